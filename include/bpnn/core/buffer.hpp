@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace bpnn::detail {
+
+/// Values in the widest SIMD pack (AVX-512 floats). All padding uses this figure and not that of
+/// the target processor, so that source files built with different `-march` can share objects.
+inline constexpr std::size_t max_lanes = 16;
+
+constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
+  return (count + multiple - 1) / multiple * multiple;
+}
+
+/// One sample is often a single value, for which a call to memmove is slow.
+template <class Real>
+[[gnu::always_inline]] inline void copy_few(const Real* from, std::size_t count, Real* to) {
+  if (count == 1) {
+    *to = *from;
+  } else {
+    std::copy_n(from, count, to);
+  }
+}
+
+/// Copies the `chosen` rows of `width` values to `to`, and returns it.
+template <class From, class To>
+To* gather(const From* rows, std::size_t width, std::span<const std::size_t> chosen, To* to) {
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    for (std::size_t c = 0; c < width; ++c) {
+      to[i * width + c] = static_cast<To>(rows[chosen[i] * width + c]);
+    }
+  }
+  return to;
+}
+
+template <class Real>
+std::vector<Real> gathered(const Real* rows, std::size_t width,
+                           std::span<const std::size_t> chosen) {
+  std::vector<Real> values(chosen.size() * width);
+  gather(rows, width, chosen, values.data());
+  return values;
+}
+
+/// Zeroed, aligned storage. A whole pack may be read or written from any of its elements.
+template <class Real>
+class Buffer {
+ public:
+  Buffer() = default;
+  explicit Buffer(std::size_t size) { resize(size); }
+
+  /// Keeps its capacity, so that returning to an earlier size allocates nothing.
+  void resize(std::size_t size) {
+    blocks_.resize(size / max_lanes + 2);
+    size_ = size;
+  }
+
+  std::size_t size() const { return size_; }
+  Real* data() { return reinterpret_cast<Real*>(blocks_.data()); }
+  const Real* data() const { return reinterpret_cast<const Real*>(blocks_.data()); }
+  std::span<Real> span() { return {data(), size_}; }
+  std::span<const Real> span() const { return {data(), size_}; }
+
+ private:
+  struct alignas(64) Block {
+    std::array<Real, max_lanes> values;
+  };
+  std::vector<Block> blocks_;
+  std::size_t size_ = 0;
+};
+
+/// Uninitialised working memory for const functions: on the stack, unless it is too large.
+template <class Real>
+class Scratch {
+ public:
+  static constexpr std::size_t stack_size = 4096;
+
+  explicit Scratch(std::size_t size) {
+    if (size > stack_size) {
+      heap_.resize(size);
+    }
+  }
+
+  Real* data() { return heap_.size() == 0 ? stack_.data() : heap_.data(); }
+
+ private:
+  alignas(64) std::array<Real, stack_size> stack_;
+  Buffer<Real> heap_;
+};
+
+}  // namespace bpnn::detail

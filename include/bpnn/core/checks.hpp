@@ -1,0 +1,69 @@
+#pragma once
+
+#include <bpnn/core/errors.hpp>
+#include <bpnn/core/samples.hpp>
+#include <cmath>
+#include <limits>
+
+namespace bpnn {
+
+/// Rows in one call. BLAS counts in `int`.
+inline constexpr std::size_t max_rows = 2'000'000'000;
+
+namespace detail {
+
+[[noreturn, gnu::cold]] inline void reject_inputs(const char* name, Shape shape,
+                                                  std::size_t inputs) {
+  const bool column = shape.rank == 1 && inputs == 1 && shape.columns > 1;
+  const bool transposed = shape.rank == 2 && shape.rows == inputs && shape.columns != inputs;
+  reject(name, ": expected shape (", inputs, ") for one sample or (rows, ", inputs, ") with 1 to ",
+         max_rows, " rows, got ", shape.describe(),
+         column ? "; for many samples pass xt::view(x, xt::all(), xt::newaxis())" : "",
+         transposed ? "; each sample is a row, so try xt::transpose" : "");
+}
+
+inline void check_inputs(const char* name, Shape shape, std::size_t inputs) {
+  if (shape.columns != inputs || shape.rows == 0 || shape.rows > max_rows) {
+    reject_inputs(name, shape, inputs);
+  }
+}
+
+/// Rank 1 is one sample's targets, or the only column.
+inline void check_targets(const char* name, Shape shape, std::size_t rows, std::size_t outputs) {
+  const bool matches = (shape.rows == rows && shape.columns == outputs) ||
+                       (shape.rank == 1 && outputs == 1 && shape.columns == rows);
+  if (!matches) {
+    reject(name, ": expected shape (", rows, ", ", outputs,
+           "), a row for each row of the inputs and a column for each output, got ",
+           shape.describe());
+  }
+}
+
+inline void check_output_size(std::size_t size, std::size_t rows, std::size_t outputs) {
+  if (size != rows * outputs) {
+    reject("out: expected room for ", rows * outputs, " values, got ", size);
+  }
+}
+
+template <class Real>
+void check_finite(const char* name, const Real* values, std::size_t rows, std::size_t columns) {
+  for (std::size_t i = 0; i < rows * columns; ++i) {
+    if (!std::isfinite(values[i])) {
+      reject(name, ": expected finite numbers, got ", values[i], " at row ", i / columns,
+             ", column ", i % columns, " (counting from 0)");
+    }
+  }
+}
+
+/// Gives `array` the shape of a result for inputs of shape `given`.
+template <class Real>
+void shape_result(Array<Real>& array, Shape given, std::size_t outputs) {
+  if (given.rank == 1) {
+    array.resize({outputs});
+  } else {
+    array.resize({given.rows, outputs});
+  }
+}
+
+}  // namespace detail
+}  // namespace bpnn

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <bpnn/core/buffer.hpp>
+#include <bpnn/core/errors.hpp>
+#include <cstddef>
+#include <initializer_list>
+#include <utility>
+#include <vector>
+
+namespace bpnn {
+
+inline constexpr std::size_t max_layers = 100;              ///< Layers, counting the inputs.
+inline constexpr std::size_t max_width = 1'000'000;         ///< Units in one layer.
+inline constexpr std::size_t max_parameters = 100'000'000;  ///< Weights and biases in all.
+
+namespace detail {
+
+/// Where one layer's numbers lie. Its weights form `inputs` rows of `outputs` values, so that SIMD
+/// runs across the units; its biases follow.
+struct Layer {
+  std::size_t inputs;
+  std::size_t outputs;
+  std::size_t weights;     // offset in the parameters
+  std::size_t stride;      // from one row of weights to the next
+  std::size_t biases;      // offset in the parameters
+  std::size_t unit;        // units in earlier layers, not counting the network's inputs
+  std::size_t slot;        // the same, with every layer padded to whole packs
+  std::size_t input_slot;  // the previous layer's slot
+  bool first;
+  bool last;
+
+  /// The weights of a lone unit are contiguous, so SIMD runs across its inputs instead. The first
+  /// layer cannot do so: its inputs are the caller's, and are not padded.
+  constexpr bool is_dot_product() const { return outputs == 1 && !first; }
+
+  /// The layer after this one, with its rows of weights padded to a multiple of `padding`.
+  constexpr Layer next(std::size_t width, std::size_t padding, bool is_last) const {
+    Layer layer{.inputs = outputs,
+                .outputs = width,
+                .weights = biases + round_up(outputs, padding),
+                .stride = width == 1 ? 1 : round_up(width, padding),
+                .biases = 0,
+                .unit = unit + outputs,
+                .slot = slot + round_up(outputs, max_lanes),
+                .input_slot = slot,
+                .first = false,
+                .last = is_last};
+    layer.biases = layer.weights + round_up(layer.inputs * layer.stride, padding);
+    return layer;
+  }
+
+  static constexpr Layer front(std::size_t inputs, std::size_t width, std::size_t padding,
+                               bool is_last) {
+    const std::size_t stride = round_up(width, padding);
+    return {inputs, width, 0, stride, inputs * stride, 0, 0, 0, true, is_last};
+  }
+};
+
+/// The layers of a network, with parameters either packed (`padding` 1) or in whole packs.
+class Layout {
+ public:
+  Layout(const std::vector<std::size_t>& sizes, std::size_t padding) : padding_(padding) {
+    layers_.push_back(Layer::front(sizes[0], sizes[1], padding, sizes.size() == 2));
+    for (std::size_t l = 2; l < sizes.size(); ++l) {
+      layers_.push_back(layers_.back().next(sizes[l], padding, l + 1 == sizes.size()));
+    }
+  }
+
+  const std::vector<Layer>& layers() const { return layers_; }
+  const Layer& back() const { return layers_.back(); }
+  std::size_t inputs() const { return layers_.front().inputs; }
+  std::size_t outputs() const { return back().outputs; }
+  std::size_t parameters() const { return back().biases + round_up(outputs(), padding_); }
+  std::size_t units() const { return back().unit + outputs(); }
+  std::size_t slots() const { return back().slot + round_up(outputs(), max_lanes); }
+
+  template <class Visit>
+  [[gnu::always_inline]] void forwards(Visit visit) const {
+    for (const Layer& layer : layers_) {
+      visit(layer);
+    }
+  }
+
+  /// Visits all but the first layer, last first.
+  template <class Visit>
+  [[gnu::always_inline]] void backwards(Visit visit) const {
+    for (const Layer* layer = &back(); !layer->first; --layer) {
+      visit(*layer);
+    }
+  }
+
+ private:
+  std::vector<Layer> layers_;
+  std::size_t padding_;
+};
+
+}  // namespace detail
+
+/// The widths of a network's layers, inputs first: `{2, 4, 1}` has one hidden layer of four units.
+class Topology {
+ public:
+  /// Throws `std::invalid_argument` for an empty layer or a size past the limits.
+  Topology(std::vector<std::size_t> sizes) : sizes_(checked(std::move(sizes))), layout_(sizes_, 1) {
+    if (parameters() > max_parameters) {
+      detail::reject("layers: expected at most ", max_parameters, " weights and biases, got ",
+                     parameters());
+    }
+  }
+  /// The same from a brace list.
+  Topology(std::initializer_list<std::size_t> sizes) : Topology(std::vector(sizes)) {}
+
+  /// The widths as given.
+  const std::vector<std::size_t>& sizes() const { return sizes_; }
+  /// Layers that have weights: one fewer than `sizes()`.
+  std::size_t depth() const { return sizes_.size() - 1; }
+  /// The first width.
+  std::size_t inputs() const { return sizes_.front(); }
+  /// The last width.
+  std::size_t outputs() const { return sizes_.back(); }
+  /// The number of weights and biases.
+  std::size_t parameters() const { return layout_.parameters(); }
+  /// Offsets into the flat parameters, for the library's own use.
+  const detail::Layout& layout() const { return layout_; }
+
+ private:
+  static std::vector<std::size_t> checked(std::vector<std::size_t> sizes) {
+    if (sizes.size() < 2 || sizes.size() > max_layers) {
+      detail::reject("layers: expected 2 to ", max_layers,
+                     " widths, as in {inputs, hidden, outputs}, got ", sizes.size());
+    }
+    for (std::size_t l = 0; l < sizes.size(); ++l) {
+      if (sizes[l] == 0 || sizes[l] > max_width) {
+        detail::reject("layers[", l, "]: expected a width of 1 to ", max_width, ", got ", sizes[l]);
+      }
+    }
+    return sizes;
+  }
+
+  std::vector<std::size_t> sizes_;
+  detail::Layout layout_;
+};
+
+}  // namespace bpnn

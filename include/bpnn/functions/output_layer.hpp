@@ -1,0 +1,114 @@
+#pragma once
+
+#include <bpnn/functions/losses.hpp>
+#include <cmath>
+
+// What a loss does to the last layer. `z` (the sums), `y` (the outputs), `targets` and `deltas` are
+// arrays of `count` scalars for one sample, or of packs for several samples or networks.
+namespace bpnn::detail {
+
+template <class Loss, class Sums, class Outputs>
+[[gnu::always_inline]] inline void activate_outputs(const Loss& /*loss*/, Sums z, Outputs y,
+                                                    std::size_t count) {
+  for (std::size_t k = 0; k < count; ++k) {
+    y.set(k, activate<typename Loss::Output>(z[k]));
+  }
+}
+
+template <class Values>
+auto largest(Values values, std::size_t count) {
+  auto best = values[0];
+  for (std::size_t k = 1; k < count; ++k) {
+    best = select(values[k] > best, values[k], best);
+  }
+  return best;
+}
+
+template <class Sums, class Outputs>
+void activate_outputs(const CrossEntropy& /*loss*/, Sums z, Outputs y, std::size_t count) {
+  using T = decltype(z[0]);
+  if (count == 1) {
+    y.set(0, simd::sigmoid(z[0]));
+    return;
+  }
+  const T top = largest(z, count);
+  T total(0);
+  for (std::size_t k = 0; k < count; ++k) {
+    y.set(k, simd::exp(z[k] - top));
+    total += y[k];
+  }
+  for (std::size_t k = 0; k < count; ++k) {
+    y.set(k, y[k] / total);
+  }
+}
+
+/// Sets the derivatives of the loss by `z`, and returns the loss. `deltas` may be the `targets`.
+template <class Loss, class Values, class Targets>
+[[gnu::always_inline]] inline auto score_outputs(const Loss& loss, Values z, Values y,
+                                                 Targets targets, Values deltas,
+                                                 std::size_t count) {
+  using T = decltype(z[0]);
+  T total(0);
+  for (std::size_t k = 0; k < count; ++k) {
+    T slope;
+    if constexpr (Vectorized<Loss>) {
+      total += loss.value(y[k], targets[k]);
+      slope = loss.slope(y[k], targets[k]);
+    } else {
+      total += each_lane([&](auto... lane) { return loss.value(lane...); }, y[k], targets[k]);
+      slope = each_lane([&](auto... lane) { return loss.slope(lane...); }, y[k], targets[k]);
+    }
+    deltas.set(k, slope * activation_slope<typename Loss::Output>(z[k], y[k]));
+  }
+  return total;
+}
+
+/// A confident network's gaps are so small that their products would be subnormal, which is slow.
+template <class T>
+T probability_gap(const T& y, const T& target) {
+  constexpr double epsilon = std::numeric_limits<Lane<T>>::epsilon();
+  return select(simd::abs(y - target) < constant<T>(epsilon * epsilon), T(0), y - target);
+}
+
+template <class Values, class Targets>
+auto score_outputs(const CrossEntropy& /*loss*/, Values z, Values y, Targets targets, Values deltas,
+                   std::size_t count) {
+  using T = decltype(z[0]);
+  if (count == 1) {
+    const T missed = select(z[0] < T(0), -targets[0], T(1) - targets[0]);
+    deltas.set(0, probability_gap(y[0], targets[0]));
+    return T(missed * z[0] + simd::log1p(simd::exp(T(-simd::abs(z[0])))));
+  }
+  // The largest probability is at least 1 / count, so its logarithm is safe.
+  const T top = largest(z, count);
+  const T log_top = simd::log(largest(y, count));
+  T total(0);
+  for (std::size_t k = 0; k < count; ++k) {
+    total += targets[k] * (top - z[k] - log_top);
+    deltas.set(k, probability_gap(y[k], targets[k]));
+  }
+  return total;
+}
+
+template <class Loss, class Real>
+void check_target_values(const char* name, const Real* targets, std::size_t rows,
+                         std::size_t columns) {
+  if constexpr (std::same_as<Loss, CrossEntropy>) {
+    for (std::size_t row = 0; row < rows; ++row) {
+      double total = 0;
+      for (std::size_t k = 0; k < columns; ++k) {
+        const double target = targets[row * columns + k];
+        if (target < 0 || target > 1) {
+          reject(name, ": CrossEntropy expects probabilities, as in one-hot rows, got ", target,
+                 " at row ", row, ", column ", k);
+        }
+        total += target;
+      }
+      if (columns > 1 && std::abs(total - 1) > 1e-4) {
+        reject(name, ": CrossEntropy expects rows that sum to 1, got ", total, " at row ", row);
+      }
+    }
+  }
+}
+
+}  // namespace bpnn::detail

@@ -1,0 +1,227 @@
+#pragma once
+
+#include <bpnn/core/checks.hpp>
+#include <bpnn/network/views.hpp>
+#include <bpnn/network/workspace.hpp>
+#include <bpnn/optimizers/solver.hpp>
+#include <bpnn/optimizers/update_rule.hpp>
+#include <optional>
+#include <stdexcept>
+
+namespace bpnn {
+
+/// How a network starts.
+struct NetworkOptions {
+  std::uint64_t seed = 0;                    ///< Decides the first weights and every shuffle.
+  std::optional<Initializer> initializer{};  ///< By default, one that suits the activation.
+};
+
+/// How long a network has been trained. Schedules and shuffles continue from here.
+struct Age {
+  std::uint64_t steps = 0;   ///< Updates of the weights.
+  std::uint64_t epochs = 0;  ///< Epochs in `train`.
+
+  /// Equal in both counts.
+  bool operator==(const Age&) const = default;
+};
+
+/// A multilayer perceptron with its optimizer. All hidden layers use the `Activation`; the loss
+/// decides that of the outputs. It works in the units it is given. Copies are independent.
+///
+/// Bad arguments throw `std::invalid_argument`, and calls out of order `std::logic_error`. Both
+/// leave the network as it was.
+template <class ActivationType, class OptimizerType, class LossType = SquaredError<Linear>,
+          class RealType = double>
+class Network {
+ public:
+  using Activation = ActivationType;  ///< Of the hidden layers.
+  using Optimizer = OptimizerType;    ///< An `UpdateRule` or a `Solver`.
+  using Loss = LossType;              ///< With the activation of the outputs.
+  using Real = RealType;              ///< `float` or `double`.
+
+  static_assert(ActivationFunction<Activation>,
+                "bpnn: the first argument of Network must be an activation such as bpnn::Tanh: a "
+                "struct with a static name, value(z) and slope(z, y)");
+  static_assert(UpdateRule<Optimizer, Real> || Solver<Optimizer, Real>,
+                "bpnn: the second argument of Network must be an optimizer such as bpnn::Adam: a "
+                "struct with a const update(bpnn::Step<Real>)");
+  static_assert(LossFunction<Loss>,
+                "bpnn: the third argument of Network must be a loss such as bpnn::SquaredError<>; "
+                "float or double comes fourth");
+  static_assert(std::same_as<Real, float> || std::same_as<Real, double>,
+                "bpnn: the fourth argument of Network must be float or double");
+  static_assert(Solver<Optimizer, Real> == false || detail::GradientSolver<Optimizer, Real> ||
+                    detail::is_squared_error<Loss>,
+                "bpnn: this solver needs bpnn::SquaredError; use bpnn::Lbfgs for other losses");
+
+  /// `Network({2, 4, 1}, {.learning_rate = 0.1}, {.seed = 1})`.
+  explicit Network(Topology layers, const Optimizer& optimizer = {},
+                   const NetworkOptions& options = {}, const Loss& loss = {})
+      : topology_(std::move(layers)),
+        optimizer_(detail::validated(optimizer)),
+        initializer_(options.initializer.value_or(detail::default_initializer<Activation>())),
+        state_(detail::state_size(optimizer_, topology_.parameters())),
+        parameters_(topology_.parameters()),
+        gradient_(topology_.parameters()),
+        workspace_(topology_, detail::validated(loss)),
+        staging_(std::max(topology_.inputs(), topology_.outputs())) {
+    reset(options.seed);
+  }
+
+  /// The outputs for one sample (rank 1) or for rows (rank 2), valid until the next `forward`.
+  const Array<Real>& forward(const Samples<Real>& x) {
+    const detail::Shape shape = x.shape();
+    detail::check_inputs("x", shape, topology_.inputs());
+    const Real* const values = x.read(staging_);
+    detail::check_finite("x", values, shape.rows, shape.columns);
+    if (shape != shape_) {
+      inputs_.resize(shape.size());
+    }
+    detail::copy_few(values, shape.size(), inputs_.data());
+    if (shape != shape_) {  // only now, since `x` may be the last outputs
+      detail::shape_result(outputs_, shape, topology_.outputs());
+      shape_ = shape;
+    }
+    workspace_.forward(parameters_.data(), inputs_.data(), shape.rows, outputs_.data());
+    forward_age_ = age_;
+    return outputs_;
+  }
+
+  /// Sets the gradient of the last `forward` against the targets `y`, and returns its loss. Both
+  /// are means over the rows.
+  double backward(const Samples<Real>& y) {
+    if (forward_age_ != age_) {
+      throw std::logic_error("bpnn: backward: expected forward(x) first, with the present weights");
+    }
+    detail::check_targets("y", y.shape(), shape_.rows, topology_.outputs());
+    const Real* const targets = y.read(staging_);
+    detail::check_finite("y", targets, shape_.rows, topology_.outputs());
+    detail::check_target_values<Loss>("y", targets, shape_.rows, topology_.outputs());
+    last_loss_ =
+        workspace_.evaluate(parameters_.data(), {inputs_.data(), targets, nullptr, shape_.rows},
+                            gradient_.data(), true);
+    gradient_age_ = age_;
+    return last_loss_;
+  }
+
+  /// Moves the weights by the gradient, which is then spent. `rate_factor` scales the learning
+  /// rate. Once the loss has overflowed, throws `std::overflow_error` and keeps the weights.
+  void step(double rate_factor = 1) {
+    static_assert(UpdateRule<Optimizer, Real>,
+                  "bpnn: a solver has no single step; call bpnn::train(net, X, Y)");
+    if (gradient_age_ != age_) {
+      throw std::logic_error("bpnn: step: expected a gradient; call forward(x), then backward(y)");
+    }
+    if (!std::isfinite(last_loss_)) {
+      throw std::overflow_error(
+          "bpnn: step: training has diverged; lower the learning rate or scale the data");
+    }
+    detail::require_non_negative("rate_factor", rate_factor);
+    if constexpr (UpdateRule<Optimizer, Real>) {
+      detail::validated(optimizer_);
+      optimizer_.update(
+          Step<Real>{parameters(), gradient(), optimizer_state(), ++age_.steps, rate_factor});
+    }
+  }
+
+  /// The outputs, shaped as by `forward`. Safe from many threads. NaN in gives NaN out.
+  Array<Real> predict(const Samples<Real>& x) const {
+    detail::check_inputs("x", x.shape(), topology_.inputs());
+    Array<Real> out;
+    detail::shape_result(out, x.shape(), topology_.outputs());
+    predict(x, {out.data(), out.size()});
+    return out;
+  }
+
+  /// The same into `out`, row after row. One sample allocates nothing, up to about 2000 units.
+  void predict(const Samples<Real>& x, std::span<Real> out) const {
+    const detail::Shape shape = x.shape();
+    detail::check_inputs("x", shape, topology_.inputs());
+    detail::check_output_size(out.size(), shape.rows, topology_.outputs());
+    detail::BatchPass<Activation, Real> batch;
+    x.for_blocks(detail::block_rows, [&](const Real* rows, std::size_t first, std::size_t count) {
+      detail::predict_rows(topology_.layout(), parameters_.data(), loss(), rows, count,
+                           out.data() + first * topology_.outputs(), batch);
+    });
+  }
+
+  /// Starts afresh, as if built with this seed.
+  void reset(std::uint64_t seed) {
+    detail::initialize(initializer_, topology_.layout(), seed, parameters_.data());
+    std::ranges::fill(optimizer_state(), Real{0});
+    seed_ = seed;
+    age_ = {};
+    forward_age_ = gradient_age_ = std::nullopt;
+  }
+
+  /// A writable xtensor view, [outputs, inputs]. Layer 0 is the first hidden layer.
+  auto weights(std::size_t layer) { return detail::weight_view(topology_, parameters(), layer); }
+  /// The same, read-only.
+  auto weights(std::size_t layer) const {
+    return detail::weight_view(topology_, parameters(), layer);
+  }
+  /// A writable xtensor view, [outputs].
+  auto biases(std::size_t layer) { return detail::bias_view(topology_, parameters(), layer); }
+  /// The same, read-only.
+  auto biases(std::size_t layer) const { return detail::bias_view(topology_, parameters(), layer); }
+  /// The part of `gradient()` that belongs to `weights(layer)`.
+  auto weight_gradient(std::size_t layer) const {
+    return detail::weight_view(topology_, gradient(), layer);
+  }
+  /// The part of `gradient()` that belongs to `biases(layer)`.
+  auto bias_gradient(std::size_t layer) const {
+    return detail::bias_view(topology_, gradient(), layer);
+  }
+
+  /// All layers in turn: the weights from each input to every unit, then the biases.
+  std::span<Real> parameters() { return parameters_.span(); }
+  /// The same, read-only.
+  std::span<const Real> parameters() const { return parameters_.span(); }
+  /// From the last `backward`, ordered like `parameters()`. Changes to it reach `step`.
+  std::span<Real> gradient() { return gradient_.span(); }
+  /// The same, read-only.
+  std::span<const Real> gradient() const { return gradient_.span(); }
+  /// What the optimizer remembers, such as the velocity of `Momentum`.
+  std::span<Real> optimizer_state() { return state_.span(); }
+  /// The same, read-only.
+  std::span<const Real> optimizer_state() const { return state_.span(); }
+
+  /// The optimizer's settings, which may be changed between steps.
+  Optimizer& optimizer() { return optimizer_; }
+  /// The same, read-only.
+  const Optimizer& optimizer() const { return optimizer_; }
+  /// Set it to `{}` to begin a schedule again.
+  Age& age() { return age_; }
+  /// The same, read-only.
+  const Age& age() const { return age_; }
+  /// The loss's settings.
+  const Loss& loss() const { return workspace_.loss(); }
+  /// The widths of the layers.
+  const Topology& topology() const { return topology_; }
+  /// The one in use, whether given or the default.
+  const Initializer& initializer() const { return initializer_; }
+  /// As given to the constructor or to `reset`.
+  std::uint64_t seed() const { return seed_; }
+
+ private:
+  Topology topology_;
+  Optimizer optimizer_;
+  Initializer initializer_;
+  std::uint64_t seed_ = 0;
+  Age age_;
+  detail::Buffer<Real> state_;  // first, so that a solver can refuse a size before any allocation
+  detail::Buffer<Real> parameters_;
+  detail::Buffer<Real> gradient_;
+
+  // What passes from `forward` to `backward` to `step`. It goes stale as the network ages.
+  detail::Workspace<Activation, Loss, Real> workspace_;
+  std::vector<Real> staging_;
+  detail::Shape shape_;
+  detail::Buffer<Real> inputs_;
+  Array<Real> outputs_;
+  double last_loss_ = 0;
+  std::optional<Age> forward_age_;
+  std::optional<Age> gradient_age_;
+};
+
+}  // namespace bpnn

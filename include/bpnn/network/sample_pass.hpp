@@ -1,0 +1,144 @@
+#pragma once
+
+#include <bpnn/core/topology.hpp>
+#include <bpnn/functions/output_layer.hpp>
+#include <bpnn/kernels/sample_loops.hpp>
+
+namespace bpnn::detail {
+
+/// Backpropagation for one sample, on memory that the caller provides. `Mode` chooses between one
+/// network and one in each lane. `Shape` is a `Layout`, or a stand-in that the compiler can see
+/// through. Every layer's outputs and deltas are kept zero from its width to the end of the pack.
+template <class Activation, class Mode, class Shape = Layout>
+class SamplePass {
+ public:
+  using Real = typename Mode::Real;
+  using Cell = typename Mode::Cell;
+  using Wide = Pack<Real>;
+
+  static std::size_t forward_memory_size(const Shape& shape) {
+    return 2 * shape.slots() * lanes<Cell>;
+  }
+  static std::size_t memory_size(const Shape& shape) { return 3 * shape.slots() * lanes<Cell>; }
+
+  [[gnu::always_inline]] SamplePass(const Shape& shape, const Real* parameters, Real* memory)
+      : shape_(shape),
+        parameters_{parameters},
+        sums_{memory},
+        outputs_(sums_ + shape.slots()),
+        deltas_(outputs_ + shape.slots()) {}
+
+  /// Returns the network's outputs.
+  template <class Loss>
+  [[gnu::always_inline]] Cells<Mode> forward(const Loss& loss, const Real* x) const {
+    shape_.forwards([&](const Layer& layer) __attribute__((always_inline)) {
+      const auto finish = [&](std::size_t j, const Wide& z) __attribute__((always_inline)) {
+        sums_.set_pack(layer.slot + j, z);
+        if (!layer.last) {
+          outputs_.set_pack(layer.slot + j, Mode::trim(activate<Activation>(z), layer.outputs - j));
+        }
+      };
+      const auto weights = parameters_ + layer.weights;
+      if (layer.is_dot_product()) {
+        const Cell z = dot(Mode::trim(parameters_.pack(layer.biases), 1), weights,
+                           outputs_ + layer.input_slot, layer.inputs);
+        if (layer.last) {
+          sums_.set(layer.slot, z);
+        } else {
+          finish(0, Wide(z));
+        }
+        return;
+      }
+      for (std::size_t j = 0; j < layer.outputs; j += Mode::width) {
+        finish(j, add_rows(parameters_.pack(layer.biases + j), weights + j, layer.stride,
+                           inputs_of(layer, x), layer.inputs));
+      }
+    });
+    const Layer& last = shape_.back();
+    activate_outputs(loss, sums_ + last.slot, outputs_ + last.slot, last.outputs);
+    return outputs_ + last.slot;
+  }
+
+  /// Sets the last layer's deltas, and returns the loss. Both are multiplied by `scale`.
+  template <class Loss>
+  [[gnu::always_inline]] Cell score(const Loss& loss, const Real* targets, Cell scale) const {
+    const Layer& last = shape_.back();
+    const auto deltas = output_deltas();
+    const Cell total = score_outputs(loss, sums_ + last.slot, outputs_ + last.slot,
+                                     ConstCells<Mode>{targets}, deltas, last.outputs);
+    for (std::size_t k = 0; k < last.outputs; ++k) {
+      deltas.set(k, deltas[k] * scale);
+    }
+    return total * scale;
+  }
+
+  [[gnu::always_inline]] Cells<Mode> output_deltas() const { return deltas_ + shape_.back().slot; }
+  [[gnu::always_inline]] Cells<Mode> first_deltas() const { return deltas_; }
+
+  /// Carries the last layer's deltas back through the hidden layers.
+  [[gnu::always_inline]] void backward() const {
+    shape_.backwards([&](const Layer& layer) __attribute__((always_inline)) {
+      const auto weights = parameters_ + layer.weights;
+      const auto above = deltas_ + layer.slot;
+      const auto below = deltas_ + layer.input_slot;
+      const auto slope = [&](std::size_t i) __attribute__((always_inline)) {
+        const std::size_t at = layer.input_slot + i;
+        return activation_slope<Activation>(sums_.pack(at), outputs_.pack(at));
+      };
+      if (layer.is_dot_product()) {
+        const Wide delta(above[0]);
+        for (std::size_t i = 0; i < layer.inputs; i += Mode::width) {
+          // The delta comes last, because it is the last to be known.
+          below.set_pack(i, Mode::trim(weights.pack(i) * slope(i), layer.inputs - i) * delta);
+        }
+        return;
+      }
+      for (std::size_t i = 0; i < layer.inputs; ++i) {
+        below.set(i, dot(Wide(0), weights + i * layer.stride, above, layer.outputs));
+      }
+      for (std::size_t i = 0; i < layer.inputs; i += Mode::width) {
+        below.set_pack(i, Mode::trim(below.pack(i) * slope(i), layer.inputs - i));
+      }
+    });
+  }
+
+  /// Calls `use(offset, pack)` for the whole gradient, with offsets rising. Lanes past the end of a
+  /// row are zero, so in a packed layout the next call covers them.
+  template <class Use>
+  [[gnu::always_inline]] void gradient(const Real* x, Use use) const {
+    shape_.forwards([&](const Layer& layer) __attribute__((always_inline)) {
+      const auto deltas = deltas_ + layer.slot;
+      const auto inputs = inputs_of(layer, x);
+      if (layer.is_dot_product()) {
+        const Wide delta(deltas[0]);
+        for (std::size_t i = 0; i < layer.inputs; i += Mode::width) {
+          use(layer.weights + i, inputs.pack(i) * delta);
+        }
+        use(layer.biases, Mode::trim(delta, 1));
+        return;
+      }
+      for (std::size_t i = 0; i < layer.inputs; ++i) {
+        const Wide input(inputs[i]);
+        for (std::size_t j = 0; j < layer.outputs; j += Mode::width) {
+          use(layer.weights + i * layer.stride + j, input * deltas.pack(j));
+        }
+      }
+      for (std::size_t j = 0; j < layer.outputs; j += Mode::width) {
+        use(layer.biases + j, deltas.pack(j));
+      }
+    });
+  }
+
+ private:
+  [[gnu::always_inline]] ConstCells<Mode> inputs_of(const Layer& layer, const Real* x) const {
+    return {layer.first ? x : outputs_.at(layer.input_slot)};
+  }
+
+  const Shape& shape_;
+  ConstCells<Mode> parameters_;
+  Cells<Mode> sums_;
+  Cells<Mode> outputs_;
+  Cells<Mode> deltas_;  // must start as zeros, since the last layer's padding is never written
+};
+
+}  // namespace bpnn::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <bpnn/optimizers/update_rule.hpp>
+#include <cmath>
+#include <string_view>
+
+namespace bpnn {
+
+/// Adam, which scales each weight's step by the size of its recent gradients. With `weight_decay`
+/// it is AdamW. Its state is the mean gradient, then the mean squared gradient.
+struct Adam {
+  double learning_rate = 0.001;  ///< About the most that a weight moves in one step.
+  double beta1 = 0.9;            ///< The memory of the mean gradient.
+  double beta2 = 0.999;          ///< The memory of the mean squared gradient.
+  double epsilon = 1e-8;         ///< Gradients well below this are treated as noise.
+  double weight_decay = 0;       ///< Each step shrinks all parameters by this times the rate.
+
+  /// @cond
+  static constexpr std::string_view name = "adam";
+  static constexpr std::size_t default_batch_size = 32;
+  static constexpr std::size_t state_size(std::size_t parameters) { return 2 * parameters; }
+
+  void validate() const {
+    detail::require_positive("learning_rate", learning_rate);
+    detail::require_fraction("beta1", beta1);
+    detail::require_fraction("beta2", beta2);
+    detail::require_positive("epsilon", epsilon);
+    detail::require_non_negative("weight_decay", weight_decay);
+  }
+
+  template <class Real>
+  auto per_weight(std::uint64_t count, double rate_factor) const {
+    const double rate = learning_rate * rate_factor;
+    // Both means start at zero. Correcting that here spares two divisions for every weight.
+    const double spread = std::sqrt(1 - std::pow(beta2, static_cast<double>(count)));
+    const auto descent =
+        static_cast<Real>(-rate * spread / (1 - std::pow(beta1, static_cast<double>(count))));
+    const auto floor = static_cast<Real>(epsilon * spread);
+    const auto kept = static_cast<Real>(1 - rate * weight_decay);
+    const auto fresh1 = static_cast<Real>(1 - beta1);
+    const auto fresh2 = static_cast<Real>(1 - beta2);
+    return [=]<class T>(T& weight, const T& gradient, T& mean, T& square) {
+      using detail::flush_tiny;
+      using simd::multiply_add;
+      mean = flush_tiny(multiply_add(T(fresh1), gradient - mean, mean));
+      square = flush_tiny(multiply_add(T(fresh2), gradient * gradient - square, square));
+      const T direction = mean / (simd::sqrt(square) + T(floor));
+      weight = flush_tiny(multiply_add(T(descent), direction, T(kept) * weight));
+    };
+  }
+
+  template <class Real>
+  void update(const Step<Real>& step) const {
+    detail::update_each_weight(*this, step);
+  }
+  /// @endcond
+};
+
+}  // namespace bpnn

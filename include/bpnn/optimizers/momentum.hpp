@@ -1,0 +1,41 @@
+#pragma once
+
+#include <bpnn/optimizers/update_rule.hpp>
+#include <string_view>
+
+namespace bpnn {
+
+/// Gradient descent with inertia: v = momentum * v - learning_rate * gradient, then w += v.
+/// Its state is v.
+struct Momentum {
+  double learning_rate = 0.01;  ///< On a steady slope the step grows to this / (1 - momentum).
+  double momentum = 0.9;        ///< The share of the last step that is repeated.
+
+  /// @cond
+  static constexpr std::string_view name = "momentum";
+  static constexpr std::size_t state_size(std::size_t parameters) { return parameters; }
+
+  void validate() const {
+    detail::require_positive("learning_rate", learning_rate);
+    detail::require_fraction("momentum", momentum);
+  }
+
+  template <class Real>
+  auto per_weight(std::uint64_t /*count*/, double rate_factor) const {
+    const auto descent = static_cast<Real>(-learning_rate * rate_factor);
+    const auto kept = static_cast<Real>(momentum);
+    return [=]<class T>(T& weight, const T& gradient, T& velocity) {
+      const T change = simd::multiply_add(T(descent), gradient, T(kept) * velocity);
+      weight += change;
+      velocity = detail::flush_tiny(change);
+    };
+  }
+
+  template <class Real>
+  void update(const Step<Real>& step) const {
+    detail::update_each_weight(*this, step);
+  }
+  /// @endcond
+};
+
+}  // namespace bpnn
