@@ -1,0 +1,80 @@
+#pragma once
+
+#include <bpnn/training/task.hpp>
+
+namespace bpnn::detail {
+
+/// An epoch of any update rule, with batches of any size.
+template <class Net>
+class BatchEpoch {
+ public:
+  using Real = typename Net::Real;
+
+  BatchEpoch(Net& net, const Task<Net>& task)
+      : net_(net),
+        task_(task),
+        workspace_(net.topology(), net.loss()),
+        gradient_(net.parameters().size()) {
+    if (task.options().shuffle && task.batch_size() < task.rows().count) {
+      order_.resize(task.rows().count);
+      inputs_.resize(task.batch_size() * net.topology().inputs());
+      targets_.resize(task.batch_size() * net.topology().outputs());
+      weights_.resize(task.batch_size());
+    }
+  }
+
+  Iteration operator()() {
+    Task<Net>::shuffle(net_, order_);
+    const double rate_factor = task_.rate_factor(net_);
+    const std::size_t rows = task_.rows().count;
+    double total = 0;
+    for (std::size_t first = 0; first < rows; first += task_.batch_size()) {
+      const Rows<Real> batch = batch_at(first);
+      total += static_cast<double>(batch.count) *
+               workspace_.evaluate(net_.parameters().data(), batch, gradient_.data());
+      add_weight_decay();
+      net_.optimizer().update(Step<Real>{net_.parameters(), gradient_.span(),
+                                         net_.optimizer_state(), ++net_.age().steps, rate_factor});
+    }
+    return {total / static_cast<double>(rows)};
+  }
+
+ private:
+  Rows<Real> batch_at(std::size_t first) {
+    const Layout& layout = net_.topology().layout();
+    const Rows<Real>& all = task_.rows();
+    Rows<Real> batch = all.slice(layout, first, task_.batch_size());
+    if (!order_.empty()) {
+      const std::span<const std::size_t> chosen(&order_[first], batch.count);
+      batch.inputs = gather(all.inputs, layout.inputs(), chosen, inputs_.data());
+      batch.targets = gather(all.targets, layout.outputs(), chosen, targets_.data());
+      if (all.weights != nullptr) {
+        batch.weights = gather(all.weights, 1, chosen, weights_.data());
+      }
+    }
+    return batch;
+  }
+
+  void add_weight_decay() {
+    const auto decay = static_cast<Real>(task_.options().weight_decay);
+    if (decay == 0) {
+      return;
+    }
+    // A network's parameters are a Buffer too, so the last pack is in bounds.
+    for (std::size_t i = 0; i < gradient_.size(); i += Pack<Real>::size) {
+      const auto weights = flush_tiny(load<Pack<Real>>(net_.parameters().data() + i));
+      store_at(gradient_.data() + i, load<Pack<Real>>(gradient_.data() + i) + weights * decay);
+    }
+  }
+
+  Net& net_;
+  const Task<Net>& task_;
+  WorkspaceFor<Net> workspace_;
+  Buffer<Real> gradient_;
+  std::vector<std::size_t> order_;  // empty if the rows are taken as they lie
+  std::vector<Real> inputs_;
+  std::vector<Real> targets_;
+  std::vector<Real> weights_;
+};
+
+}  // namespace bpnn::detail

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <bpnn/network/curvature.hpp>
+#include <bpnn/training/task.hpp>
+
+namespace bpnn::detail {
+
+/// A network's mean loss on the training rows, as solvers see it.
+template <class Net, class Base = Objective<typename Net::Real>>
+class LossObjective : public Base {
+ public:
+  using Real = typename Net::Real;
+
+  LossObjective(const Net& net, const Task<Net>& task)
+      : task_(task),
+        workspace_(net.topology(), net.loss()),
+        parameters_(net.parameters().size()),
+        gradient_(net.parameters().size()) {}
+
+  double value(std::span<const Real> parameters) override {
+    return workspace_.evaluate(padded(parameters), task_.rows(), nullptr);
+  }
+
+  double value(std::span<const Real> parameters, std::span<Real> gradient) override {
+    const double loss = workspace_.evaluate(padded(parameters), task_.rows(), gradient_.data());
+    std::ranges::copy(gradient_.span(), gradient.begin());
+    return loss;
+  }
+
+  double weight_decay() const override { return task_.options().weight_decay; }
+
+ private:
+  // The SIMD loops run past the end, which a solver's own vectors do not allow.
+  const Real* padded(std::span<const Real> parameters) {
+    std::ranges::copy(parameters, parameters_.data());
+    return parameters_.data();
+  }
+
+  const Task<Net>& task_;
+  WorkspaceFor<Net> workspace_;
+  Buffer<Real> parameters_;
+  Buffer<Real> gradient_;
+};
+
+template <class Net, class Real = typename Net::Real>
+class ResidualObjective : public LossObjective<Net, LeastSquares<Real>> {
+ public:
+  ResidualObjective(const Net& net, const Task<Net>& task)
+      : LossObjective<Net, LeastSquares<Real>>(net, task),
+        rows_(task.rows()),
+        outputs_(net.topology().outputs()),
+        curvature_(net.topology()) {}
+
+  double linearize(std::span<const Real> parameters, std::span<Real> gradient,
+                   std::span<Real> curvature) override {
+    curvature_.measure(parameters.data(), rows_, curvature.data());
+    return this->value(parameters, gradient);
+  }
+
+  std::size_t residuals() const override { return rows_.count * outputs_; }
+
+ private:
+  Rows<Real> rows_;
+  std::size_t outputs_;
+  Curvature<typename Net::Activation, typename Net::Loss, Real> curvature_;
+};
+
+template <class Net>
+using ObjectiveFor = std::conditional_t<GradientSolver<typename Net::Optimizer, typename Net::Real>,
+                                        LossObjective<Net>, ResidualObjective<Net>>;
+
+}  // namespace bpnn::detail

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <bpnn/network/network.hpp>
+#include <bpnn/training/classic_shape.hpp>
+
+namespace bpnn::detail {
+
+/// Parameters and optimizer state laid out in whole packs, so that each pack of the gradient can
+/// update its weights at once and is never stored. `Mode` decides whether it holds one network, or
+/// one in each lane.
+template <class Net, class Mode>
+class OnlineCopy {
+ public:
+  using Real = typename Net::Real;
+  using Cell = typename Mode::Cell;
+  template <class Shape>
+  using Pass = SamplePass<typename Net::Activation, Mode, Shape>;
+  static constexpr std::size_t kinds = Net::Optimizer::state_size(1);
+
+  /// The hidden layer of a classic network is given room for this many units.
+  static constexpr std::size_t classic_units = Mode::width > 1 ? Mode::width : max_lanes;
+
+  explicit OnlineCopy(const Topology& topology)
+      : classic_(is_classic(topology.sizes())),
+        hidden_(topology.sizes()[1]),
+        layout_(classic_ ? std::vector{topology.inputs(), classic_units, std::size_t{1}}
+                         : topology.sizes(),
+                Mode::width),
+        size_(layout_.parameters() * lanes<Cell>),
+        values_((1 + kinds) * size_),
+        memory_(Pass<Layout>::memory_size(layout_)) {
+    places_.reserve(topology.parameters());
+    for (std::size_t l = 0; l < topology.depth(); ++l) {
+      const Layer& layer = layout_.layers()[l];
+      const std::size_t inputs = topology.sizes()[l];
+      for (std::size_t i = 0; i <= inputs; ++i) {
+        const std::size_t row = i < inputs ? layer.weights + i * layer.stride : layer.biases;
+        for (std::size_t j = 0; j < topology.sizes()[l + 1]; ++j) {
+          places_.push_back((row + j) * lanes<Cell>);
+        }
+      }
+    }
+  }
+
+  /// Calls `visit` with the shape that describes `values()`: a `ClassicShape` or a `Layout`.
+  template <class Visit>
+  auto with_shape(Visit visit) const {
+    if (!classic_) {
+      return visit(layout_);
+    }
+    return layout_.inputs() == 1 ? visit(ClassicShape<1, classic_units, Mode::width>(hidden_))
+                                 : visit(ClassicShape<2, classic_units, Mode::width>(hidden_));
+  }
+
+  Real* values() { return values_.data(); }
+  Real* memory() { return memory_.data(); }
+
+  void read(const Net& net, std::size_t lane = 0) {
+    pair_up(net, lane, [](const Real& theirs, Real& ours) { ours = theirs; });
+  }
+
+  void write(Net& net, std::size_t lane = 0) {
+    pair_up(net, lane, [](Real& theirs, const Real& ours) { theirs = ours; });
+  }
+
+  /// Learns from the sample that `pass` has just run forward on `values`, and returns its loss. It
+  /// is static so that its arguments can be registers, which no SIMD store can alias.
+  template <class Shape, class Rule>
+  [[gnu::always_inline]] static Cell learn(const Shape& shape, const Pass<Shape>& pass,
+                                           const typename Net::Loss& loss, const Rule& rule,
+                                           Real* values, const Real* x, const Real* y) {
+    const std::size_t size = shape.parameters() * lanes<Cell>;
+    const Cell error = pass.score(loss, y, Cell(1));
+    pass.backward();
+    pass.gradient(
+        x, [&](std::size_t at, const Pack<Real>& part) __attribute__((always_inline)) {
+          Real* const weights = values + at * lanes<Cell>;
+          update_at<kinds>(rule, weights, part, weights + size, size);
+        });
+    return error;
+  }
+
+ private:
+  static bool is_classic(const std::vector<std::size_t>& sizes) {
+    return sizes.size() == 3 && sizes[0] <= 2 && sizes[1] <= classic_units && sizes[2] == 1;
+  }
+
+  template <class AnyNet, class Visit>
+  void pair_up(AnyNet& net, std::size_t lane, Visit visit) {
+    const std::size_t count = places_.size();
+    for (std::size_t kind = 0; kind <= kinds; ++kind) {
+      auto* const theirs =
+          kind == 0 ? net.parameters().data() : net.optimizer_state().data() + (kind - 1) * count;
+      Real* const ours = values_.data() + kind * size_ + lane;
+      for (std::size_t i = 0; i < count; ++i) {
+        visit(theirs[i], ours[places_[i]]);
+      }
+    }
+  }
+
+  bool classic_;
+  std::size_t hidden_;
+  Layout layout_;
+  std::size_t size_;
+  Buffer<Real> values_;
+  Buffer<Real> memory_;
+  std::vector<std::size_t> places_;  // of each packed parameter
+};
+
+}  // namespace bpnn::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <bpnn/training/online_copy.hpp>
+#include <bpnn/training/task.hpp>
+
+namespace bpnn::detail {
+
+/// An epoch of one sample a step, for a rule that treats each weight alone.
+template <class Net, class Mode = AcrossUnits<typename Net::Real>>
+class OnlineEpoch {
+ public:
+  using Real = typename Net::Real;
+
+  OnlineEpoch(Net& net, const Task<Net>& task)
+      : net_(net),
+        task_(task),
+        copy_(net.topology()),
+        order_(task.options().shuffle ? task.rows().count : 0) {}
+
+  Iteration operator()() {
+    Task<Net>::shuffle(net_, order_);
+    copy_.read(net_);
+    const double total = copy_.with_shape([&](const auto& shape) { return this->run(shape); });
+    copy_.write(net_);
+    net_.age().steps += task_.rows().count;
+    return {total / static_cast<double>(task_.rows().count)};
+  }
+
+ private:
+  using Copy = OnlineCopy<Net, Mode>;
+
+  // A classic network works on local arrays, which the compiler turns into registers.
+  template <class Shape>
+  [[gnu::noinline]] double run(Shape shape) {
+    alignas(64) std::array<Real, 3 * Shape::slots()> memory{};
+    alignas(64) std::array<Real, (1 + Copy::kinds) * Shape::parameters()> values;
+    std::copy_n(copy_.values(), values.size(), values.data());
+    const double total = learn(shape, values.data(), memory.data());
+    std::copy_n(values.data(), values.size(), copy_.values());
+    return total;
+  }
+
+  [[gnu::noinline]] double run(const Layout& layout) {
+    return learn(layout, copy_.values(), copy_.memory());
+  }
+
+  template <class Shape>
+  [[gnu::always_inline]] double learn(const Shape& shape, Real* values, Real* memory) {
+    const typename Copy::template Pass<Shape> pass(shape, values, memory);
+    const auto loss = net_.loss();
+    const auto optimizer = net_.optimizer();
+    const double rate_factor = task_.rate_factor(net_);
+    const std::uint64_t steps = net_.age().steps;
+    const Rows<Real> rows = task_.rows();
+    const std::size_t inputs = shape.inputs();
+    const std::size_t outputs = shape.outputs();
+    const std::size_t* const order = order_.empty() ? nullptr : order_.data();
+    double total = 0;
+    for (std::size_t i = 0; i < rows.count; ++i) {
+      const std::size_t r = order == nullptr ? i : order[i];
+      const Real* const x = rows.inputs + r * inputs;
+      const auto rule = optimizer.template per_weight<Real>(steps + i + 1, rate_factor);
+      pass.forward(loss, x);
+      total += Copy::learn(shape, pass, loss, rule, values, x, rows.targets + r * outputs);
+    }
+    return total;
+  }
+
+  Net& net_;
+  const Task<Net>& task_;
+  Copy copy_;
+  std::vector<std::size_t> order_;  // empty if the rows are taken as they lie
+};
+
+}  // namespace bpnn::detail

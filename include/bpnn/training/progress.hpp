@@ -1,0 +1,79 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <bpnn/training/options.hpp>
+#include <chrono>
+#include <cmath>
+#include <iostream>
+#include <string>
+
+namespace bpnn {
+
+/// A ready `on_epoch` callback: a bar with the time left on a terminal, and elsewhere a plain line
+/// every few seconds.
+class Progress {
+ public:
+  /// Writes to standard error.
+  Progress() : Progress(std::cerr, isatty(STDERR_FILENO) != 0) {}
+  /// `out` must outlive the training.
+  explicit Progress(std::ostream& out, bool terminal = false) : out_(&out), terminal_(terminal) {}
+
+  /// Never stops the training.
+  bool operator()(const Epoch& epoch) {
+    update(epoch.fraction, epoch.last, [&] {
+      return detail::text(
+          "epoch ", epoch.number, "  loss ", epoch.loss,
+          epoch.validation_loss ? detail::text("  validation ", *epoch.validation_loss) : "");
+    });
+    return true;
+  }
+
+  /// The same display for `FitOptions::progress`.
+  void operator()(double fraction) {
+    update(fraction, fraction >= 1, [&] { return detail::text(std::floor(100 * fraction), '%'); });
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  template <class Status>
+  void update(double fraction, bool last, Status status) {
+    const Clock::time_point now = Clock::now();
+    if (!begun_) {
+      began_ = now;
+      first_fraction_ = fraction;
+    }
+    if (!begun_ || last || now - shown_ >= std::chrono::milliseconds(terminal_ ? 100 : 5000)) {
+      show(status(), fraction, last, std::chrono::duration<double>(now - began_).count());
+      shown_ = now;
+    }
+    begun_ = !last;
+  }
+
+  void show(std::string line, double fraction, bool last, double seconds) const {
+    if (!last && fraction > first_fraction_) {
+      const double left = seconds * (1 - fraction) / (fraction - first_fraction_);
+      line += detail::text("  ", std::ceil(left), " s left");
+    }
+    if (terminal_) {
+      constexpr std::size_t width = 20;
+      const auto filled = static_cast<std::size_t>(std::clamp(fraction, 0.0, 1.0) * width);
+      *out_ << "\r[" << std::string(filled, '#') << std::string(width - filled, '.') << "] " << line
+            << "\033[K" << (last ? "\n" : "");
+    } else {
+      *out_ << line << '\n';
+    }
+    out_->flush();
+  }
+
+  std::ostream* out_;
+  bool terminal_;
+  bool begun_ = false;
+  double first_fraction_ = 0;
+  Clock::time_point began_;
+  Clock::time_point shown_;
+};
+
+}  // namespace bpnn

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <bpnn/training/options.hpp>
+#include <cmath>
+#include <numbers>
+
+namespace bpnn {
+
+/// Half a cosine from 1 down to `floor` over `epochs`, and `floor` after that.
+inline Schedule cosine_decay(std::size_t epochs, double floor = 0.01) {
+  detail::require_positive("cosine_decay epochs", static_cast<double>(epochs));
+  detail::require_fraction("cosine_decay floor", floor);
+  return [=](std::uint64_t epoch) {
+    const double done = std::min(1.0, static_cast<double>(epoch) / static_cast<double>(epochs));
+    return floor + (1 - floor) * (1 + std::cos(std::numbers::pi * done)) / 2;
+  };
+}
+
+/// Multiplies the rate by `factor` every `epochs`. With `epochs` 1 that is exponential decay.
+inline Schedule step_decay(std::size_t epochs, double factor) {
+  detail::require_positive("step_decay epochs", static_cast<double>(epochs));
+  detail::require_positive("step_decay factor", factor);
+  return [=](std::uint64_t epoch) {
+    const std::uint64_t drops = epoch / epochs;
+    return std::pow(factor, static_cast<double>(drops));
+  };
+}
+
+/// Rises in equal steps to 1 over `epochs`; then the schedule `after`, if any, begins.
+inline Schedule warm_up(std::size_t epochs, Schedule after = {}) {
+  return [epochs, after = std::move(after)](std::uint64_t epoch) {
+    if (epoch < epochs) {
+      return static_cast<double>(epoch + 1) / static_cast<double>(epochs + 1);
+    }
+    return after ? after(epoch - epochs) : 1.0;
+  };
+}
+
+}  // namespace bpnn
