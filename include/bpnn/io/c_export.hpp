@@ -1,0 +1,55 @@
+#pragma once
+
+#include <bpnn/io/c_source.hpp>
+#include <bpnn/io/files.hpp>
+
+namespace bpnn {
+
+/// Settings of `export_c`.
+struct ExportOptions {
+  std::string name = "model";     ///< A C identifier. It begins every name, as in `model_predict`.
+  bool single_precision = false;  ///< `float` throughout, in place of `double`.
+};
+
+namespace detail {
+
+/// A float cannot tell apart values that differ little beside their size, or that are tiny.
+inline void check_fits_float(const char* kind, const Scaling& scaling) {
+  for (std::size_t c = 0; c < scaling.size(); ++c) {
+    const double scale = scaling.scale[c];
+    if (scale > 0 && (scale < 1e-4 * std::abs(scaling.offset[c]) || scale < 1e-30)) {
+      reject("export_c: ", kind, ' ', c, " varies by ", scale, " about ", scaling.offset[c],
+             ", too finely for float; export in double");
+    }
+  }
+}
+
+inline std::string c_header(const Model& model, const ExportOptions& options) {
+  const auto is_letter = [](char c) { return std::isalpha(c, std::locale::classic()); };
+  const auto is_allowed = [](char c) {
+    return std::isalnum(c, std::locale::classic()) || c == '_';
+  };
+  if (!is_letter(options.name[0]) || !std::ranges::all_of(options.name, is_allowed)) {
+    reject("name: expected a letter, then letters, digits or _, got \"", options.name, '"');
+  }
+  if (options.single_precision) {
+    check_fits_float("input", model.data().ensemble.inputs);
+    check_fits_float("output", model.data().ensemble.outputs);
+  }
+  return CSource(model, options.name, options.single_precision).header();
+}
+
+}  // namespace detail
+
+/// Writes one C99 header that computes `model.predict`, scaling included. As safe as `save`.
+inline void export_c(const Model& model, const std::filesystem::path& path,
+                     const ExportOptions& options = {}) {
+  replace_file(path, detail::c_header(model, options));
+}
+
+/// The same to a stream.
+inline void export_c(const Model& model, std::ostream& out, const ExportOptions& options = {}) {
+  detail::write_all(out, detail::c_header(model, options));
+}
+
+}  // namespace bpnn

@@ -1,0 +1,184 @@
+#pragma once
+
+#include <bpnn/core/topology.hpp>
+#include <bpnn/io/files.hpp>
+#include <nlohmann/json.hpp>
+#include <span>
+
+namespace bpnn {
+
+inline constexpr std::size_t max_document_bytes = 512U << 20U;  ///< Of a model or checkpoint file.
+inline constexpr std::size_t max_nesting = 16;                  ///< Of their arrays and objects.
+
+namespace detail {
+
+inline constexpr std::uint64_t format_version = 1;
+
+using Json = nlohmann::json;
+using Draft = nlohmann::ordered_json;  // keeps the format and version at the top of the file
+
+/// A value in a document. Each accessor checks it, and names it if it is wrong.
+class Field {
+ public:
+  Field(const Json& value, const std::string& source, std::string path = "")
+      : value_(&value), source_(&source), path_(std::move(path)) {}
+
+  template <class... Parts>
+  [[noreturn]] void reject(Parts... parts) const {
+    reject_file(path_.empty() ? *source_ : *source_ + ": " + path_, parts...);
+  }
+
+  bool has(const char* key) const { return value_->contains(key); }
+
+  Field operator[](const char* key) const {
+    if (!has(key)) {
+      reject("expected an object with \"", key, '"');
+    }
+    return {(*value_)[key], *source_, path_ + (path_.empty() ? "" : ".") + key};
+  }
+
+  /// `index` must be below `size()`.
+  Field at(std::size_t index) const {
+    return {(*value_)[index], *source_, path_ + '[' + std::to_string(index) + ']'};
+  }
+
+  /// The length of an array, which must lie in the range.
+  std::size_t size(std::size_t least, std::size_t most) const {
+    if (!value_->is_array() || value_->size() < least || value_->size() > most) {
+      reject("expected an array of ", least, least == most ? "" : text(" to ", most),
+             " items, got ", value_->is_array() ? text(value_->size()) : value_->type_name());
+    }
+    return value_->size();
+  }
+
+  std::string string() const {
+    expect(value_->is_string(), "text");
+    return value_->get<std::string>();
+  }
+
+  std::uint64_t whole() const {
+    expect(value_->is_number_unsigned(), "a whole number, zero or more");
+    return value_->get<std::uint64_t>();
+  }
+
+  bool flag() const {
+    expect(value_->is_boolean(), "true or false");
+    return value_->get<bool>();
+  }
+
+  // The parser has already refused numbers that are not finite.
+  double number() const {
+    expect(value_->is_number(), "a finite number");
+    return value_->get<double>();
+  }
+
+  std::vector<double> numbers(std::size_t count) const {
+    std::vector<double> values(size(count, count));
+    for (std::size_t i = 0; i < count; ++i) {
+      const Json& item = (*value_)[i];
+      values[i] = item.is_number() ? item.get<double>() : at(i).number();
+    }
+    return values;
+  }
+
+  std::vector<std::string> strings(std::size_t least, std::size_t most) const {
+    std::vector<std::string> values(size(least, most));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      values[i] = at(i).string();
+    }
+    return values;
+  }
+
+  /// Runs `make`, turning its complaint about an argument into one about this field.
+  template <class Make>
+  auto checking(Make make) const {
+    try {
+      return make();
+    } catch (const std::invalid_argument& error) {
+      const std::string_view cause = error.what();
+      reject(cause.substr(cause.starts_with("bpnn: ") ? 6 : 0));
+    }
+  }
+
+  Topology topology() const {
+    std::vector<std::size_t> sizes(size(2, max_layers));
+    for (std::size_t l = 0; l < sizes.size(); ++l) {
+      sizes[l] = at(l).whole();
+    }
+    return checking([&] { return Topology(sizes); });
+  }
+
+ private:
+  void expect(bool holds, const char* what) const {
+    if (!holds) {
+      reject("expected ", what, ", got ",
+             value_->is_number() ? value_->dump() : value_->type_name());
+    }
+  }
+
+  const Json* value_;
+  const std::string* source_;
+  std::string path_;
+};
+
+inline void check_nesting(std::string_view content, const std::string& source) {
+  std::ptrdiff_t depth = 0;
+  bool quoted = false;
+  for (std::size_t i = 0; i < content.size(); ++i) {
+    const char c = content[i];
+    if (quoted) {
+      quoted = c != '"';
+      i += c == '\\' ? 1 : 0;
+    } else if (c == '"') {
+      quoted = true;
+    } else if (c == ']' || c == '}') {
+      --depth;
+    } else if ((c == '[' || c == '{') && std::cmp_greater(++depth, max_nesting)) {
+      reject_file(source, "nested deeper than the limit of ", max_nesting);
+    }
+  }
+}
+
+/// Parses a document, and checks that it has this format in a version that we can read.
+inline Json parse_document(std::string_view content, const std::string& source,
+                           const std::string& format) {
+  check_nesting(content, source);
+  Json document;
+  try {
+    document = Json::parse(content);
+  } catch (const Json::exception& error) {
+    reject_file(source, "cut short, or not valid JSON: ", std::string(error.what()).substr(0, 300));
+  }
+  const Field root(document, source);
+  if (const std::string found = root["format"].string(); found != format) {
+    reject_file(source, "expected the format ", format, ", got ", found.substr(0, 60));
+  }
+  if (const std::uint64_t found = root["version"].whole(); found != format_version) {
+    reject_file(source, "found format version ", found, ", but this bpnn supports version ",
+                format_version);
+  }
+  return document;
+}
+
+/// JSON has no way to write the others, and would turn them into null.
+template <class Real>
+Draft finite_array(const char* name, std::span<const Real> values) {
+  if (!std::ranges::all_of(values, [](Real value) { return std::isfinite(value); })) {
+    reject(name, ": expected finite numbers to save; has the training diverged?");
+  }
+  return std::vector<double>(values.begin(), values.end());
+}
+
+inline std::string document_text(const Draft& document) {
+  std::string content;
+  try {
+    content = document.dump() + '\n';
+  } catch (const Draft::type_error& error) {
+    reject("names and labels: expected UTF-8 text: ", error.what());
+  }
+  check_file_size("the file to save", content.size(), max_document_bytes);
+  return content;
+}
+
+}  // namespace detail
+}  // namespace bpnn

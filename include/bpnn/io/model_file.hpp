@@ -1,0 +1,44 @@
+#pragma once
+
+#include <bpnn/io/model_reader.hpp>
+#include <bpnn/io/model_writer.hpp>
+
+namespace bpnn {
+
+namespace detail {
+
+template <ActivationFunction... Own>
+inline constexpr std::array known_activations{&any_activation<Own>..., &any_activation<Sigmoid>,
+                                              &any_activation<Tanh>,   &any_activation<Relu>,
+                                              &any_activation<Silu>,   &any_activation<LeakyRelu>,
+                                              &any_activation<Linear>};
+
+}  // namespace detail
+
+/// Writes a model, or a network as a model, in JSON. Any old file stays whole until the new one is.
+/// Throws `FileError`.
+inline void save(const Model& model, const std::filesystem::path& path) {
+  replace_file(path, detail::model_text(model));
+}
+
+/// The same to a stream.
+inline void save(const Model& model, std::ostream& out) {
+  detail::write_all(out, detail::model_text(model));
+}
+
+/// Reads what `save` wrote, or throws `FileError`. Only activations of your own need naming:
+/// `load_model<Softsign>(path)`.
+template <class... OwnActivations>
+Model load_model(const std::filesystem::path& path) {
+  return detail::read_model(detail::read_all(path, max_document_bytes), path.string(),
+                            detail::known_activations<OwnActivations...>);
+}
+
+/// The same from the rest of a stream.
+template <class... OwnActivations>
+Model load_model(std::istream& in) {
+  return detail::read_model(detail::read_all(in, "stream", max_document_bytes), "stream",
+                            detail::known_activations<OwnActivations...>);
+}
+
+}  // namespace bpnn

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bpnn {
+
+inline constexpr std::size_t max_columns = 20'000;  ///< In a table.
+
+namespace detail {
+
+/// One row of delimited text.
+struct Record {
+  std::vector<std::string_view> fields;  // trimmed, with their quotes
+  std::size_t line = 0;
+  std::size_t used = 0;        // fields up to the last that is not empty
+  const char* flaw = nullptr;  // what is wrong with the last field, which ends the record
+};
+
+/// A field without its quotes or the blanks inside them. Inner quotes stay doubled.
+inline std::string_view bare(std::string_view field) {
+  if (field.size() >= 2 && field.front() == '"') {
+    field = field.substr(1, field.size() - 2);
+  }
+  field.remove_prefix(std::min(field.find_first_not_of(" \t"), field.size()));
+  return field.substr(0, field.find_last_not_of(" \t") + 1);
+}
+
+inline std::string field_text(std::string_view field) {
+  const bool quoted = field.starts_with('"');
+  const std::string_view inner = bare(field);
+  std::string result;
+  for (std::size_t i = 0; i < inner.size(); i += quoted && inner[i] == '"' ? 2 : 1) {
+    result += inner[i];
+  }
+  return result;
+}
+
+/// Splits text whose lines end in '\n'. The separator ' ' means any run of spaces and tabs.
+class Splitter {
+ public:
+  Splitter(std::string_view content, char separator, std::size_t first_line)
+      : content_(content), separator_(separator), line_(first_line) {}
+
+  /// Reads the next record that is not empty. False at the end.
+  bool next(Record& record) {
+    while (at_ < content_.size()) {
+      record.fields.clear();
+      record.line = line_;
+      record.used = 0;
+      record.flaw = nullptr;
+      while (read_field(record)) {
+      }
+      at_ = std::min(content_.find('\n', at_), content_.size()) + 1;
+      ++line_;
+      if (record.used > 0 || record.flaw != nullptr) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  char peek() const { return at_ < content_.size() ? content_[at_] : '\n'; }
+  bool at_blank() const { return peek() == ' ' || (peek() == '\t' && separator_ != '\t'); }
+  bool at_separator() const { return separator_ == ' ' ? at_blank() : peek() == separator_; }
+
+  void skip_blanks() {
+    while (at_blank()) {
+      ++at_;
+    }
+  }
+
+  /// False if the closing quote is missing.
+  bool skip_quoted() {
+    std::size_t end = at_;
+    do {
+      end = content_.find('"', end + 1);
+    } while (end != std::string_view::npos && content_.substr(++end).starts_with('"'));
+    if (end != std::string_view::npos) {
+      line_ += static_cast<std::size_t>(std::ranges::count(content_.substr(at_, end - at_), '\n'));
+      at_ = end;
+    }
+    return end != std::string_view::npos;
+  }
+
+  /// True if another field follows.
+  bool read_field(Record& record) {
+    skip_blanks();
+    const std::size_t begin = at_;
+    const bool quoted = peek() == '"';
+    if (quoted && !skip_quoted()) {
+      record.flaw = "a quote is never closed";
+    }
+    while (!quoted && peek() != '\n' && !at_separator()) {
+      ++at_;
+    }
+    const std::string_view field = content_.substr(begin, at_ - begin);
+    record.fields.push_back(quoted ? field : bare(field));
+    if (!bare(field).empty()) {
+      record.used = record.fields.size();
+    }
+    const bool spaced = separator_ == ' ' && at_blank();
+    skip_blanks();
+    if (record.flaw != nullptr || peek() == '\n') {
+      return false;
+    }
+    if (!spaced && peek() != separator_) {
+      record.flaw = "text follows a closing quote";
+    } else if (record.fields.size() == max_columns) {
+      record.flaw = "there are more columns than the limit";
+    }
+    at_ += spaced ? 0 : 1;
+    return record.flaw == nullptr;
+  }
+
+  std::string_view content_;
+  char separator_;
+  std::size_t line_;
+  std::size_t at_ = 0;
+};
+
+}  // namespace detail
+}  // namespace bpnn
