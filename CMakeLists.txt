@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.22)
+project(bpnn VERSION 0.1.0 DESCRIPTION "Backpropagation networks in C++20" LANGUAGES CXX)
+
+include(GNUInstallDirs)
+include(cmake/bpnnDependencies.cmake)
+if(bpnn_NOT_FOUND_MESSAGE)
+  message(FATAL_ERROR "${bpnn_NOT_FOUND_MESSAGE}")
+endif()
+
+add_library(bpnn INTERFACE)
+add_library(bpnn::bpnn ALIAS bpnn)
+target_include_directories(bpnn INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(bpnn INTERFACE cxx_std_20)
+# On the target, so that it holds even if the user includes xtensor-blas before bpnn.
+target_compile_definitions(bpnn INTERFACE HAVE_CBLAS=1)
+target_link_libraries(bpnn INTERFACE
+  xtensor xtensor-blas xsimd BLAS::BLAS LAPACK::LAPACK Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(bpnn_io INTERFACE)
+add_library(bpnn::io ALIAS bpnn_io)
+set_target_properties(bpnn_io PROPERTIES EXPORT_NAME io)
+target_link_libraries(bpnn_io INTERFACE bpnn nlohmann_json::nlohmann_json)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+option(BUILD_TESTING "Build the tests" ON)
+option(BPNN_BUILD_EXAMPLES "Build the examples" ON)
+option(BPNN_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+
+include(cmake/install.cmake)
+include(cmake/development.cmake)
+if(BUILD_TESTING)
+  enable_testing()
+endif()
+if(BPNN_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()
+if(BPNN_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,6 @@
+include("${CMAKE_CURRENT_LIST_DIR}/bpnnDependencies.cmake")
+if(bpnn_NOT_FOUND_MESSAGE)
+  set(bpnn_FOUND FALSE)
+  return()
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/bpnnTargets.cmake")

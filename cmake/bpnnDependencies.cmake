@@ -1,0 +1,26 @@
+# Finds the library's dependencies, for this build and for find_package(bpnn). If one is missing,
+# bpnn_NOT_FOUND_MESSAGE says what to install.
+
+set(bpnn_NOT_FOUND_MESSAGE "")
+
+macro(bpnn_find name debian conda)
+  find_package(${name} QUIET)
+  if(NOT ${name}_FOUND)
+    string(APPEND bpnn_NOT_FOUND_MESSAGE
+      "bpnn needs ${name}: install ${debian} (Debian) or ${conda} (conda-forge).\n")
+  endif()
+endmacro()
+
+bpnn_find(Threads libc6-dev gxx)
+bpnn_find(BLAS libopenblas-dev openblas)
+bpnn_find(LAPACK libopenblas-dev openblas)
+bpnn_find(xsimd libxsimd-dev xsimd)
+bpnn_find(xtensor libxtensor-dev xtensor)
+bpnn_find(xtensor-blas libxtensor-blas-dev xtensor-blas)
+
+# Only bpnn::io needs it, so its absence is an error only for those who ask for that.
+if("io" IN_LIST bpnn_FIND_COMPONENTS)
+  bpnn_find(nlohmann_json nlohmann-json3-dev nlohmann_json)
+else()
+  find_package(nlohmann_json QUIET)
+endif()

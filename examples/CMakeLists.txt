@@ -1,0 +1,34 @@
+bpnn_require(CLI11 libcli11-dev cli11 BPNN_BUILD_EXAMPLES)
+
+add_library(example_support STATIC support/command_line.cpp support/plot.cpp support/results.cpp)
+target_link_libraries(example_support PUBLIC bpnn::bpnn PRIVATE CLI11::CLI11)
+
+# 04_sine.cpp becomes the program `sine`.
+function(add_example source)
+  string(REGEX REPLACE "^[0-9]+_|\\.cpp$" "" name ${source})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE example_support ${ARGN})
+endfunction()
+
+set(experiments 01_xor.cpp 02_xor_momentum.cpp 03_heart.cpp 04_sine.cpp 05_abs_sine.cpp
+  06_surface.cpp 07_solvers.cpp 08_calibration.cpp 09_classifier.cpp 10_control.cpp)
+foreach(source IN LISTS experiments)
+  add_example(${source})
+endforeach()
+
+bpnn_require(nlohmann_json nlohmann-json3-dev nlohmann_json BPNN_BUILD_EXAMPLES)
+add_library(example_tables STATIC tables/columns.cpp tables/review.cpp tables/selection.cpp)
+set_target_properties(example_tables PROPERTIES UNITY_BUILD ON)
+target_link_libraries(example_tables PUBLIC example_support bpnn::io)
+add_example(12_fit_table.cpp example_tables)
+add_example(13_predict_table.cpp example_tables)
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_FOUND)
+  add_example(11_cluster.cpp MPI::MPI_CXX)
+endif()
+
+list(TRANSFORM experiments REPLACE "^[0-9]+_|\\.cpp$" "")
+list(TRANSFORM experiments PREPEND "COMMAND;")
+add_custom_target(experiments ${experiments} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" USES_TERMINAL)

@@ -1,0 +1,86 @@
+#include "command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <iostream>
+#include <sstream>
+
+namespace example {
+namespace {
+
+void add(CLI::App& app, const Option& option, bool& flag) {
+  app.add_flag(option.name, flag, option.help);
+}
+
+template <class Value>
+void add(CLI::App& app, const Option& option, Value& value) {
+  CLI::Option* const added = app.add_option(option.name, value, option.help);
+  added->required(!option.name.starts_with('-'))->allow_extra_args(false);
+  if constexpr (std::is_same_v<Value, std::size_t> ||
+                std::is_same_v<Value, std::vector<std::size_t>>) {
+    added->delimiter(',')->check(CLI::Range(0.0, 1e19).description(""));  // -1 would wrap round
+  }
+  if (value != Value{}) {
+    added->capture_default_str();
+  }
+}
+
+}  // namespace
+
+void parse(int argc, char** argv, const std::string& description,
+           const std::vector<Option>& options) {
+  CLI::App app(description);
+  for (const Option& option : options) {
+    std::visit([&](auto* variable) { add(app, option, *variable); }, option.variable);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    std::exit(app.exit(error));
+  }
+}
+
+Common parse_experiment(int argc, char** argv, const std::string& description,
+                        std::vector<Option> options) {
+  Common common;
+  std::string folder = "results";
+  options.push_back({"--seed", &common.seed, "Decides all that is random (default 0)"});
+  options.push_back({"--output", &folder, "Folder for the CSV files and plots"});
+  parse(argc, argv, description, options);
+  common.folder = folder;
+  return common;
+}
+
+std::string Setting::name() const {
+  std::ostringstream out;
+  out << hidden << " units, goal " << goal;
+  return out.str();
+}
+
+MomentumOptions parse_momentum(int argc, char** argv, const std::string& description,
+                               MomentumOptions stated) {
+  Setting own;
+  const Common common = parse_experiment(
+      argc, argv, description,
+      {{"--epochs", &stated.epochs, "The limit on epochs"},
+       {"--rate", &stated.rate, "Learning rate"},
+       {"--momentum", &stated.momentum, "Momentum"},
+       {"--hidden", &own.hidden, "Run one setting, with this many hidden units"},
+       {"--goal", &own.goal, "Run one setting, with this goal for the summed error E"},
+       {"--starts", &stated.starts, "Also report on this many random starts, such as 200"}});
+  stated.seed = common.seed;
+  stated.folder = common.folder;
+  if (own.hidden > 0 || own.goal != 0) {
+    const Setting last = stated.settings.back();
+    stated.settings = {
+        {own.hidden > 0 ? own.hidden : last.hidden, own.goal != 0 ? own.goal : last.goal}};
+  }
+  return stated;
+}
+
+int fail(const std::exception& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return EXIT_FAILURE;
+}
+
+}  // namespace example
