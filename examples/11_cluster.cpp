@@ -11,7 +11,7 @@
 #include "support/results.hpp"
 
 int main(int argc, char** argv) try {
-  std::size_t steps = 2000;
+  std::size_t steps = 4000;
   std::size_t seed = 0;
   example::parse(argc, argv, "Trains one network on rows that are spread over MPI ranks.",
                  {{"--steps", &steps, "Full-batch steps"}, {"--seed", &seed, "The first weights"}});

@@ -2,12 +2,16 @@ bpnn_require(CLI11 libcli11-dev cli11 BPNN_BUILD_EXAMPLES)
 
 add_library(example_support STATIC support/command_line.cpp support/plot.cpp support/results.cpp)
 target_link_libraries(example_support PUBLIC bpnn::bpnn PRIVATE CLI11::CLI11)
+target_compile_options(example_support PRIVATE -O0)  # nothing here needs speed, and it builds sooner
 
 # 04_sine.cpp becomes the program `sine`.
 function(add_example source)
   string(REGEX REPLACE "^[0-9]+_|\\.cpp$" "" name ${source})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE example_support ${ARGN})
+  if(NOT name STREQUAL cluster)  # MPI brings flags of its own
+    bpnn_share_header(${name})
+  endif()
 endfunction()
 
 set(experiments 01_xor.cpp 02_xor_momentum.cpp 03_heart.cpp 04_sine.cpp 05_abs_sine.cpp

@@ -1,42 +1,69 @@
 bpnn_require(doctest doctest-dev doctest BUILD_TESTING)
 bpnn_require(nlohmann_json nlohmann-json3-dev nlohmann_json BUILD_TESTING)
+enable_language(C)  # for exported models
+
+set(BPNN_TEST_PROGRAMS training models kernels threads blas examples docs project
+  CACHE STRING "The test programs to build")
 
 add_library(test_main OBJECT support/main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
+target_compile_options(test_main PRIVATE -O0)
 target_compile_definitions(test_main PUBLIC
-  DOCTEST_CONFIG_SUPER_FAST_ASSERTS BPNN_SOURCE="${PROJECT_SOURCE_DIR}")
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  BPNN_SOURCE="${PROJECT_SOURCE_DIR}" BPNN_BUILD="${PROJECT_BINARY_DIR}"
+  BPNN_CMAKE="${CMAKE_COMMAND}" BPNN_PREFIX="$<JOIN:${CMAKE_PREFIX_PATH},:>"
+  BPNN_COMPILER="${CMAKE_CXX_COMPILER}" BPNN_C_COMPILER="${CMAKE_C_COMPILER}")
 
 # Each source file becomes one CTest test. The files are compiled together, since they share most
 # of their template instantiations.
-function(add_test_program program)
-  add_executable(${program} ${ARGN})
-  set_target_properties(${program} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  target_link_libraries(${program} PRIVATE test_main bpnn::bpnn nlohmann_json::nlohmann_json)
-  foreach(source IN LISTS ARGN)
-    cmake_path(GET source STEM name)
-    add_test(NAME ${name} COMMAND ${program} --source-file=*/${source})
-    set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+function(add_test_program name)
+  if(NOT name IN_LIST BPNN_TEST_PROGRAMS)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;PROPERTIES")
+  add_executable(test_${name} ${arg_SOURCES})
+  set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_link_libraries(test_${name} PRIVATE test_main bpnn::io ${arg_LINK})
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(GET source STEM stem)
+    add_test(NAME ${stem} COMMAND test_${name} --source-file=*/${stem}.cpp)
+    set_tests_properties(${stem} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 "
+      ${arg_PROPERTIES})
   endforeach()
 endfunction()
 
-add_library(count_allocations OBJECT support/allocations.cpp)
+add_library(count_allocations OBJECT EXCLUDE_FROM_ALL support/allocations.cpp)
 
-add_test_program(test_training library/gradients.cpp library/memory.cpp library/network.cpp
-  library/regularisation.cpp library/restarts.cpp library/solvers.cpp library/training.cpp
-  library/update_rules.cpp)
-target_link_libraries(test_training PRIVATE count_allocations)
-add_test_program(test_kernels library/kernels.cpp library/traces.cpp)
-add_test_program(test_blas programs/blas.cpp)
+add_test_program(training LINK count_allocations SOURCES
+  library/gradients.cpp library/memory.cpp library/network.cpp library/regularisation.cpp
+  library/restarts.cpp library/solvers.cpp library/training.cpp library/update_rules.cpp
+  io/checkpoint.cpp)
+add_test_program(models LINK count_allocations SOURCES
+  library/fit.cpp io/c_export.cpp io/formats.cpp io/model_file.cpp io/table.cpp)
+add_test_program(kernels SOURCES library/kernels.cpp library/traces.cpp)
+add_test_program(threads SOURCES library/threads.cpp)
+add_test_program(blas SOURCES programs/blas.cpp)
+add_test_program(project SOURCES programs/layers.cpp programs/package.cpp)
 
-if(BPNN_BUILD_EXAMPLES)
-  add_test_program(test_examples programs/experiments.cpp)
-  set(example_tests experiments)
-  set_tests_properties(${example_tests} PROPERTIES
-    ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:$<TARGET_FILE_DIR:xor>")
+if("docs" IN_LIST BPNN_TEST_PROGRAMS)
+  include(support/doc_code.cmake)
+  add_test_program(docs SOURCES "${doc_code}")
+  target_include_directories(test_docs PRIVATE support)
+  target_compile_options(test_docs PRIVATE -O0 -Wno-unused -Wno-shadow)
+endif()
+
+if(BPNN_BUILD_EXAMPLES AND "examples" IN_LIST BPNN_TEST_PROGRAMS)
+  add_test_program(examples
+    SOURCES programs/experiments.cpp programs/tables.cpp programs/tutorials.cpp
+    PROPERTIES ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:$<TARGET_FILE_DIR:xor>")
   if(TARGET cluster)
     target_compile_definitions(test_examples PRIVATE BPNN_MPIEXEC="${MPIEXEC_EXECUTABLE}")
-    # Open MPI by default refuses to run as root, or with more ranks than physical cores.
-    set_tests_properties(experiments PROPERTIES ENVIRONMENT
-      "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMPI_MCA_rmaps_base_oversubscribe=1;OMPI_MCA_btl=self,vader")
+    # By default Open MPI refuses root, and more ranks than physical cores. It needs no network.
+    set_property(TEST experiments PROPERTY ENVIRONMENT OMPI_ALLOW_RUN_AS_ROOT=1
+      OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader)
   endif()
+endif()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_subdirectory(fuzz)
 endif()

@@ -13,7 +13,7 @@
 
 #include "csv.hpp"
 
-extern char** environ;  // NOLINT(readability-redundant-declaration): only some systems declare it
+extern char** environ;  // only some systems declare it
 
 namespace example {
 namespace {

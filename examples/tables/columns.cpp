@@ -35,8 +35,8 @@ bpnn::Table TableArguments::read(const std::string& path) const {
                  {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}}),
              choice<char>("--decimal", decimal_, {{"point", '.'}, {"comma", ','}}),
              choice<bool>("--header", header_, {{"yes", true}, {"no", false}})});
-  if (table.titles() > 0) {
-    std::cerr << "title lines passed over: " << table.titles() << '\n';
+  for (const std::string& note : table.notes()) {
+    std::cerr << note << '\n';
   }
   return table;
 }

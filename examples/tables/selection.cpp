@@ -32,12 +32,28 @@ std::vector<std::size_t> resolve(const bpnn::Table& table, const std::vector<std
   return columns;
 }
 
+/// In lower case, and without a full stop.
+std::string plain_form(std::string text) {
+  std::ranges::transform(text, text.begin(),
+                         [](char c) { return std::tolower(c, std::locale::classic()); });
+  return text.substr(0, text.find_last_not_of('.') + 1);
+}
+
+/// "Oak" and "oak" may be a slip, but "M" and "m" may not, so only the user can join them.
+void report_spellings(const std::string& column, const std::set<std::string>& values) {
+  std::map<std::string, std::string> seen;
+  for (const std::string& value : values) {
+    if (const auto [earlier, is_new] = seen.emplace(plain_form(value), value); !is_new) {
+      std::cerr << '"' << column << "\" has both \"" << earlier->second << "\" and \"" << value
+                << "\", which count as different; respell one if they are the same\n";
+    }
+  }
+}
+
 /// Whole numbers that count the rows. Under a name like "id" they may also skip, or be shuffled.
 bool is_row_number(const bpnn::Table& table, std::size_t column) {
-  std::string name = table.names()[column];
-  std::ranges::transform(name, name.begin(),
-                         [](char c) { return std::tolower(c, std::locale::classic()); });
-  const std::set<std::string> usual{"id", "index", "row", "#", "no.", "unnamed: 0"};
+  const std::string name = plain_form(table.names()[column]);
+  const std::set<std::string> usual{"id", "index", "row", "#", "no", "unnamed: 0"};
   const bool named = usual.contains(name) || name.ends_with("_id") || name.ends_with(" id") ||
                      (name.empty() && table.has_header());
   const double first = table.number(0, column);
@@ -92,6 +108,8 @@ std::vector<Source> choose_inputs(const bpnn::Table& table, const ColumnChoices&
     const std::string objection = examine(table, source);
     if (objection.empty() || std::ranges::count(kept, c) > 0) {
       column_named(table, source.input.name);  // throws if the name would not find it again
+      report_spellings(source.input.name,
+                       {source.input.categories.begin(), source.input.categories.end()});
       sources.push_back(source);
     } else {
       std::cerr << "left out \"" << source.input.name << "\": " << objection
@@ -107,6 +125,7 @@ std::vector<Source> choose_inputs(const bpnn::Table& table, const ColumnChoices&
 /// Numbers with units, like "12 kg", must not become classes unnoticed.
 void check_labels(const Selection& selection) {
   const std::set<std::string> classes(selection.labels.begin(), selection.labels.end());
+  report_spellings(selection.names.targets[0], classes);
   if (classes.size() > 10 && 2 * classes.size() > selection.rows()) {
     throw std::invalid_argument("the target is neither numbers nor a few classes: it has " +
                                 std::to_string(classes.size()) + " different values, such as \"" +

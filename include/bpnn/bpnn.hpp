@@ -1,6 +1,8 @@
 #pragma once
 
-// Everything but bpnn/io/.
+/// @namespace bpnn
+/// Backpropagation networks. bpnn/bpnn.hpp includes everything but bpnn/io/.
+
 #include <bpnn/model/fit.hpp>
 #include <bpnn/network/network.hpp>
 #include <bpnn/optimizers/adam.hpp>

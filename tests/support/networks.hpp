@@ -19,6 +19,7 @@ using MarquardtNet = bpnn::Network<bpnn::Tanh, bpnn::LevenbergMarquardt>;
 /// Written for scalars only, as a user might.
 struct Softsign {
   static constexpr std::string_view name = "softsign";
+  static constexpr std::string_view c_expression = "z / (1 + fabs(z))";
   static double value(double z) { return z / (1 + std::abs(z)); }
   static double slope(double z, double /*y*/) { return 1 / std::pow(1 + std::abs(z), 2); }
 };

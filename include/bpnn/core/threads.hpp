@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
-#include <functional>
-#include <future>
+#include <exception>
 #include <thread>
 #include <vector>
 
@@ -16,9 +15,11 @@ inline std::size_t thread_count(std::size_t requested) {
 }
 
 /// Runs `job(0)` to `job(count - 1)`. An exception cancels the jobs not yet begun, and is rethrown.
-inline void run_jobs(std::size_t count, std::size_t threads,
-                     const std::function<void(std::size_t)>& job) {
+template <class Job>
+void run_jobs(std::size_t count, std::size_t threads, Job job) {
   std::atomic<std::size_t> next = 0;
+  std::atomic_flag failed;
+  std::exception_ptr failure;
   const auto work = [&] {
     try {
       for (std::size_t i = next++; i < count; i = next++) {
@@ -26,16 +27,20 @@ inline void run_jobs(std::size_t count, std::size_t threads,
       }
     } catch (...) {
       next = count;
-      throw;
+      if (!failed.test_and_set()) {
+        failure = std::current_exception();
+      }
     }
   };
-  std::vector<std::future<void>> helpers;
-  for (std::size_t t = 1; t < std::min(count, threads); ++t) {
-    helpers.push_back(std::async(std::launch::async, work));
+  {
+    std::vector<std::jthread> helpers;
+    for (std::size_t t = 1; t < std::min(count, threads); ++t) {
+      helpers.emplace_back(work);
+    }
+    work();
   }
-  work();
-  for (auto& helper : helpers) {
-    helper.get();
+  if (failure) {
+    std::rethrow_exception(failure);
   }
 }
 

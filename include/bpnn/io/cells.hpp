@@ -18,24 +18,61 @@ inline bool is_missing(std::string_view field) {
   return (cell.empty() || !is_digit(cell.back())) && std::ranges::find(marks, cell) != marks.end();
 }
 
-inline std::optional<double> parse_number(std::string_view field, char decimal) {
-  std::string_view cell = bare(field);
-  if (cell.starts_with('+') && !cell.starts_with("+-")) {
-    cell.remove_prefix(1);
-  }
-  std::string pointed;
-  if (decimal == ',') {
-    if (cell.find('.') != std::string_view::npos) {
-      return std::nullopt;
-    }
-    pointed = cell;
-    std::ranges::replace(pointed, ',', '.');
-    cell = pointed;
-  }
+inline std::optional<double> parse_plain(std::string_view cell) {
   double value = 0;
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
   const bool whole = error == std::errc() && end == cell.data() + cell.size();
   return whole && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+/// Removes `gap` from between the thousands of an unsigned number. Returns how often it stood
+/// there, or 0 and changes nothing if the digits are not in threes.
+inline std::size_t close_gaps(std::string& cell, std::string_view gap) {
+  const std::size_t first = cell.find_first_not_of("0123456789");
+  if (first < 1 || first > 3 || cell[0] == '0') {
+    return 0;
+  }
+  std::string closed = cell.substr(0, first);
+  std::string_view rest = std::string_view(cell).substr(first);
+  while (rest.starts_with(gap)) {
+    rest.remove_prefix(gap.size());
+    if (std::min(rest.find_first_not_of("0123456789"), rest.size()) != 3) {
+      return 0;
+    }
+    closed += rest.substr(0, 3);
+    rest.remove_prefix(3);
+  }
+  const std::size_t gaps = (closed.size() - first) / 3;
+  cell = closed.append(rest);
+  return gaps;
+}
+
+/// Thousands may be parted by spaces or by the other mark. But 1,234 alone could be a decimal, so
+/// it counts only if the caller is `sure` of the mark.
+inline std::optional<double> parse_number(std::string_view field, char decimal, bool sure = false) {
+  std::string_view cell = bare(field);
+  if (const auto plain = parse_plain(cell);
+      plain && (decimal == '.' || cell.find('.') == std::string_view::npos)) {
+    return plain;
+  }
+  const bool typeset_minus = cell.starts_with("\u2212");
+  const double sign = typeset_minus || cell.starts_with('-') ? -1 : 1;
+  cell.remove_prefix(typeset_minus ? 3 : sign < 0 || cell.starts_with('+') ? 1 : 0);
+  if (cell.empty() || (!is_digit(cell[0]) && cell[0] != decimal)) {
+    return std::nullopt;
+  }
+  std::string digits(cell);
+  for (const std::string_view space : {" ", "\u00A0", "\u202F"}) {
+    close_gaps(digits, space);
+  }
+  const std::string_view other = decimal == '.' ? "," : ".";
+  const bool doubtful = close_gaps(digits, other) == 1 && digits.find(decimal) == std::string::npos;
+  if ((doubtful && !sure) || digits.find(other) != std::string::npos) {
+    return std::nullopt;
+  }
+  std::ranges::replace(digits, ',', '.');
+  const auto size = parse_plain(digits);
+  return size ? std::optional(sign * *size) : std::nullopt;
 }
 
 /// With either decimal mark.

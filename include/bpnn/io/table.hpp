@@ -25,7 +25,9 @@ class Table {
  public:
   /// Parses `content`. `source` names it in messages.
   Table(std::string content, std::string source, const TableOptions& options = {})
-      : content_(std::move(content)), source_(std::move(source)) {
+      : content_(std::move(content)),
+        source_(std::move(source)),
+        decimal_given_(options.decimal.has_value()) {
     detail::check_file_size(source_, content_.size(), max_table_bytes);
     const std::string_view body = detail::plain_lines(content_, options.skip_lines, source_);
     const std::size_t first_line = options.skip_lines + 1;
@@ -53,8 +55,8 @@ class Table {
   std::size_t columns() const { return names_.size(); }
   /// Whether the first row named the columns.
   bool has_header() const { return header_; }
-  /// Lines above the table that were passed over as titles.
-  std::size_t titles() const { return titles_; }
+  /// What was passed over as not being data: titles above the table, and totals below it.
+  const std::vector<std::string>& notes() const { return notes_; }
   /// One for each column, and empty where the header gives none.
   const std::vector<std::string>& names() const { return names_; }
   /// The line of the file on which a row begins, from 1.
@@ -103,13 +105,15 @@ class Table {
   /// A cell as a number, or NaN if it is missing. Throws for anything else.
   double number(std::size_t row, std::size_t column) const {
     const std::string_view cell = field(row, column);
-    if (const auto value = detail::parse_number(cell, decimal_)) {
+    if (const auto value = detail::parse_number(cell, decimal_, decimal_given_)) {
       return *value;
     }
     if (!detail::is_missing(cell)) {
-      detail::reject_cell(source_, line(row), column, '"', text(row, column).substr(0, 60),
-                          "\" is not a number",
-                          detail::is_number(cell) ? " with the decimal mark of the others" : "");
+      detail::reject_cell(
+          source_, line(row), column, '"', text(row, column).substr(0, 60), "\" is not a number",
+          detail::is_number(cell)
+              ? " with the decimal mark of the others; if it has thousands, set the decimal mark"
+              : "");
     }
     return std::numeric_limits<double>::quiet_NaN();
   }
@@ -146,7 +150,9 @@ class Table {
         continue;
       }
       if (!preview.fits(record)) {
-        detail::reject_record(preview, record, source_);
+        detail::reject_record(
+            preview, record, source_,
+            rows() < 20 ? "; if the table starts further down, set the lines to skip" : "");
       }
       lines_.push_back(record.line);
       for (const std::string_view cell : std::span(record.fields).first(columns())) {
@@ -154,9 +160,32 @@ class Table {
                           static_cast<std::uint32_t>(cell.size())});
       }
     }
+    if (titles_ > 0) {
+      notes_.push_back(
+          detail::text("passed over the titles above line ", preview.records[titles_].line));
+    }
+    if (ends_in_totals()) {
+      notes_.push_back(detail::text("passed over the totals on line ", lines_.back()));
+      lines_.pop_back();
+      cells_.resize(rows() * columns());
+    }
     if (lines_.empty()) {
       detail::reject_file(source_, "there are no rows of data");
     }
+  }
+
+  bool ends_in_totals() const {
+    constexpr std::array<std::string_view, 7> words{"Total", "TOTAL",       "total",  "Totals",
+                                                    "Sum",   "Grand Total", "Average"};
+    if (rows() < 3 || std::ranges::count(words, text(rows() - 1, 0)) == 0) {
+      return false;
+    }
+    for (std::size_t r = 0; r + 1 < rows(); ++r) {
+      if (field(r, 0) == field(rows() - 1, 0)) {
+        return false;  // it is a category
+      }
+    }
+    return true;
   }
 
   /// The mark that most numbers have, unless every use of it could part thousands instead.
@@ -190,6 +219,8 @@ class Table {
   std::size_t titles_ = 0;
   bool header_ = false;
   char decimal_ = '.';
+  bool decimal_given_;
+  std::vector<std::string> notes_;
 };
 
 /// Reads UTF-8 text that is separated by commas, semicolons, tabs or spaces. Where its form is

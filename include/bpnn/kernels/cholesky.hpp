@@ -4,7 +4,9 @@
 #include <bpnn/kernels/vectors.hpp>
 #include <span>
 #include <vector>
-#include <xtensor-blas/xlapack.hpp>
+
+// Only the declarations: all of xlapack.hpp would slow every program's build.
+#include <xflens/cxxlapack/netlib/netlib.h>
 
 namespace bpnn::detail {
 
@@ -13,7 +15,7 @@ namespace bpnn::detail {
 template <class Real>
 class Cholesky {
  public:
-  explicit Cholesky(std::size_t size) : size_(size), factor_(size * size) {}
+  explicit Cholesky(std::size_t size) : size_(size), n_(blas_index(size)), factor_(size * size) {}
 
   /// False if the sum is not positive definite, to working precision.
   bool factor(std::span<const Real> matrix, double shift) {
@@ -21,17 +23,23 @@ class Cholesky {
     for (std::size_t i = 0; i < size_; ++i) {
       factor_[i * size_ + i] += static_cast<Real>(shift);
     }
-    return cxxlapack::potrf<xt::blas_index_t>('L', n(), factor_.data(), n()) == 0;
+    int status = 0;
+    pick(cxxlapack::spotrf_, cxxlapack::dpotrf_)("L", &n_, factor_.data(), &n_, &status);
+    return status == 0;
   }
 
   /// Multiplies `values` by the inverse.
   void solve(std::span<Real> values) const {
-    cxxlapack::potrs<xt::blas_index_t>('L', n(), 1, factor_.data(), n(), values.data(), n());
+    const int columns = 1;
+    int status = 0;
+    pick(cxxlapack::spotrs_, cxxlapack::dpotrs_)("L", &n_, &columns, factor_.data(), &n_,
+                                                 values.data(), &n_, &status);
   }
 
   /// The trace of the inverse. This uses up the factors.
   double take_inverse_trace() {
-    cxxlapack::trtri<xt::blas_index_t>('L', 'N', n(), factor_.data(), n());
+    int status = 0;
+    pick(cxxlapack::strtri_, cxxlapack::dtrtri_)("L", "N", &n_, factor_.data(), &n_, &status);
     double trace = 0;
     for (std::size_t i = 0; i < size_; ++i) {
       const std::span<const Real> row(&factor_[i * size_ + i], size_ - i);
@@ -41,9 +49,13 @@ class Cholesky {
   }
 
  private:
-  xt::blas_index_t n() const { return blas_index(size_); }
+  template <class Single, class Double>
+  static auto pick(Single single, Double twice) {
+    return std::get<sizeof(Real) / 8>(std::pair(single, twice));
+  }
 
   std::size_t size_;
+  int n_;
   std::vector<Real> factor_;
 };
 

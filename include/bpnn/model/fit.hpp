@@ -37,8 +37,7 @@ ModelData fit_model(const Samples<double>& x, const Samples<double>& y, const Fi
   const RawData data{
       checked.rows().inputs,  checked.rows().targets, inputs.rows, inputs.columns, outputs,
       !is_squared_error<Loss>};
-  return Fitting(data, options, {Trainer<Smooth, Deep, Loss>::run, Smooth::name, Deep::name})
-      .run(summary);
+  return Fitting<Trainer<Smooth, Deep, Loss>>(data, options).run(summary);
 }
 
 /// The form in which labels are compared: numbers as numbers, and all text as text.

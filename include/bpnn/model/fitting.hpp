@@ -11,20 +11,13 @@
 
 namespace bpnn::detail {
 
-/// The parts of a fit that depend on its types.
-struct FitTypes {
-  Member (*train)(const Recipe&, const TrainingSet&, std::uint64_t seed, double seconds);
-  std::string_view smooth;
-  std::string_view deep;
-};
-
 /// Cross-validates each recipe, blends those that help, and trains them again on all rows.
+template <class Trainer>
 class Fitting {
  public:
-  Fitting(const RawData& data, const FitOptions& options, const FitTypes& types)
+  Fitting(const RawData& data, const FitOptions& options)
       : data_(data),
         options_(options),
-        types_(types),
         folds_(data, options.seed),
         threads_(thread_count(options.threads)) {
     const bool few_rows = folds_.distinct_rows() < Folds::few_rows;
@@ -89,7 +82,7 @@ class Fitting {
   Member train(const Recipe& recipe, const TrainingSet& set, std::size_t job) {
     const double rounds = std::ceil(static_cast<double>(jobs_) / static_cast<double>(threads_));
     Member member =
-        types_.train(recipe, set, Random(options_.seed, job).bits(), options_.time_budget / rounds);
+        Trainer::run(recipe, set, Random(options_.seed, job).bits(), options_.time_budget / rounds);
     const std::scoped_lock lock(mutex_);
     report_progress(static_cast<double>(++jobs_done_) / static_cast<double>(jobs_ + 1));
     return member;
@@ -187,9 +180,9 @@ class Fitting {
       return line + " linear";
     }
     if (recipe.method == Method::adam) {
-      line += text(' ', types_.deep, ", Adam for ", recipe.epochs, " epochs");
+      line += text(' ', Trainer::Deep::name, ", Adam for ", recipe.epochs, " epochs");
     } else {
-      line += text(' ', types_.smooth,
+      line += text(' ', Trainer::Smooth::name,
                    recipe.method == Method::lbfgs ? ", L-BFGS" : ", Levenberg-Marquardt");
     }
     return line + (recipe.weight_decay
@@ -199,7 +192,6 @@ class Fitting {
 
   const RawData& data_;
   const FitOptions& options_;
-  FitTypes types_;
   Folds folds_;
   std::size_t threads_;
   std::vector<Recipe> recipes_;  // the candidates, and last the linear baseline

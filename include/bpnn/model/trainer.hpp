@@ -11,10 +11,18 @@
 
 namespace bpnn::detail {
 
-/// Trains one network to a recipe. Solvers use the activation `Smooth`, and Adam uses `Deep`.
-template <class Smooth, class Deep, class Loss>
+/// Hides Adam's online loops, which `fit` never runs and which are slow to compile.
+struct BatchAdam : Adam {
+  void per_weight() = delete;
+};
+
+/// Trains one network to a recipe.
+template <class SolverActivation, class AdamActivation, class Loss>
 class Trainer {
  public:
+  using Smooth = SolverActivation;
+  using Deep = AdamActivation;
+
   /// `seconds` 0 sets no limit.
   static Member run(const Recipe& recipe, const TrainingSet& set, std::uint64_t seed,
                     double seconds) {
@@ -53,9 +61,9 @@ class Trainer {
   }
 
   Member descend() const {
-    Network<Deep, Adam, Loss, float> net(
+    Network<Deep, BatchAdam, Loss, float> net(
         recipe_.topology,
-        {.learning_rate = 0.005, .weight_decay = recipe_.weight_decay.value_or(0)},
+        {{.learning_rate = 0.005, .weight_decay = recipe_.weight_decay.value_or(0)}},
         {.seed = seed_});
     const auto schedule = [this, cosine = cosine_decay(recipe_.epochs)](std::uint64_t epoch) {
       // Short of time, it cools early and does not stop hot.

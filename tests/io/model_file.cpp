@@ -1,0 +1,150 @@
+#include <sys/resource.h>
+
+#include <bpnn/io/model_file.hpp>
+#include <csignal>
+
+#include "../support/models.hpp"
+#include "../support/shell.hpp"
+
+namespace {
+
+std::string saved(const bpnn::Model& model) {
+  std::ostringstream out;
+  bpnn::save(model, out);
+  return out.str();
+}
+
+bpnn::Model loaded(const std::string& content) {
+  std::istringstream in(content);
+  return bpnn::load_model(in);
+}
+
+void load_changed(const char* pointer, const nlohmann::json& value) {
+  auto document = nlohmann::json::parse(saved(sample_model(false)));
+  document[nlohmann::json::json_pointer(pointer)] = value;
+  loaded(document.dump());
+}
+
+struct DecimalComma : std::numpunct<char> {
+  char do_decimal_point() const override { return ','; }
+  char do_thousands_sep() const override { return '.'; }
+  std::string do_grouping() const override { return "\1"; }
+};
+
+/// Files may not grow past 100 bytes, as on a full disk.
+rlimit fill_the_disk() {
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit full{100, usual.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &full);
+  return usual;
+}
+
+}  // namespace
+
+TEST_CASE("a reloaded model is the same to the bit, under any locale") {
+  const std::locale usual = std::locale::global(std::locale(std::locale(), new DecimalComma));
+  const Folder folder;
+  for (const bool classifier : {false, true}) {
+    const bpnn::Model model = sample_model(classifier);
+    bpnn::save(model, folder / "model.json");
+    const bpnn::Model same = bpnn::load_model(folder / "model.json");
+    CHECK(same.predict(sample_rows()) == model.predict(sample_rows()));
+    CHECK(same.outside_range(sample_rows()) == std::vector{false, true, false, true});
+    CHECK(same.classes() == model.classes());
+    CHECK(same.names().inputs.at(1).name == awkward_text);
+    CHECK(saved(same) == saved(model));
+    if (!classifier) {
+      CHECK(same.interval(sample_rows()).upper == model.interval(sample_rows()).upper);
+    }
+  }
+  std::locale::global(usual);
+}
+
+TEST_CASE("an activation of your own can be supplied to the loader") {
+  const bpnn::Model model = bpnn::Network<Softsign, bpnn::Sgd>({3, 4, 1});
+  std::istringstream in(saved(model));
+  CHECK(bpnn::load_model<Softsign>(in).predict(sample_rows()) == model.predict(sample_rows()));
+  CHECK_REFUSES("\"softsign\" is not built in", loaded(saved(model)));
+}
+
+TEST_CASE("a failed or killed save leaves the old file whole") {
+  const Folder folder;
+  const auto path = folder.write("model.json", "old");
+  const bpnn::Model model = sample_model(false);
+
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  const rlimit usual = fill_the_disk();
+  std::string message;
+  try {
+    bpnn::save(model, path);
+  } catch (const bpnn::FileError& error) {
+    message = error.what();
+  }
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+  CHECK(contains(message, "model.json: cannot be written"));
+  CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
+
+  if (fork() == 0) {
+    std::signal(SIGXFSZ, [](int) { std::raise(SIGKILL); });
+    fill_the_disk();
+    bpnn::save(model, path);
+    _exit(0);
+  }
+  int status = 0;
+  wait(&status);
+  CHECK(WIFSIGNALED(status));
+
+  SgdNet diverged({1, 1});
+  diverged.parameters()[0] = infinity;
+  CHECK_REFUSES("finite", bpnn::save(diverged, path));
+  CHECK_REFUSES("UTF-8", bpnn::save(model.with_names({.targets = {"\xff", "b"}}), path));
+  CHECK(contents(path) == "old");
+  CHECK_REFUSES("No such file", bpnn::save(model, folder / "absent/model.json"));
+  CHECK_REFUSES("not a regular file", bpnn::save(model, folder.path()));
+  std::ofstream closed;
+  CHECK_REFUSES("cannot be written", bpnn::save(model, closed));
+}
+
+TEST_CASE("saving follows a link and keeps the permissions") {
+  namespace fs = std::filesystem;
+  const Folder folder;
+  const auto real = folder.write("real.json", "old");
+  fs::permissions(real, fs::perms::owner_read | fs::perms::owner_write);
+  fs::create_symlink(real, folder / "link.json");
+  bpnn::save(sample_model(true), folder / "link.json");
+  CHECK(contents(real) == saved(sample_model(true)));
+  CHECK(fs::status(real).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
+}
+
+TEST_CASE("damaged files are refused with the place and the cause") {
+  const Folder folder;
+  const std::string whole = saved(sample_model(false));
+  for (std::size_t size = 0; size + 1 < whole.size(); size += 97) {
+    CHECK_REFUSES("cut.json: cut short",
+                  bpnn::load_model(folder.write("cut.json", whole.substr(0, size))));
+  }
+  CHECK_REFUSES("absent.json: cannot be opened", bpnn::load_model(folder / "absent.json"));
+  CHECK_REFUSES("cannot be read", bpnn::load_model(folder.path()));
+  CHECK_REFUSES("found format version 2, but this bpnn supports version 1",
+                load_changed("/version", 2));
+  CHECK_REFUSES("got bpnn-checkpoint", load_changed("/format", "bpnn-checkpoint"));
+  CHECK_REFUSES("networks[0].weights[0][1][2]: expected a finite number, got null",
+                load_changed("/networks/0/weights/0/1/2", nullptr));
+  CHECK_REFUSES("overflow", loaded(R"({"format": 1e999})"));
+  CHECK_REFUSES("weights[0]: expected an array of 900000",
+                load_changed("/networks/0/layers/1", 900'000));
+  CHECK_REFUSES("at most 100000000", load_changed("/networks/0/layers", {1'000'000, 1'000'000}));
+  CHECK_REFUSES("whole number", load_changed("/networks/0/layers/1", -2));
+  CHECK_REFUSES("sum to 1", load_changed("/networks/0/share", 0.9));
+  CHECK_REFUSES("inputs.scale", load_changed("/inputs/scale", {1}));
+  CHECK_REFUSES("inputs.low", load_changed("/inputs/low/0", 99));
+  CHECK_REFUSES("rising", load_changed("/outputs/intervals/0/scores/0", 9));
+  CHECK_REFUSES("outputs.classes", load_changed("/outputs/classes", {"one"}));
+  CHECK_REFUSES("names", load_changed("/inputs/columns/0/categories", {"a", "b"}));
+  CHECK_REFUSES("nested deeper than the limit of 16", loaded(std::string(100'000, '[')));
+  CHECK_REFUSES("expected an object", loaded("[]"));
+  std::filesystem::resize_file(folder / "cut.json", bpnn::max_document_bytes + 1);
+  CHECK_REFUSES("limit of 512 MiB", bpnn::load_model(folder / "cut.json"));
+}

@@ -1,0 +1,53 @@
+#include "../support/shell.hpp"
+
+namespace {
+
+const std::string cmake = "CMAKE_PREFIX_PATH='" BPNN_PREFIX "' '" BPNN_CMAKE "' ";
+const std::string configure =
+    cmake + "-S '" BPNN_SOURCE "/tests/package' -DCMAKE_CXX_COMPILER='" BPNN_COMPILER "' ";
+
+void write_readme_program(const Folder& folder) {
+  const std::string readme = contents(BPNN_SOURCE "/README.md");
+  const std::size_t begin = readme.find("```cpp\n") + 7;
+  folder.write("readme.cpp", readme.substr(begin, readme.find("```", begin) - begin));
+}
+
+}  // namespace
+
+TEST_CASE("an outside project builds and runs against an install that has been moved") {
+  const Folder folder;
+  write_readme_program(folder);
+  folder.succeed(cmake + "--install '" BPNN_BUILD "' --prefix first && mv first moved");
+  const std::string installed = configure + "-DCMAKE_PREFIX_PATH=\"$PWD/moved\" ";
+  folder.succeed(installed + "-B app && " + cmake + "--build app --parallel 2");
+
+  const Outcome readme = folder.succeed("app/readme");
+  CHECK(std::abs(readme.number("sin(2) is about ") - std::sin(2)) < 0.01);
+  CHECK(readme.number("1 XOR 0 is ") > 0.9);
+  CHECK(folder.succeed("app/two_files").number("loss ") < 1e-3);
+
+  const std::string commands = contents(folder / "app/compile_commands.json");
+  CHECK(contains(commands, "HAVE_CBLAS"));
+  CHECK_FALSE(contains(commands, "-march"));
+  CHECK_FALSE(contains(commands, " -W"));
+
+  const Outcome mistakes = folder.run(cmake + "--build app --target mistakes 2>&1");
+  for (const char* const remedy :
+       {"must be an activation such as bpnn::Tanh", "must be an optimizer such as bpnn::Adam",
+        "float or double comes fourth", "call bpnn::train(net, X, Y)", "use bpnn::Lbfgs"}) {
+    CHECK_MESSAGE(contains(mistakes.out, remedy), std::string(remedy));
+  }
+  CHECK(contains(folder.run(cmake + "--build app --target fast_math 2>&1").out, "-fno-fast-math"));
+  CHECK(contains(folder.run(installed + "-B bare -DCMAKE_DISABLE_FIND_PACKAGE_xsimd=ON").errors,
+                 "libxsimd-dev"));
+}
+
+TEST_CASE("as a subproject, bpnn adds nothing to build") {
+  const Folder folder;
+  write_readme_program(folder);
+  folder.succeed(configure + "-B app -DBPNN_CHECKOUT='" BPNN_SOURCE "'");
+  const std::string commands = contents(folder / "app/compile_commands.json");
+  CHECK(contains(commands, BPNN_SOURCE "/include"));
+  CHECK_FALSE(contains(commands, "/examples/"));
+  CHECK_FALSE(contains(commands, "/tests/library/"));
+}

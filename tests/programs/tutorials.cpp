@@ -1,0 +1,24 @@
+#include "../support/shell.hpp"
+
+TEST_CASE("solvers fits what the classic experiments could not") {
+  const Outcome run = Folder().succeed("solvers --starts 2");
+  CHECK(run.number("heart: test RMSE ") < 0.005);
+  CHECK(run.number("surface: test RMSE ") < 0.005);
+  CHECK(run.number("|sine|: test RMSE ") < run.numbers("classic ").at(1));
+}
+
+TEST_CASE("calibration finds the temperature, with an interval that holds") {
+  const Outcome run = Folder().succeed("calibration");
+  CHECK(std::abs(run.number("counts mean ") - 26.05) < 0.3);
+  CHECK(std::abs(run.number("covers ") - 95) < 4);
+  CHECK(contains(run.out, "are outside"));
+}
+
+TEST_CASE("classifier separates the spirals") {
+  CHECK(Folder().succeed("classifier").number("test error ") < 2);
+}
+
+TEST_CASE("control tracks better when it adapts") {
+  const Outcome run = Folder().succeed("control");
+  CHECK(run.number("adaptive ") < run.number("fixed ") / 10);
+}

@@ -1,0 +1,32 @@
+# Gathers the C++ blocks of each page in docs/ into one test case, in the file `doc_code`. A block
+# that begins with `struct` goes above the case, and #include lines go to the top. The README's
+# program is built by the package test.
+
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+set(includes "#include \"doc_scene.hpp\"\n")
+set(cases "")
+foreach(page IN LISTS pages)
+  file(READ "${page}" rest)
+  set(body "")
+  while(rest MATCHES "```cpp\n([^`]*)```(.*)")
+    set(block "${CMAKE_MATCH_1}")
+    set(rest "${CMAKE_MATCH_2}")
+    string(REGEX MATCHALL "#include <[^>]*>\n" found "${block}")
+    string(APPEND includes ${found} "")
+    string(REGEX REPLACE "#include <[^>]*>\n" "" block "${block}")
+    if(block MATCHES "^struct")
+      string(APPEND cases "${block}")
+    else()
+      string(APPEND body "${block}")
+    endif()
+  endwhile()
+  if(body)
+    cmake_path(GET page STEM name)
+    string(APPEND cases "TEST_CASE_FIXTURE(DocScene, \"${name}\") {\n"
+      "const auto page = [&] {\n${body}};\nCHECK_NOTHROW(page());\n}\n")
+  endif()
+endforeach()
+set(doc_code "${CMAKE_CURRENT_BINARY_DIR}/doc_code.cpp")
+set(content "${includes}${cases}")
+file(CONFIGURE OUTPUT "${doc_code}" CONTENT "@content@" @ONLY)
