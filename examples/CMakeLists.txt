@@ -9,9 +9,6 @@ function(add_example source)
   string(REGEX REPLACE "^[0-9]+_|\\.cpp$" "" name ${source})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE example_support ${ARGN})
-  if(NOT name STREQUAL cluster)  # MPI brings flags of its own
-    bpnn_share_header(${name})
-  endif()
 endfunction()
 
 set(experiments 01_xor.cpp 02_xor_momentum.cpp 03_heart.cpp 04_sine.cpp 05_abs_sine.cpp

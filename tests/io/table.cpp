@@ -160,5 +160,6 @@ TEST_CASE("options settle what is ambiguous") {
   CHECK(all_numbers("x|2020\n1|2\n", {.separator = '|', .header = true}) == std::vector{1.0, 2.0});
   CHECK(all_numbers("7 8 9\n1 2\n", {.skip_lines = 1}) == std::vector{1.0, 2.0});
   CHECK(all_numbers("a,b\n\"1,234\",5\n", {.decimal = '.'}) == std::vector{1234.0, 5.0});
+  CHECK(all_numbers("a;b\n1.234,5;15.000\n") == std::vector{1234.5, 15000.0});
   CHECK_REFUSES("decimal", table_of("1\n", {.decimal = ';'}));
 }

@@ -8,6 +8,12 @@
 #include <string>
 #include <vector>
 
+// With some compilers doctest names a case by its line alone, which clashes in a unity build.
+#ifdef BPNN_FILE_ID
+#undef DOCTEST_ANONYMOUS
+#define DOCTEST_ANONYMOUS(name) DOCTEST_CAT(DOCTEST_CAT(name, BPNN_FILE_ID), __LINE__)
+#endif
+
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 

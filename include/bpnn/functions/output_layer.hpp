@@ -77,11 +77,13 @@ auto score_outputs(const CrossEntropy& /*loss*/, Values z, Values y, Targets tar
   if (count == 1) {
     const T missed = select(z[0] < T(0), -targets[0], T(1) - targets[0]);
     deltas.set(0, probability_gap(y[0], targets[0]));
-    return T(missed * z[0] + simd::log1p(simd::exp(T(-simd::abs(z[0])))));
+    return T(missed * z[0] +
+             each_lane([](auto x) { return std::log1p(x); }, simd::exp(T(-simd::abs(z[0])))));
   }
-  // The largest probability is at least 1 / count, so its logarithm is safe.
+  // The largest probability is at least 1 / count, so its logarithm is safe. That of xsimd 8 does
+  // not compile unoptimised for AVX-512.
   const T top = largest(z, count);
-  const T log_top = simd::log(largest(y, count));
+  const T log_top = each_lane([](auto x) { return std::log(x); }, largest(y, count));
   T total(0);
   for (std::size_t k = 0; k < count; ++k) {
     total += targets[k] * (top - z[k] - log_top);

@@ -145,7 +145,9 @@ static inline int $_classify(const $_real* x) {
   void add_predict() {
     std::size_t widest = 1;
     for (const Member& member : ensemble_.members) {
-      widest = std::max(widest, std::ranges::max(member.topology.sizes() | std::views::drop(1)));
+      for (const Layer& layer : member.topology.layout().layers()) {
+        widest = std::max(widest, layer.outputs);
+      }
     }
     add(R"(
 /* x holds $_INPUTS raw values. y receives $_OUTPUTS values, or probabilities. */

@@ -96,12 +96,15 @@ struct MarkTally {
   char mark;
   std::size_t uses = 0;
   std::size_t first = 0;
-  bool certain = false;  // one of them cannot be thousands
+  bool certain = false;         // one of them cannot be thousands
+  bool with_thousands = false;  // one of them has the other mark too
 
   bool count(std::string_view field, std::size_t index) {
     if (field.find(mark) == std::string_view::npos || !parse_number(field, mark)) {
       return false;
     }
+    with_thousands =
+        with_thousands || field.find(mark == '.' ? ',' : '.') != std::string_view::npos;
     first = uses++ == 0 ? index : first;
     certain = certain || !may_be_thousands(field, mark);
     return true;

@@ -27,7 +27,7 @@ class Table {
   Table(std::string content, std::string source, const TableOptions& options = {})
       : content_(std::move(content)),
         source_(std::move(source)),
-        decimal_given_(options.decimal.has_value()) {
+        has_thousands_(options.decimal.has_value()) {
     detail::check_file_size(source_, content_.size(), max_table_bytes);
     const std::string_view body = detail::plain_lines(content_, options.skip_lines, source_);
     const std::size_t first_line = options.skip_lines + 1;
@@ -46,7 +46,11 @@ class Table {
     if (options.decimal.value_or('.') != '.' && options.decimal != ',') {
       detail::reject("decimal: expected '.' or ',', got '", options.decimal.value_or('.'), "'");
     }
-    decimal_ = options.decimal ? *options.decimal : choose_decimal(preview.separator);
+    if (options.decimal) {
+      decimal_ = *options.decimal;
+    } else {
+      choose_decimal(preview.separator);
+    }
   }
 
   /// Rows of data, without titles, the header or empty rows.
@@ -105,7 +109,7 @@ class Table {
   /// A cell as a number, or NaN if it is missing. Throws for anything else.
   double number(std::size_t row, std::size_t column) const {
     const std::string_view cell = field(row, column);
-    if (const auto value = detail::parse_number(cell, decimal_, decimal_given_)) {
+    if (const auto value = detail::parse_number(cell, decimal_, has_thousands_)) {
       return *value;
     }
     if (!detail::is_missing(cell)) {
@@ -188,8 +192,8 @@ class Table {
     return true;
   }
 
-  /// The mark that most numbers have, unless every use of it could part thousands instead.
-  char choose_decimal(char separator) const {
+  /// Takes the mark that most numbers have, unless every use of it could part thousands instead.
+  void choose_decimal(char separator) {
     detail::MarkTally points{'.'};
     detail::MarkTally commas{','};
     bool whole_numbers = false;
@@ -199,16 +203,17 @@ class Table {
       whole_numbers = whole_numbers || (!marked && detail::is_number(cell));
     }
     const detail::MarkTally& most =
-        commas.uses > points.uses && (commas.certain || !points.certain) ? commas : points;
+        std::pair(commas.certain, commas.uses) > std::pair(points.certain, points.uses) ? commas
+                                                                                        : points;
     // Semicolons go with decimal commas, and the other separators with points.
     const bool usual = (most.mark == ',') == (separator == ';');
     if (most.uses > 0 && !most.certain && !usual && (most.mark == ',' || whole_numbers)) {
       detail::reject_cell(source_, line(most.first / columns()), most.first % columns(), '"',
                           detail::bare(field(cells_[most.first])),
-                          "\" may be a decimal or thousands; set the decimal mark, or save the "
-                          "file without thousands separators");
+                          "\" may be a decimal or thousands; set the decimal mark");
     }
-    return most.mark;
+    decimal_ = most.mark;
+    has_thousands_ = most.with_thousands;
   }
 
   std::string content_;
@@ -219,7 +224,7 @@ class Table {
   std::size_t titles_ = 0;
   bool header_ = false;
   char decimal_ = '.';
-  bool decimal_given_;
+  bool has_thousands_;  // so that the other mark can be taken to part them
   std::vector<std::string> notes_;
 };
 

@@ -65,8 +65,6 @@ template <class T>
 
 // xsimd overloads these for scalars too.
 using xsimd::abs;
-using xsimd::log;
-using xsimd::log1p;
 using xsimd::sqrt;
 
 }  // namespace bpnn::simd
