@@ -15,7 +15,10 @@ double worst_error(double reach, Fast fast, Exact exact) {
     const long double wanted = exact(static_cast<long double>(x));
     for (const Real got : {fast(Pack(x)).get(0), fast(x)}) {
       const long double error = std::abs(got / wanted - 1);
-      worst = std::isnan(error) ? infinity : std::max(worst, error);
+      if (std::isnan(error)) {
+        return infinity;
+      }
+      worst = std::max(worst, error);
     }
   }
   return static_cast<double>(worst / std::numeric_limits<Real>::epsilon());

@@ -24,9 +24,15 @@ std::vector<double> values_of(const Range& range) {
 
 /// The largest difference. Infinite if the lengths differ, or for a NaN.
 inline double gap(const std::vector<double>& a, const std::vector<double>& b) {
-  double largest = a.size() == b.size() ? 0 : infinity;
-  for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
-    largest = std::isnan(a[i] - b[i]) ? infinity : std::max(largest, std::abs(a[i] - b[i]));
+  if (a.size() != b.size()) {
+    return infinity;
+  }
+  double largest = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (std::isnan(a[i] - b[i])) {
+      return infinity;
+    }
+    largest = std::max(largest, std::abs(a[i] - b[i]));
   }
   return largest;
 }

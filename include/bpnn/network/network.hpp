@@ -50,7 +50,7 @@ class Network {
                 "float or double comes fourth");
   static_assert(std::same_as<Real, float> || std::same_as<Real, double>,
                 "bpnn: the fourth argument of Network must be float or double");
-  static_assert(Solver<Optimizer, Real> == false || detail::GradientSolver<Optimizer, Real> ||
+  static_assert(!Solver<Optimizer, Real> || detail::GradientSolver<Optimizer, Real> ||
                     detail::is_squared_error<Loss>,
                 "bpnn: this solver needs bpnn::SquaredError; use bpnn::Lbfgs for other losses");
 
