@@ -18,16 +18,16 @@ std::vector<unsigned char> read_idx(const std::string& name, std::size_t header,
   return bytes;
 }
 
-std::optional<workload::Data<float>> read_set(const std::string& part, std::size_t rows) {
-  const auto pixels = read_idx(part + "-images-idx3-ubyte.gz", 16, rows * 784);
-  const auto labels = read_idx(part + "-labels-idx1-ubyte.gz", 8, rows);
+std::optional<workload::Data<float>> read_set(const std::string& part, std::size_t count) {
+  const auto pixels = read_idx(part + "-images-idx3-ubyte.gz", 16, count * 784);
+  const auto labels = read_idx(part + "-labels-idx1-ubyte.gz", 8, count);
   if (pixels.empty() || labels.empty()) {
     return std::nullopt;
   }
-  workload::Data<float> data{xt::zeros<float>({rows, std::size_t{784}}),
-                             xt::zeros<float>({rows, std::size_t{10}})};
+  workload::Data<float> data{xt::zeros<float>({count, std::size_t{784}}),
+                             xt::zeros<float>({count, std::size_t{10}})};
   std::ranges::transform(pixels, data.x.data(), [](float pixel) { return pixel / 255; });
-  for (std::size_t r = 0; r < rows; ++r) {
+  for (std::size_t r = 0; r < count; ++r) {
     data.y.at(r, labels[r]) = 1;
   }
   return data;

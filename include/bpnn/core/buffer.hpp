@@ -27,12 +27,11 @@ template <class Real>
 }
 
 /// Copies the `chosen` rows of `width` values to `to`, and returns it.
-template <class From, class To>
-To* gather(const From* rows, std::size_t width, std::span<const std::size_t> chosen, To* to) {
+template <class Real>
+Real* gather(const Real* rows, std::size_t width, std::span<const std::size_t> chosen, Real* to) {
   for (std::size_t i = 0; i < chosen.size(); ++i) {
-    for (std::size_t c = 0; c < width; ++c) {
-      to[i * width + c] = static_cast<To>(rows[chosen[i] * width + c]);
-    }
+    __builtin_prefetch(rows + chosen[std::min(i + 4, chosen.size() - 1)] * width);
+    copy_few(rows + chosen[i] * width, width, to + i * width);
   }
   return to;
 }
