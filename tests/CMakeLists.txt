@@ -43,6 +43,12 @@ add_test_program(models LINK count_allocations SOURCES
   library/fit.cpp io/c_export.cpp io/formats.cpp io/model_file.cpp io/table.cpp)
 add_test_program(kernels SOURCES library/kernels.cpp library/traces.cpp)
 add_test_program(threads SOURCES library/threads.cpp)
+# Flags that clang++ gives the library no way to detect must leave its functions right.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND "kernels" IN_LIST BPNN_TEST_PROGRAMS)
+  list(APPEND BPNN_TEST_PROGRAMS unsafe_math)
+  add_test_program(unsafe_math SOURCES programs/unsafe_math.cpp)
+  target_compile_options(test_unsafe_math PRIVATE -O2 -ffast-math -fno-finite-math-only)
+endif()
 add_test_program(blas SOURCES programs/blas.cpp)
 add_test_program(project SOURCES programs/layers.cpp programs/package.cpp)
 

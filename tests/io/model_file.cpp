@@ -141,7 +141,7 @@ TEST_CASE("damaged files are refused with the place and the cause") {
   CHECK_REFUSES("inputs.scale", load_changed("/inputs/scale", {1}));
   CHECK_REFUSES("inputs.low", load_changed("/inputs/low/0", 99));
   CHECK_REFUSES("rising", load_changed("/outputs/intervals/0/scores/0", 9));
-  CHECK_REFUSES("outputs.classes", load_changed("/outputs/classes", {"one"}));
+  CHECK_REFUSES("got both", load_changed("/outputs/classes", {"one"}));
   CHECK_REFUSES("names", load_changed("/inputs/columns/0/categories", {"a", "b"}));
   CHECK_REFUSES("nested deeper than the limit of 16", loaded(std::string(100'000, '[')));
   CHECK_REFUSES("expected an object", loaded("[]"));

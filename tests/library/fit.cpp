@@ -129,6 +129,12 @@ TEST_CASE("a held-out row has no part in its own prediction, not even through th
   const Matrix after = bpnn::fit(data.x, data.y, quick()).summary.held_out_predictions;
   CHECK(after(4, 0) == before(4, 0));
   CHECK(gap(after, before) > 1);
+
+  // The rows held out with it must not feel its inputs either.
+  data.x(4, 0) = 50;
+  const Matrix shifted = bpnn::fit(data.x, data.y, quick()).summary.held_out_predictions;
+  CHECK(std::inner_product(after.begin(), after.end(), shifted.begin(), 0, std::plus(),
+                           std::equal_to()) == 2);
 }
 
 TEST_CASE("the seed alone decides the model") {

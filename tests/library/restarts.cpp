@@ -96,3 +96,13 @@ TEST_CASE("with a validation set, the best start is the one that validates best"
   const auto reports = bpnn::train_restarts(net, seen.x, seen.y, {.validation = {held.x, held.y}});
   CHECK(net.seed() == std::ranges::min(reports, {}, &bpnn::Report::validation_loss).seed);
 }
+
+TEST_CASE("starts are fresh, even from a network that has been trained") {
+  const Problem data(10);
+  MomentumNet fresh({2, 3, 1});
+  MomentumNet used = fresh;
+  bpnn::train(used, data.x, data.y, {.max_epochs = 3});
+  bpnn::train_restarts(fresh, data.x, data.y, {.max_epochs = 3}, {.count = 2});
+  bpnn::train_restarts(used, data.x, data.y, {.max_epochs = 3}, {.count = 2});
+  CHECK(gap(used.parameters(), fresh.parameters()) == 0);
+}

@@ -122,6 +122,9 @@ inline Model read_model(std::string_view content, const std::string& source,
   if (inputs.has("low") || inputs.has("high")) {
     data.range = read_range(inputs, data.ensemble.inputs.size());
   }
+  if (outputs.has("classes") && outputs.has("intervals")) {
+    outputs.reject("expected classes or intervals, got both");
+  }
   if (outputs.has("classes")) {
     data.classes = outputs["classes"].strings(count, count);
   }

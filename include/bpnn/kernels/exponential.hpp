@@ -38,6 +38,19 @@ template <class T>
   }
 }
 
+/// clang++ has no macro that betrays -fassociative-math, under which it would undo (a + b) - b.
+template <class T>
+[[gnu::always_inline]] inline T subtract_as_written(const T& a, const T& b) {
+#ifdef __clang__
+#pragma clang fp reassociate(off)
+#endif
+  if constexpr (std::floating_point<T>) {
+    return a - b;
+  } else {
+    return T(a.data - b.data);
+  }
+}
+
 /// The parts of exp(Factor * x). `Factor` is 1, -1 or 2, and is folded into the constants.
 template <int Factor, class T>
 [[gnu::always_inline]] inline ExpQuotient<T> exp_quotient(const T& x) {
@@ -49,7 +62,7 @@ template <int Factor, class T>
   // Adding this rounds to a whole number n, and leaves the exponent of 2^n in the low bits.
   const T rounder = c(is_double ? 0x1.8p52 + 1023 : 0x1.8p23 + 127);
   const T rounded = multiply_add(x, c(f * std::numbers::log2e), rounder);
-  const T n = rounded - rounder;
+  const T n = subtract_as_written(rounded, rounder);
 
   // ln 2 in two parts, the first so short that its product with n is exact. The second is so small
   // that it can correct the scale instead of r, off the critical path.
