@@ -66,9 +66,11 @@ int main(int argc, char** argv) try {
     example::plot_errors(stem, title, {{"summed |error|", {}, errors}});
 
     if (starts > 0) {
-      example::print_starts(bpnn::train_restarts(
-          net, x, y, {.max_epochs = epochs, .shuffle = false, .on_epoch = bpnn::Progress()},
-          {.count = starts}));
+      example::print_starts(
+          bpnn::train_restarts(
+              net, x, y, {.max_epochs = epochs, .shuffle = false, .on_epoch = bpnn::Progress()},
+              {.count = starts}),
+          /*has_goal=*/false);
     }
   }
 } catch (const std::exception& error) {

@@ -57,11 +57,19 @@ int main(int argc, char** argv) try {
   std::cout << "the 95% interval covers " << covered / 20 << "% of new readings\n";
 
   const auto x = example::column(200, 3800, 200);
-  const bpnn::Interval band = model.interval(x, 0.95);
+  const auto curve = model.predict(x);
   example::plot(folder / "calibration", {"Thermistor calibration", "counts", "degrees Celsius"},
-                {{"95% interval", x, band.lower, example::Style::band, band.upper},
-                 {"model", x, model.predict(x)},
+                {{"model", x, curve},
                  {"training points", seen.counts, seen.celsius, example::Style::points}});
+
+  // The band is too thin to see on that scale, so draw it about the curve.
+  const bpnn::Interval band = model.interval(x, 0.95);
+  example::Values misses = model.predict(seen.counts);
+  std::ranges::transform(seen.celsius, misses, misses.begin(), std::minus());
+  example::plot(folder / "calibration_band",
+                {"Thermistor calibration", "counts", "degrees from the model"},
+                {{"95% interval", x, band.lower - curve, example::Style::band, band.upper - curve},
+                 {"training points", seen.counts, misses, example::Style::points}});
 } catch (const std::exception& error) {
   return example::fail(error);
 }

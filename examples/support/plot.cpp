@@ -73,7 +73,7 @@ std::string drawing(const Series& series) {
 std::string script(const Axes& axes, const std::vector<Series>& all) {
   const Style first = all.front().style;
   std::ostringstream out;
-  out << "set terminal pngcairo size 800,500 noenhanced\nset grid\nset key below\n"
+  out << "set terminal pngcairo size 800,500 noenhanced\nset grid\nset key below height 1\n"
       << "set title " << literal(axes.title) << "\nset xlabel " << literal(axes.x)
       << "\nset ylabel " << literal(axes.y) << '\n'
       << (axes.log_y ? "set logscale y\n" : "");
@@ -82,8 +82,7 @@ std::string script(const Axes& axes, const std::vector<Series>& all) {
         << "set palette defined (0 '#3b528b', 1 '#21918c', 2 '#fde725')\n";
   } else if (first == Style::regions) {
     out << "set palette defined (0 '#e6d0f0', 1 '#c8ecdc', 2 '#cfe6f8')\nunset colorbox\n"
-        << "set autoscale fix\nset linetype 2 linecolor '#9400d3'\n"
-        << "set linetype 3 linecolor '#009e73'\nset linetype 4 linecolor '#1f78b4'\n";
+        << "set autoscale fix\n";
   }
   std::string command = first == Style::surface ? "splot " : "plot ";
   for (std::size_t s = 0; s < all.size(); ++s) {

@@ -43,13 +43,16 @@ void print_outcome(const bpnn::Report& report, std::size_t rows, double goal) {
   std::cout << "; E of the finished network " << report.loss * static_cast<double>(rows) << '\n';
 }
 
-void print_starts(const std::vector<bpnn::Report>& reports) {
+void print_starts(const std::vector<bpnn::Report>& reports, bool has_goal) {
   const auto reached = std::ranges::count(reports, bpnn::Stop::goal, &bpnn::Report::stop);
-  std::cout << "  of " << reports.size() << " starts, "
-            << 100 * static_cast<double>(reached) / static_cast<double>(reports.size())
-            << "% reach the goal; median epochs "
-            << median(reports, [](const auto& run) { return static_cast<double>(run.epochs); })
-            << "; median training RMSE "
+  std::cout << "  of " << reports.size() << " starts, ";
+  if (has_goal) {
+    std::cout << 100 * static_cast<double>(reached) / static_cast<double>(reports.size())
+              << "% reach the goal; median epochs "
+              << median(reports, [](const auto& run) { return static_cast<double>(run.epochs); })
+              << "; ";
+  }
+  std::cout << "median training RMSE "
             << median(reports, [](const auto& run) { return std::sqrt(2 * run.loss); }) << '\n';
 }
 

@@ -16,7 +16,7 @@ Values summed_errors(const bpnn::Report& report, std::size_t rows);
 void print_outcome(const bpnn::Report& report, std::size_t rows, double goal);
 
 /// The share of the starts that reached the goal, and their medians.
-void print_starts(const std::vector<bpnn::Report>& reports);
+void print_starts(const std::vector<bpnn::Report>& reports, bool has_goal = true);
 
 void plot_errors(const std::filesystem::path& stem, const std::string& title,
                  std::vector<Series> errors);

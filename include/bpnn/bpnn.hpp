@@ -1,5 +1,9 @@
 #pragma once
 
+#if __cplusplus < 202002L
+#error "bpnn needs C++20: compile with -std=c++20, or link the CMake target bpnn::bpnn"
+#endif
+
 /// @namespace bpnn
 /// Backpropagation networks. bpnn/bpnn.hpp includes everything but bpnn/io/.
 

@@ -22,4 +22,4 @@ target_link_libraries(mistakes bpnn::bpnn)
 
 add_library(fast_math OBJECT EXCLUDE_FROM_ALL without_xsimd.cpp)
 target_link_libraries(fast_math bpnn::bpnn)
-target_compile_options(fast_math PRIVATE -ffast-math -Wfatal-errors)
+target_compile_options(fast_math PRIVATE -ffast-math)
