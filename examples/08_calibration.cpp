@@ -56,7 +56,7 @@ int main(int argc, char** argv) try {
   }
   std::cout << "the 95% interval covers " << covered / 20 << "% of new readings\n";
 
-  const auto x = example::column(200, 3800, 200);
+  const auto x = example::column(counts_at(80), counts_at(-10), 200);
   const auto curve = model.predict(x);
   example::plot(folder / "calibration", {"Thermistor calibration", "counts", "degrees Celsius"},
                 {{"model", x, curve},

@@ -164,9 +164,9 @@ T each_lane(Function function, const T& first, const More&... more) {
 }
 
 /// Values of type `T`, a scalar or a pack, that lie `stride` numbers apart.
-template <class T, class Pointer = Lane<T>*>
+template <class T>
 struct Strided {
-  Pointer data;
+  Lane<T>* data;
   std::size_t stride;
 
   [[gnu::always_inline]] T operator[](std::size_t i) const { return load<T>(data + i * stride); }
@@ -174,9 +174,6 @@ struct Strided {
     store_at(data + i * stride, value);
   }
 };
-
-template <class T>
-using ConstStrided = Strided<T, const Lane<T>*>;
 
 template <class Real>
 bool all_finite(std::span<const Real> values) {
