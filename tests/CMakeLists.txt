@@ -2,7 +2,7 @@ bpnn_require(doctest doctest-dev doctest BUILD_TESTING)
 bpnn_require(nlohmann_json nlohmann-json3-dev nlohmann_json BUILD_TESTING)
 enable_language(C)  # for exported models
 
-set(BPNN_TEST_PROGRAMS training models kernels threads blas examples docs project
+set(BPNN_TEST_PROGRAMS training fit files tables kernels threads builds examples docs project
   CACHE STRING "The test programs to build")
 
 add_library(test_main OBJECT support/main.cpp)
@@ -14,13 +14,16 @@ target_compile_definitions(test_main PUBLIC
   BPNN_CMAKE="${CMAKE_COMMAND}" BPNN_PREFIX="$<JOIN:${CMAKE_PREFIX_PATH},:>"
   BPNN_COMPILER="${CMAKE_CXX_COMPILER}" BPNN_C_COMPILER="${CMAKE_C_COMPILER}")
 
-# Each source file becomes one CTest test. The files are compiled together, since they share most
-# of their template instantiations.
+# A program is made of the SOURCES, or else of the folder of its name. Each source file becomes one
+# CTest test. The files are compiled together, since they share most template instantiations.
 function(add_test_program name)
   if(NOT name IN_LIST BPNN_TEST_PROGRAMS)
     return()
   endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;PROPERTIES")
+  if(NOT arg_SOURCES)
+    file(GLOB arg_SOURCES CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp")
+  endif()
   add_executable(test_${name} ${arg_SOURCES})
   set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
     UNITY_BUILD_UNIQUE_ID BPNN_FILE_ID)
@@ -35,22 +38,16 @@ endfunction()
 
 add_library(count_allocations OBJECT EXCLUDE_FROM_ALL support/allocations.cpp)
 
-add_test_program(training LINK count_allocations SOURCES
-  library/gradients.cpp library/memory.cpp library/network.cpp library/regularisation.cpp
-  library/restarts.cpp library/solvers.cpp library/training.cpp library/update_rules.cpp
-  io/checkpoint.cpp)
-add_test_program(models LINK count_allocations SOURCES
-  library/fit.cpp io/c_export.cpp io/formats.cpp io/model_file.cpp io/table.cpp)
-add_test_program(kernels SOURCES library/kernels.cpp library/traces.cpp)
-add_test_program(threads SOURCES library/threads.cpp)
-# Flags that clang++ gives the library no way to detect must leave its functions right.
-if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND "kernels" IN_LIST BPNN_TEST_PROGRAMS)
-  list(APPEND BPNN_TEST_PROGRAMS unsafe_math)
-  add_test_program(unsafe_math SOURCES programs/unsafe_math.cpp)
-  target_compile_options(test_unsafe_math PRIVATE -O2 -ffast-math -fno-finite-math-only)
+add_test_program(training LINK count_allocations)
+add_test_program(fit LINK count_allocations)
+add_test_program(files)
+add_test_program(tables)
+add_test_program(kernels)
+add_test_program(threads)
+add_test_program(project)
+if("builds" IN_LIST BPNN_TEST_PROGRAMS)
+  add_subdirectory(builds)
 endif()
-add_test_program(blas SOURCES programs/blas.cpp)
-add_test_program(project SOURCES programs/layers.cpp programs/package.cpp)
 
 if("docs" IN_LIST BPNN_TEST_PROGRAMS)
   include(support/doc_code.cmake)
@@ -61,7 +58,6 @@ endif()
 
 if(BPNN_BUILD_EXAMPLES AND "examples" IN_LIST BPNN_TEST_PROGRAMS)
   add_test_program(examples
-    SOURCES programs/experiments.cpp programs/tables.cpp programs/tutorials.cpp
     PROPERTIES ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:$<TARGET_FILE_DIR:xor>")
   if(TARGET cluster)
     target_compile_definitions(test_examples PRIVATE BPNN_MPIEXEC="${MPIEXEC_EXECUTABLE}")

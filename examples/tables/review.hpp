@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/model/summary.hpp>
+#include <bpnn/fit/summary.hpp>
 
 #include "selection.hpp"
 

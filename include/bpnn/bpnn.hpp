@@ -7,7 +7,7 @@
 /// @namespace bpnn
 /// Backpropagation networks. bpnn/bpnn.hpp includes everything but bpnn/io/.
 
-#include <bpnn/model/fit.hpp>
+#include <bpnn/fit/fit.hpp>
 #include <bpnn/network/network.hpp>
 #include <bpnn/optimizers/adam.hpp>
 #include <bpnn/optimizers/lbfgs.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/io/document.hpp>
+#include <bpnn/io/json/document.hpp>
 #include <bpnn/network/network.hpp>
 #include <bpnn/optimizers/adam.hpp>
 #include <bpnn/optimizers/lbfgs.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bpnn/io/model_reader.hpp>
-#include <bpnn/io/model_writer.hpp>
+#include <bpnn/io/json/model_reader.hpp>
+#include <bpnn/io/json/model_writer.hpp>
 
 namespace bpnn {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bpnn/core/xtensor.hpp>
-#include <bpnn/io/lines.hpp>
-#include <bpnn/io/table_layout.hpp>
+#include <bpnn/io/tables/lines.hpp>
+#include <bpnn/io/tables/table_layout.hpp>
 #include <cstdint>
 #include <limits>
 #include <locale>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <bpnn/data/scaling.hpp>
 #include <bpnn/model/member.hpp>
-#include <bpnn/model/scaling.hpp>
 
 namespace bpnn::detail {
 

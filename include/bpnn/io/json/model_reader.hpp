@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/io/document.hpp>
+#include <bpnn/io/json/document.hpp>
 #include <bpnn/model/model.hpp>
 
 namespace bpnn::detail {

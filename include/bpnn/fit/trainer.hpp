@@ -1,7 +1,7 @@
 #pragma once
 
+#include <bpnn/fit/recipes.hpp>
 #include <bpnn/model/member.hpp>
-#include <bpnn/model/recipes.hpp>
 #include <bpnn/optimizers/adam.hpp>
 #include <bpnn/optimizers/lbfgs.hpp>
 #include <bpnn/optimizers/levenberg_marquardt.hpp>

@@ -3,13 +3,16 @@
 #include "../support/shell.hpp"
 
 TEST_CASE("each folder includes only those before it, and only kernels names xsimd or BLAS") {
-  const std::vector<std::string> order{"core",    "kernels",  "functions", "optimizers",
-                                       "network", "training", "model",     "io"};
+  const std::vector<std::string> order{"core",     "kernels", "functions", "optimizers", "network",
+                                       "training", "data",    "model",     "fit",        "io"};
   const std::regex include("#include <bpnn/([a-z_.]+)");
   const std::regex low_level("xsimd::|cxxblas::|cxxlapack::|<xsimd|<xtensor-blas|<xflens");
   for (auto folder = order.begin(); folder != order.end(); ++folder) {
     for (const auto& file :
-         std::filesystem::directory_iterator(BPNN_SOURCE "/include/bpnn/" + *folder)) {
+         std::filesystem::recursive_directory_iterator(BPNN_SOURCE "/include/bpnn/" + *folder)) {
+      if (file.is_directory()) {
+        continue;
+      }
       INFO(file.path().string());
       const std::string code = contents(file);
       for (std::sregex_iterator it(code.begin(), code.end(), include), end; it != end; ++it) {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <bpnn/core/threads.hpp>
+#include <bpnn/fit/blend.hpp>
+#include <bpnn/fit/recipes.hpp>
+#include <bpnn/fit/summary.hpp>
 #include <bpnn/kernels/blas_threads.hpp>
-#include <bpnn/model/blend.hpp>
 #include <bpnn/model/model.hpp>
-#include <bpnn/model/recipes.hpp>
-#include <bpnn/model/summary.hpp>
 #include <iomanip>
 #include <mutex>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bpnn/core/random.hpp>
-#include <bpnn/model/scaling.hpp>
+#include <bpnn/data/scaling.hpp>
 #include <numeric>
 
 namespace bpnn::detail {

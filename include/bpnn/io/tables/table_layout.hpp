@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bpnn/io/cells.hpp>
 #include <bpnn/io/files.hpp>
+#include <bpnn/io/tables/cells.hpp>
 #include <map>
 #include <span>
 

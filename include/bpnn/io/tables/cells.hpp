@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <bpnn/io/splitter.hpp>
+#include <bpnn/io/tables/splitter.hpp>
 #include <charconv>
 #include <cmath>
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bpnn/model/fitting.hpp>
-#include <bpnn/model/trainer.hpp>
+#include <bpnn/fit/fitting.hpp>
+#include <bpnn/fit/trainer.hpp>
 #include <map>
 
 namespace bpnn {

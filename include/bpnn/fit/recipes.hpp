@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bpnn/core/topology.hpp>
-#include <bpnn/model/fit_options.hpp>
-#include <bpnn/model/folds.hpp>
+#include <bpnn/data/folds.hpp>
+#include <bpnn/fit/fit_options.hpp>
 #include <bpnn/optimizers/update_rule.hpp>
 
 namespace bpnn::detail {
