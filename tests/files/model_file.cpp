@@ -127,7 +127,7 @@ TEST_CASE("damaged files are refused with the place and the cause") {
   }
   CHECK_REFUSES("absent.json: cannot be opened", bpnn::load_model(folder / "absent.json"));
   CHECK_REFUSES("cannot be read", bpnn::load_model(folder.path()));
-  CHECK_REFUSES("found format version 2, but this bpnn supports version 1",
+  CHECK_REFUSES("found format version 2, but this bpnn supports versions up to 1",
                 load_changed("/version", 2));
   CHECK_REFUSES("got bpnn-checkpoint", load_changed("/format", "bpnn-checkpoint"));
   CHECK_REFUSES("networks[0].weights[0][1][2]: expected a finite number, got null",

@@ -13,6 +13,8 @@ namespace bpnn {
 
 namespace detail {
 
+inline constexpr std::uint64_t checkpoint_version = 1;
+
 /// Calls `visit(key, setting)` for each setting of a built-in optimizer or loss.
 template <class Part, class Visit>
 void visit_settings(Part& part, Visit visit) {
@@ -61,7 +63,7 @@ std::vector<std::pair<const char*, std::string_view>> type_names() {
 
 template <class Net>
 std::string checkpoint_text(const Net& net) {
-  Draft document{{"format", "bpnn-checkpoint"}, {"version", format_version}};
+  Draft document{{"format", "bpnn-checkpoint"}, {"version", checkpoint_version}};
   for (const auto& [key, name] : type_names<Net>()) {
     document[key] = name;
   }
@@ -89,7 +91,7 @@ void read_values(const Field& field, std::span<Real> values) {
 
 template <class Net>
 void read_checkpoint(Net& net, std::string_view content, const std::string& source) {
-  const Json document = parse_document(content, source, "bpnn-checkpoint");
+  const Json document = parse_document(content, source, "bpnn-checkpoint", checkpoint_version);
   const Field root(document, source);
   for (const auto& [key, name] : type_names<Net>()) {
     if (const std::string found = root[key].string(); found != name) {

@@ -12,8 +12,6 @@ inline constexpr std::size_t max_nesting = 16;                  ///< Of their ar
 
 namespace detail {
 
-inline constexpr std::uint64_t format_version = 1;
-
 using Json = nlohmann::json;
 using Draft = nlohmann::ordered_json;  // keeps the format and version at the top of the file
 
@@ -139,9 +137,9 @@ inline void check_nesting(std::string_view content, const std::string& source) {
   }
 }
 
-/// Parses a document, and checks that it has this format in a version that we can read.
+/// Parses a document, and checks that it has this format in a version from 1 to `newest`.
 inline Json parse_document(std::string_view content, const std::string& source,
-                           const std::string& format) {
+                           const std::string& format, std::uint64_t newest) {
   check_nesting(content, source);
   Json document;
   try {
@@ -153,9 +151,9 @@ inline Json parse_document(std::string_view content, const std::string& source,
   if (const std::string found = root["format"].string(); found != format) {
     reject_file(source, "expected the format ", format, ", got ", found.substr(0, 60));
   }
-  if (const std::uint64_t found = root["version"].whole(); found != format_version) {
-    reject_file(source, "found format version ", found, ", but this bpnn supports version ",
-                format_version);
+  if (const std::uint64_t found = root["version"].whole(); found < 1 || found > newest) {
+    reject_file(source, "found format version ", found, ", but this bpnn supports versions up to ",
+                newest);
   }
   return document;
 }

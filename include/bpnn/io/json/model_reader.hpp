@@ -113,7 +113,7 @@ inline Names read_names(const Field& inputs, const Field& outputs) {
 
 inline Model read_model(std::string_view content, const std::string& source,
                         KnownActivations known) {
-  const Json document = parse_document(content, source, "bpnn-model");
+  const Json document = parse_document(content, source, "bpnn-model", 1);
   const Field root(document, source);
   const Field inputs = root["inputs"];
   const Field outputs = root["outputs"];

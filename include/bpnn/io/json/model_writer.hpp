@@ -55,7 +55,7 @@ inline std::string model_text(const Model& model) {
         {{"floor", known.floor}, {"scores", finite_array<double>("scores", known.scores)}});
   }
   Draft document{{"format", "bpnn-model"},
-                 {"version", format_version},
+                 {"version", 1},
                  {"inputs", std::move(inputs)},
                  {"outputs", std::move(outputs)}};
   for (const Member& member : data.ensemble.members) {
