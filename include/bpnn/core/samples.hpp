@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bpnn/core/buffer.hpp>
 #include <bpnn/core/errors.hpp>
+#include <bpnn/core/scratch.hpp>
 #include <bpnn/core/xtensor.hpp>
 #include <initializer_list>
 #include <memory>
@@ -162,12 +162,13 @@ class Samples {
       visit(contiguous_, 0, shape_.rows);
       return;
     }
-    detail::Scratch<Real> storage(std::min(block, shape_.rows) * shape_.columns);
-    for (std::size_t first = 0; first < shape_.rows; first += block) {
-      const std::size_t count = std::min(block, shape_.rows - first);
-      copy_(*this, first, count, storage.data());
-      visit(storage.data(), first, count);
-    }
+    detail::with_scratch<Real>(std::min(block, shape_.rows) * shape_.columns, [&](Real* storage) {
+      for (std::size_t first = 0; first < shape_.rows; first += block) {
+        const std::size_t count = std::min(block, shape_.rows - first);
+        copy_(*this, first, count, storage);
+        visit(storage, first, count);
+      }
+    });
   }
 
  private:
