@@ -107,6 +107,21 @@ struct Silu {
   /// @endcond
 };
 
+/// z * Φ(z), where Φ is the standard normal distribution: the exact GELU of Hendrycks and Gimpel
+/// (2016), as in PyTorch.
+struct Gelu {
+  /// @cond
+  static constexpr std::string_view name = "gelu";
+  static constexpr std::string_view c_expression = "z * erfc(-z / sqrt(2)) / 2";
+  static constexpr He initializer{};
+  static double value(double z) { return z * std::erfc(-z / std::numbers::sqrt2) / 2; }
+  static double slope(double z, double /*y*/) {
+    return std::erfc(-z / std::numbers::sqrt2) / 2 +
+           z * std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+  }
+  /// @endcond
+};
+
 /// z unchanged: the output of a regression.
 struct Linear {
   /// @cond
