@@ -92,6 +92,32 @@ auto score_outputs(const CrossEntropy& /*loss*/, Values z, Values y, Targets tar
   return total;
 }
 
+/// Turns `slopes`, the derivatives of any loss by the outputs `y`, into its derivatives by `z`.
+template <class Loss, class Values, class Slopes>
+void chain_outputs(const Loss& /*loss*/, Values z, Values y, Slopes slopes, Values deltas,
+                   std::size_t count) {
+  for (std::size_t k = 0; k < count; ++k) {
+    deltas.set(k, slopes[k] * activation_slope<typename Loss::Output>(z[k], y[k]));
+  }
+}
+
+/// The softmax has the Jacobian diag(y) - y yᵀ.
+template <class Values, class Slopes>
+void chain_outputs(const CrossEntropy& /*loss*/, Values z, Values y, Slopes slopes, Values deltas,
+                   std::size_t count) {
+  if (count == 1) {
+    deltas.set(0, slopes[0] * Sigmoid::slope(z[0], y[0]));
+    return;
+  }
+  decltype(z[0]) mean(0);
+  for (std::size_t k = 0; k < count; ++k) {
+    mean += y[k] * slopes[k];
+  }
+  for (std::size_t k = 0; k < count; ++k) {
+    deltas.set(k, y[k] * (slopes[k] - mean));
+  }
+}
+
 template <class Loss, class Real>
 void check_target_values(const char* name, const Real* targets, std::size_t rows,
                          std::size_t columns) {

@@ -100,8 +100,43 @@ class Network {
     last_loss_ =
         workspace_.evaluate(parameters_.data(), {inputs_.data(), targets, nullptr, shape_.rows},
                             gradient_.data(), true);
+    targets_.assign(targets, targets + y.shape().size());
+    from_slopes_ = false;
     gradient_age_ = age_;
     return last_loss_;
+  }
+
+  /// Like `backward`, for a loss that you compute. Row r of `loss_gradient` is the derivative of
+  /// row r's own loss by that row's outputs. `gradient()` becomes the mean over the rows.
+  void backward_from(const Samples<Real>& loss_gradient) {
+    if (forward_age_ != age_) {
+      throw std::logic_error(
+          "bpnn: backward_from: expected forward(x) first, with the present weights");
+    }
+    detail::check_targets("loss_gradient", loss_gradient.shape(), shape_.rows, topology_.outputs());
+    const Real* const slopes = loss_gradient.read(staging_);
+    detail::check_finite("loss_gradient", slopes, shape_.rows, topology_.outputs());
+    workspace_.backward_from(parameters_.data(), {inputs_.data(), slopes, nullptr, shape_.rows},
+                             gradient_.data());
+    targets_.assign(slopes, slopes + loss_gradient.shape().size());
+    from_slopes_ = true;
+    last_loss_ = 0;
+    gradient_age_ = age_;
+  }
+
+  /// Shaped like the last `x`: row r is the derivative of row r's own loss by its inputs. It is not
+  /// divided by the rows, so it can go straight to `backward_from` of the network that made `x`.
+  /// Call it between `backward` or `backward_from` and `step`.
+  const Array<Real>& input_gradient() {
+    if (gradient_age_ != age_ || targets_.size() != shape_.rows * topology_.outputs()) {
+      throw std::logic_error(
+          "bpnn: input_gradient: expected backward(y) or backward_from first, and no step since");
+    }
+    detail::shape_result(input_gradient_, shape_, topology_.inputs());
+    workspace_.input_gradient(parameters_.data(),
+                              {inputs_.data(), targets_.data(), nullptr, shape_.rows}, from_slopes_,
+                              input_gradient_.data());
+    return input_gradient_;
   }
 
   /// Moves the weights by the gradient, which is then spent. `rate_factor` scales the learning
@@ -219,6 +254,9 @@ class Network {
   detail::Shape shape_;
   detail::Buffer<Real> inputs_;
   Array<Real> outputs_;
+  std::vector<Real> targets_;
+  bool from_slopes_ = false;
+  Array<Real> input_gradient_;
   double last_loss_ = 0;
   std::optional<Age> forward_age_;
   std::optional<Age> gradient_age_;

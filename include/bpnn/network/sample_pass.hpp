@@ -72,6 +72,14 @@ class SamplePass {
     return total * scale;
   }
 
+  /// Sets the last layer's deltas from the derivatives of a loss by the outputs.
+  template <class Loss>
+  [[gnu::always_inline]] void chain(const Loss& loss, const Real* slopes) const {
+    const Layer& last = shape_.back();
+    chain_outputs(loss, sums_ + last.slot, outputs_ + last.slot, ConstCells<Mode>{slopes},
+                  output_deltas(), last.outputs);
+  }
+
   [[gnu::always_inline]] Cells<Mode> output_deltas() const { return deltas_ + shape_.back().slot; }
   [[gnu::always_inline]] Cells<Mode> first_deltas() const { return deltas_; }
 

@@ -88,6 +88,42 @@ class Workspace {
     return total;
   }
 
+  /// Sets the mean `gradient`, given each row's derivatives by its outputs as `rows.targets`.
+  void backward_from(const Real* parameters, const Rows<Real>& rows, Real* gradient) {
+    std::fill_n(gradient, layout_.parameters(), Real{0});
+    const Pass pass(layout_, parameters, memory_.data());
+    const Real share = 1 / static_cast<Real>(rows.count);
+    for (std::size_t r = 0; r < rows.count; ++r) {
+      const Rows<Real> row = rows.slice(layout_, r, 1);
+      forward_sample(parameters, row.inputs);
+      pass.chain(loss_, row.targets);
+      pass.backward();
+      pass.gradient(row.inputs, [=](std::size_t at, const Wide& part) {
+        store_at(gradient + at, load<Wide>(gradient + at) + part * share);
+      });
+    }
+  }
+
+  /// Each row's derivatives by its inputs. `from_slopes` says what `rows.targets` holds.
+  void input_gradient(const Real* parameters, const Rows<Real>& rows, bool from_slopes, Real* out) {
+    const Pass pass(layout_, parameters, memory_.data());
+    const Layer& first = layout_.layers().front();
+    for (std::size_t r = 0; r < rows.count; ++r) {
+      const Rows<Real> row = rows.slice(layout_, r, 1);
+      forward_sample(parameters, row.inputs);
+      if (from_slopes) {
+        pass.chain(loss_, row.targets);
+      } else {
+        pass.score(loss_, row.targets, 1);
+      }
+      pass.backward();
+      for (std::size_t i = 0; i < first.inputs; ++i) {
+        *out++ = dot(Wide(0), ConstCells<AcrossUnits<Real>>{parameters + i * first.stride},
+                     pass.first_deltas(), first.outputs);
+      }
+    }
+  }
+
  private:
   using Pass = SamplePass<Activation, AcrossUnits<Real>>;
   using Wide = Pack<Real>;
