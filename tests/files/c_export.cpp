@@ -75,8 +75,8 @@ TEST_CASE("an export that would be wrong is refused") {
   for (const char* const name : {"", "2fast", "a b", "a;b"}) {
     CHECK_REFUSES("name: expected a letter", bpnn::export_c(sample_model(true), out, {name}));
   }
-  bpnn::detail::ModelData far = sample_model(false).data();
-  far.ensemble.inputs.offset[0] = 1e9;
+  bpnn::ModelParts far = sample_model(false).parts();
+  far.members[0].encoder.inputs[0].centre = 1e9;
   CHECK_REFUSES("export in double", bpnn::export_c(bpnn::Model(far), out, {"far", true}));
   CHECK(out.str().empty());
 }

@@ -127,22 +127,24 @@ TEST_CASE("damaged files are refused with the place and the cause") {
   }
   CHECK_REFUSES("absent.json: cannot be opened", bpnn::load_model(folder / "absent.json"));
   CHECK_REFUSES("cannot be read", bpnn::load_model(folder.path()));
-  CHECK_REFUSES("found format version 2, but this bpnn supports versions up to 1",
-                load_changed("/version", 2));
+  CHECK_REFUSES("found format version 3, but this bpnn supports versions up to 2",
+                load_changed("/version", 3));
   CHECK_REFUSES("got bpnn-checkpoint", load_changed("/format", "bpnn-checkpoint"));
-  CHECK_REFUSES("networks[0].weights[0][1][2]: expected a finite number, got null",
-                load_changed("/networks/0/weights/0/1/2", nullptr));
+  CHECK_REFUSES("networks[0].layers[0].weights[1][2]: expected a finite number, got null",
+                load_changed("/networks/0/layers/0/weights/1/2", nullptr));
   CHECK_REFUSES("overflow", loaded(R"({"format": 1e999})"));
-  CHECK_REFUSES("weights[0]: expected an array of 900000",
-                load_changed("/networks/0/layers/1", 900'000));
-  CHECK_REFUSES("at most 100000000", load_changed("/networks/0/layers", {1'000'000, 1'000'000}));
-  CHECK_REFUSES("whole number", load_changed("/networks/0/layers/1", -2));
-  CHECK_REFUSES("sum to 1", load_changed("/networks/0/share", 0.9));
-  CHECK_REFUSES("inputs.scale", load_changed("/inputs/scale", {1}));
-  CHECK_REFUSES("inputs.low", load_changed("/inputs/low/0", 99));
-  CHECK_REFUSES("rising", load_changed("/outputs/intervals/0/scores/0", 9));
-  CHECK_REFUSES("got both", load_changed("/outputs/classes", {"one"}));
-  CHECK_REFUSES("names", load_changed("/inputs/columns/0/categories", {"a", "b"}));
+  CHECK_REFUSES("weights[1]: expected an array of 3 items, got 1",
+                load_changed("/networks/0/layers/0/weights/1", {1}));
+  CHECK_REFUSES("inputs: expected at most 1000000", load_changed("/inputs", 1'000'000'000'000));
+  CHECK_REFUSES("whole number", load_changed("/networks/0/inputs/1/input", -2));
+  CHECK_REFUSES("an input below 3", load_changed("/networks/0/inputs/1/input", 3));
+  CHECK_REFUSES("sum to 1", load_changed("/networks/0/targets/0/share", 0.9));
+  CHECK_REFUSES("a scale above zero", load_changed("/networks/0/inputs/0/scale", 0));
+  CHECK_REFUSES("low <= middle", load_changed("/domain/0/range/0", 99));
+  CHECK_REFUSES("rising", load_changed("/intervals/outputs/0/scores/0", 9));
+  CHECK_REFUSES("classes: expected 2", load_changed("/classes", {"one"}));
+  CHECK_REFUSES("names", load_changed("/columns/0/categories", {"a", "b"}));
+  CHECK_REFUSES("monotonic[0]: expected -1, 0 or 1", load_changed("/monotonic", {2, 0, 0}));
   CHECK_REFUSES("nested deeper than the limit of 16", loaded(std::string(100'000, '[')));
   CHECK_REFUSES("expected an object", loaded("[]"));
   std::filesystem::resize_file(folder / "cut.json", bpnn::max_document_bytes + 1);

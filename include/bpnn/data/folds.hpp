@@ -27,8 +27,8 @@ inline constexpr std::size_t max_solver_rows = 10'000;
 /// Training rows in standard units, scaled by their own statistics alone.
 struct TrainingSet {
   std::size_t rows;
-  Scaling inputs;
-  Scaling outputs;
+  Standardizer inputs;
+  Standardizer outputs;
   std::vector<float> x;
   std::vector<float> y;
   std::vector<double> solver_x;
@@ -38,7 +38,7 @@ struct TrainingSet {
   TrainingSet(const RawData& data, std::span<const std::size_t> chosen)
       : rows(chosen.size()),
         inputs(measure_scaling(data.x, data.inputs, chosen)),
-        outputs(data.classifier ? Scaling::identity(data.outputs)
+        outputs(data.classifier ? Standardizer::identity(data.outputs)
                                 : measure_scaling(data.y, data.outputs, chosen)),
         x(standardized<float>(inputs, data.x, chosen)),
         y(standardized<float>(outputs, data.y, chosen)),

@@ -9,11 +9,11 @@
 namespace bpnn::detail {
 
 /// raw = offset + scale * standard, for each column. A constant column has scale 0.
-struct Scaling {
+struct Standardizer {
   std::vector<double> offset;
   std::vector<double> scale;
 
-  static Scaling identity(std::size_t columns) {
+  static Standardizer identity(std::size_t columns) {
     return {std::vector(columns, 0.0), std::vector(columns, 1.0)};
   }
 
@@ -49,10 +49,10 @@ inline Range measure_range(const double* values, std::size_t columns,
 
 /// The mean and standard deviation of the given rows. They are summed on [-1, 1], so that neither
 /// a far offset nor an extreme size costs precision.
-inline Scaling measure_scaling(const double* values, std::size_t columns,
-                               std::span<const std::size_t> rows) {
+inline Standardizer measure_scaling(const double* values, std::size_t columns,
+                                    std::span<const std::size_t> rows) {
   const auto [low, high] = measure_range(values, columns, rows);
-  Scaling unit = Scaling::identity(columns);
+  Standardizer unit = Standardizer::identity(columns);
   for (std::size_t c = 0; c < columns; ++c) {
     const double half = high[c] / 2 - low[c] / 2;
     const double rounding = 2 * std::numeric_limits<double>::epsilon() * std::abs(low[c]);
@@ -69,7 +69,7 @@ inline Scaling measure_scaling(const double* values, std::size_t columns,
     }
   }
   const auto count = static_cast<double>(rows.size());
-  Scaling scaling = unit;
+  Standardizer scaling = unit;
   for (std::size_t c = 0; c < columns; ++c) {
     const double mean = sums[c] / count;
     scaling.offset[c] = unit.raw(c, mean);
@@ -79,7 +79,7 @@ inline Scaling measure_scaling(const double* values, std::size_t columns,
 }
 
 template <class Real>
-std::vector<Real> standardized(const Scaling& scaling, const double* values,
+std::vector<Real> standardized(const Standardizer& scaling, const double* values,
                                std::span<const std::size_t> rows) {
   std::vector<Real> result;
   result.reserve(rows.size() * scaling.size());

@@ -6,8 +6,6 @@
 
 namespace bpnn {
 
-inline constexpr std::size_t max_classes = 1000;  ///< For `fit_classifier`.
-
 /// The result of `fit`: `auto [model, summary] = bpnn::fit(X, Y);`
 struct Fit {
   Model model;         ///< Ready to predict.
@@ -17,8 +15,8 @@ struct Fit {
 namespace detail {
 
 template <class Activation, class Loss>
-ModelData fit_model(const Samples<double>& x, const Samples<double>& y, const FitOptions& options,
-                    FitSummary& summary) {
+ModelParts fit_model(const Samples<double>& x, const Samples<double>& y, const FitOptions& options,
+                     FitSummary& summary) {
   static_assert(std::is_void_v<Activation> || ActivationFunction<Activation>,
                 "bpnn: the template argument of fit must be an activation such as bpnn::Tanh");
   using Smooth = std::conditional_t<std::is_void_v<Activation>, Tanh, Activation>;
@@ -97,9 +95,9 @@ Fit fit_classifier(const Samples<double>& x, const Labels& labels, const FitOpti
     one_hot[row++ * classes.size() + columns[detail::label_key(label)]] = 1;
   }
   FitSummary summary;
-  detail::ModelData data = detail::fit_model<Activation, CrossEntropy>(
+  ModelParts data = detail::fit_model<Activation, CrossEntropy>(
       x, {one_hot.data(), {2, rows, classes.size()}}, options, summary);
-  data.classes = std::move(classes);
+  data.schema.classes = std::move(classes);
   return {Model(std::move(data)), std::move(summary)};
 }
 

@@ -34,7 +34,7 @@ class Fitting {
     }
   }
 
-  ModelData run(FitSummary& summary) {
+  ModelParts run(FitSummary& summary) {
     const SerialBlas serial;
     report_progress(0);
     const std::vector<std::vector<double>> predictions = cross_validate();
@@ -63,10 +63,13 @@ class Fitting {
     summary.held_out_predictions.resize({held_.size(), data_.outputs});
     std::ranges::copy(blended, summary.held_out_predictions.data());
 
-    ModelData model{{all.inputs, all.outputs, train_members(all, shares, counts)},
-                    measure_range(data_.x, data_.inputs, folds_.shuffled_rows())};
+    ModelParts model{data_.inputs, data_.outputs, train_members(all, shares, counts)};
+    const auto [low, high] = measure_range(data_.x, data_.inputs, folds_.shuffled_rows());
+    for (std::size_t i = 0; i < data_.inputs; ++i) {
+      model.domain.push_back({i, 0, false, low[i], low[i], high[i]});
+    }
     if (!data_.classifier) {
-      model.calibration = calibrate(model.ensemble, standard_misses(blended, all.outputs));
+      model.uncertainty.outputs = calibrate(model.members, blended);
     }
     report_progress(1);
     return model;
@@ -99,7 +102,8 @@ class Fitting {
       const std::size_t fold = job % sets.size();
       const std::size_t c = job / sets.size();
       const TrainingSet& set = sets[fold];
-      const Ensemble lone{set.inputs, set.outputs, {train(recipes_[c], set, job)}};
+      const std::vector members{train(recipes_[c], set, job)};
+      const Ensemble lone(members, data_.inputs, data_.outputs);
       for (std::size_t i = 0; i < held_.size(); ++i) {
         if (folds_.fold_of(held_[i]) == fold) {
           lone.predict(data_.x + held_[i] * data_.inputs, 1, &predictions[c][i * data_.outputs]);
@@ -115,11 +119,11 @@ class Fitting {
     for (std::size_t c = 0; c < counts.size(); ++c) {
       kinds.insert(kinds.end(), counts[c], c);
     }
-    std::vector<Member> members(kinds.size(), {{1, 1}, nullptr, nullptr, {}});
+    std::vector<Member> members(kinds.size());
     run_jobs(kinds.size(), threads_, [&](std::size_t job) {
       const std::size_t c = kinds[job];
       members[job] = train(recipes_[c], all, jobs_ + job);
-      members[job].share = shares[c] / static_cast<double>(counts[c]);
+      members[job].shares.assign(data_.outputs, shares[c] / static_cast<double>(counts[c]));
     });
     return members;
   }
@@ -128,7 +132,8 @@ class Fitting {
     return data_.y[held_[i / data_.outputs] * data_.outputs + i % data_.outputs];
   }
 
-  std::vector<double> standard_misses(std::vector<double> values, const Scaling& scaling) const {
+  std::vector<double> standard_misses(std::vector<double> values,
+                                      const Standardizer& scaling) const {
     for (std::size_t i = 0; i < values.size(); ++i) {
       const std::size_t k = i % data_.outputs;
       values[i] = scaling.standard(k, values[i]) - scaling.standard(k, target(i));
@@ -151,22 +156,31 @@ class Fitting {
     return total / static_cast<double>(held_.size());
   }
 
-  std::vector<Calibration> calibrate(const Ensemble& ensemble,
-                                     const std::vector<double>& misses) const {
-    std::vector<double> outputs(misses.size());
-    std::vector<double> spreads(misses.size());
-    ensemble.predict(gathered(data_.x, data_.inputs, held_).data(), held_.size(), outputs.data(),
-                     spreads.data());
+  std::vector<Calibration> calibrate(const std::vector<Member>& members,
+                                     const std::vector<double>& predictions) const {
+    std::vector<double> outputs(predictions.size());
+    std::vector<double> spreads(predictions.size());
+    Ensemble(members, data_.inputs, data_.outputs)
+        .predict(gathered(data_.x, data_.inputs, held_).data(), held_.size(), outputs.data(),
+                 spreads.data());
     std::vector<Calibration> calibration;
     for (std::size_t k = 0; k < data_.outputs; ++k) {
-      const auto column = [&](const std::vector<double>& values) {
-        std::vector<double> picked;
-        for (std::size_t i = k; i < values.size(); i += data_.outputs) {
-          picked.push_back(values[i]);
-        }
-        return picked;
-      };
-      calibration.push_back(Calibration::measure(column(misses), column(spreads)));
+      Calibration known{false, 1e-300, 1, std::vector<double>(data_.inputs)};
+      for (std::size_t i = k; i < predictions.size(); i += data_.outputs) {
+        known.noise =
+            std::hypot(known.noise, 2 * (predictions[i] - target(i)) / std::sqrt(held_.size()));
+      }
+      std::vector<double> scores;
+      for (std::size_t i = k; i < predictions.size(); i += data_.outputs) {
+        scores.push_back(std::abs(predictions[i] - target(i)) /
+                         std::hypot(known.noise, spreads[i]));
+      }
+      std::ranges::sort(scores);
+      const std::size_t kept = std::min<std::size_t>(scores.size(), 999);
+      for (std::size_t i = 1; i <= kept; ++i) {
+        known.scores.push_back(scores[i * (scores.size() + 1) / (kept + 1) - 1]);
+      }
+      calibration.push_back(known);
     }
     return calibration;
   }

@@ -57,7 +57,15 @@ class Trainer {
     options.on_epoch = [this](const Epoch&) { return time_spent() < 1; };
     train(net, {x.data(), {2, rows, set_.inputs.size()}},
           {y.data(), {2, rows, set_.outputs.size()}}, options);
-    return member_of(net);
+    Member member{{}, to_mlp(net), std::vector(set_.outputs.size(), 1.0)};
+    for (std::size_t i = 0; i < set_.inputs.size(); ++i) {
+      const double scale = set_.inputs.scale[i];
+      member.encoder.inputs.push_back({i, set_.inputs.offset[i], scale > 0 ? scale : 1e300});
+    }
+    for (std::size_t k = 0; k < set_.outputs.size(); ++k) {
+      member.encoder.targets.push_back({k, set_.outputs.offset[k], set_.outputs.scale[k]});
+    }
+    return member;
   }
 
   Member descend() const {

@@ -14,13 +14,10 @@ struct ExportOptions {
 namespace detail {
 
 /// A float cannot tell apart values that differ little beside their size, or that are tiny.
-inline void check_fits_float(const char* kind, const Scaling& scaling) {
-  for (std::size_t c = 0; c < scaling.size(); ++c) {
-    const double scale = scaling.scale[c];
-    if (scale > 0 && (scale < 1e-4 * std::abs(scaling.offset[c]) || scale < 1e-30)) {
-      reject("export_c: ", kind, ' ', c, " varies by ", scale, " about ", scaling.offset[c],
-             ", too finely for float; export in double");
-    }
+inline void check_fits_float(const char* kind, std::size_t index, double offset, double scale) {
+  if (scale > 0 && (scale < 1e-4 * std::abs(offset) || scale < 1e-30)) {
+    reject("export_c: ", kind, ' ', index, " varies by ", scale, " about ", offset,
+           ", too finely for float; export in double");
   }
 }
 
@@ -33,8 +30,14 @@ inline std::string c_header(const Model& model, const ExportOptions& options) {
     reject("name: expected a letter, then letters, digits or _, got \"", options.name, '"');
   }
   if (options.single_precision) {
-    check_fits_float("input", model.data().ensemble.inputs);
-    check_fits_float("output", model.data().ensemble.outputs);
+    for (const Member& member : model.parts().members) {
+      for (const InputEncoding& one : member.encoder.inputs) {
+        check_fits_float("input", one.input, one.centre, one.scale);
+      }
+      for (const TargetEncoding& one : member.encoder.targets) {
+        check_fits_float("output", one.output, one.offset, one.scale);
+      }
+    }
   }
   return CSource(model, options.name, options.single_precision).header();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/io/json/model_reader.hpp>
+#include <bpnn/io/json/model_version1.hpp>
 #include <bpnn/io/json/model_writer.hpp>
 
 namespace bpnn {
@@ -8,10 +9,18 @@ namespace bpnn {
 namespace detail {
 
 template <ActivationFunction... Own>
-inline constexpr std::array known_activations{&any_activation<Own>..., &any_activation<Sigmoid>,
-                                              &any_activation<Tanh>,   &any_activation<Relu>,
-                                              &any_activation<Silu>,   &any_activation<LeakyRelu>,
-                                              &any_activation<Linear>};
+inline constexpr auto known_activations = std::to_array<AnyActivation>({Own{}..., Sigmoid{}, Tanh{},
+                                                                        Relu{}, Silu{}, Gelu{},
+                                                                        LeakyRelu{}, Linear{}});
+
+inline Model read_model(std::string_view content, const std::string& source,
+                        KnownActivations known) {
+  const Json document = parse_document(content, source, "bpnn-model", model_format_version);
+  const Field root(document, source);
+  ModelParts parts =
+      root["version"].whole() == 1 ? version1::read_parts(root, known) : read_parts(root, known);
+  return root.checking([&] { return Model(std::move(parts)); });
+}
 
 }  // namespace detail
 

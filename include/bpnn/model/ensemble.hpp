@@ -1,73 +1,78 @@
 #pragma once
 
-#include <bpnn/data/scaling.hpp>
+#include <bpnn/core/scratch.hpp>
 #include <bpnn/model/member.hpp>
+#include <bpnn/model/packed_mlp.hpp>
+#include <span>
 
 namespace bpnn::detail {
 
-/// A weighted mean of networks, between raw inputs and raw outputs.
-struct Ensemble {
-  Scaling inputs;
-  Scaling outputs;
-  std::vector<Member> members;
+/// Evaluates the weighted sum of some members, which must outlive it.
+class Ensemble {
+ public:
+  /// Rows at a time: enough to reuse each weight, and few enough to stay in the cache.
+  static constexpr std::size_t block = 64;
 
-  /// Rows at a time: enough to repay each member's setting up, and still small in memory.
-  static constexpr std::size_t block = 16 * block_rows;
-
-  /// Unless `spread` is null, sets it to the members' standard deviation, in standard units.
-  void predict(const double* x, std::size_t rows, double* out, double* spread = nullptr) const {
-    for (std::size_t r = 0; r < rows; r += block) {
-      const std::size_t at = r * outputs.size();
-      predict_block(x + r * inputs.size(), std::min(block, rows - r), out + at,
-                    spread == nullptr ? nullptr : spread + at);
+  Ensemble(std::span<const Member> members, std::size_t inputs, std::size_t outputs)
+      : members_(members), inputs_(inputs), outputs_(outputs) {
+    for (const Member& member : members) {
+      packed_.emplace_back(member.mlp);
     }
   }
 
-  /// Adds one sample's derivatives, outputs by inputs, to `out`.
-  void add_jacobian(const double* x, double* out) const {
-    std::vector<double> standard(inputs.size());
-    standardize(x, 1, standard.data());
-    for (const Member& member : members) {
-      const std::vector<double> part = member.jacobian(standard.data());
-      for (std::size_t e = 0; e < part.size(); ++e) {
-        const double run = inputs.scale[e % inputs.size()];
-        out[e] += run == 0 ? 0 : member.share * part[e] * outputs.scale[e / inputs.size()] / run;
+  void predict(const double* x, std::size_t rows, double* out) const {
+    std::fill_n(out, rows * outputs_, 0);
+    each_output(x, rows, [out](std::size_t at, double share, double y) { out[at] += share * y; });
+  }
+
+  /// Also sets the members' weighted standard deviation, in one pass (West, 1979).
+  void predict(const double* x, std::size_t rows, double* out, double* spread) const {
+    std::fill_n(out, rows * outputs_, 0);
+    std::fill_n(spread, rows * outputs_, 0);
+    std::vector<double> totals(rows * outputs_);
+    each_output(x, rows, [&](std::size_t at, double share, double y) {
+      if (totals[at] > 0) {
+        const double weight = share * totals[at] / (share + totals[at]);
+        spread[at] = std::hypot(spread[at], std::sqrt(weight) * (y - out[at] / totals[at]));
       }
-    }
+      out[at] += share * y;
+      totals[at] += share;
+    });
   }
 
  private:
-  void standardize(const double* x, std::size_t rows, double* out) const {
-    for (std::size_t r = 0; r < rows; ++r) {
-      for (std::size_t c = 0; c < inputs.size(); ++c) {
-        *out++ = inputs.standard(c, *x++);
-      }
+  /// Calls `visit(row * outputs + output, share, value)` for each output of each member.
+  template <class Visit>
+  void each_output(const double* x, std::size_t rows, const Visit& visit) const {
+    std::size_t size = 0;
+    for (const PackedMlp& mlp : packed_) {
+      size = std::max(size, mlp.memory_size(std::min(rows, block)));
     }
+    with_scratch<double>(size, [&](double* memory) {
+      for (std::size_t m = 0; m < members_.size(); ++m) {
+        const Member& member = members_[m];
+        for (std::size_t first = 0; first < rows; first += block) {
+          const std::size_t end = std::min(first + block, rows);
+          double* features = memory;
+          for (std::size_t r = first; r < end; ++r) {
+            features = member.encoder.encode(x + r * inputs_, features);
+          }
+          const double* z = packed_[m].predict(memory, end - first);
+          for (std::size_t r = first; r < end; ++r) {
+            for (std::size_t k = 0; k < member.shares.size(); ++k) {
+              const TargetEncoding& target = member.encoder.targets[k];
+              visit(r * outputs_ + target.output, member.shares[k], target.decode(*z++));
+            }
+          }
+        }
+      }
+    });
   }
 
-  void predict_block(const double* x, std::size_t rows, double* out, double* spread) const {
-    const std::size_t size = rows * outputs.size();
-    Scratch<double> memory(rows * inputs.size() + 3 * size);
-    double* const part = memory.data();
-    double* const mean = part + size;
-    double* const squares = mean + size;
-    double* const standard = squares + size;
-    standardize(x, rows, standard);
-    std::fill_n(mean, 2 * size, 0);
-    for (const Member& member : members) {
-      member.predict(standard, rows, part);
-      for (std::size_t i = 0; i < size; ++i) {
-        mean[i] += member.share * part[i];
-        squares[i] += member.share * part[i] * part[i];
-      }
-    }
-    for (std::size_t i = 0; i < size; ++i) {
-      out[i] = outputs.raw(i % outputs.size(), mean[i]);
-      if (spread != nullptr) {
-        spread[i] = std::sqrt(std::max(squares[i] - mean[i] * mean[i], 0.0));
-      }
-    }
-  }
+  std::span<const Member> members_;
+  std::vector<PackedMlp> packed_;
+  std::size_t inputs_;
+  std::size_t outputs_;
 };
 
 }  // namespace bpnn::detail

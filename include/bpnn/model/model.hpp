@@ -1,46 +1,19 @@
 #pragma once
 
-#include <bpnn/model/calibration.hpp>
-#include <bpnn/model/ensemble.hpp>
+#include <bpnn/data/encode.hpp>
+#include <bpnn/model/predictor.hpp>
+#include <bpnn/model/scaling.hpp>
 #include <charconv>
 #include <memory>
 #include <string>
 
 namespace bpnn {
 
-inline constexpr std::size_t max_networks = 100;  ///< In one model.
-
-/// A named column of the user's data.
-struct Column {
-  std::string name;  ///< As in the table's header.
-  /// Empty for a number. Otherwise the column feeds one input for each of these, 1 for its own and
-  /// 0 for the rest.
-  std::vector<std::string> categories{};
-};
-
-/// What a model's inputs and outputs are called. Either list may be empty.
-struct Names {
-  std::vector<Column> inputs{};        ///< In the order of the inputs.
-  std::vector<std::string> targets{};  ///< One for each output, but only one for a classifier.
-};
-
 /// Bounds that are shaped like the prediction.
 struct Interval {
   Array<double> lower;  ///< The lower ends.
   Array<double> upper;  ///< The upper ends.
 };
-
-namespace detail {
-
-struct ModelData {
-  Ensemble ensemble;
-  Range range{};                           // empty if unknown
-  std::vector<Calibration> calibration{};  // one for each output, or none
-  std::vector<std::string> classes{};
-  Names names{};
-};
-
-}  // namespace detail
 
 /// A trained predictor in raw units. It never changes, so threads may share it, and copies are
 /// cheap. Its functions take one sample (rank 1) or rows (rank 2); if it has only one input, a
@@ -49,19 +22,26 @@ class Model {
  public:
   /// Copies the network's present weights. Such a model knows no intervals and no training range.
   template <class... Parts>
-  Model(const Network<Parts...>& net)
-      : Model(detail::ModelData{{detail::Scaling::identity(net.topology().inputs()),
-                                 detail::Scaling::identity(net.topology().outputs()),
-                                 {detail::member_of(net)}}}) {}
-  /// For the library's own use.
-  explicit Model(detail::ModelData data)
-      : data_(std::make_shared<const detail::ModelData>(std::move(data))) {}
+  Model(const Network<Parts...>& net) : Model(to_mlp(net)) {}
+  /// The same from weights that were trained elsewhere, on inputs and outputs with this scaling.
+  explicit Model(Mlp mlp, const Scaling& input_scaling = {}, const Scaling& output_scaling = {})
+      : Model(detail::single_network(std::move(mlp), input_scaling, output_scaling)) {}
+  /// Throws `std::invalid_argument` if the parts do not fit together.
+  explicit Model(ModelParts parts)
+      : predictor_(std::make_shared<const detail::Predictor>(std::move(parts))) {}
   /// Shares the weights. There is no move, so a model is never left empty.
   Model(const Model&) = default;
   /// Likewise.
   Model& operator=(const Model&) = default;
 
-  /// The outputs, or a classifier's probabilities: (outputs) or (rows, outputs). NaN gives NaN.
+  /// One sample from values by name: `encode({{"origin", "japan"}, {"weight", 2200}})`. A column
+  /// that is not named is missing.
+  Array<double> encode(const std::vector<NamedValue>& values) const {
+    return detail::encode(schema(), values);
+  }
+
+  /// The outputs, or a classifier's probabilities: (outputs) or (rows, outputs). NaN is a missing
+  /// value in a column that had gaps in training. In any other column it makes the outputs NaN.
   Array<double> predict(const Samples<double>& x) const {
     Array<double> out = result_for(x);
     predict(x, {out.data(), out.size()});
@@ -72,7 +52,7 @@ class Model {
   void predict(const Samples<double>& x, std::span<double> out) const {
     detail::check_output_size(out.size(), shape_of(x).rows, outputs());
     for_blocks(x, [&](const double* rows, std::size_t first, std::size_t count) {
-      data_->ensemble.predict(rows, count, out.data() + first * outputs());
+      predictor_->predict(rows, count, out.data() + first * outputs());
     });
   }
 
@@ -85,15 +65,14 @@ class Model {
     } else {
       out.resize({shape.rows, outputs(), inputs()});
     }
-    std::ranges::fill(out.storage(), 0);
-    for_rows(x, [&](const double* row, std::size_t r) {
-      data_->ensemble.add_jacobian(row, out.data() + r * outputs() * inputs());
+    for_blocks(x, [&](const double* rows, std::size_t first, std::size_t count) {
+      predictor_->jacobian(rows, count, out.data() + first * outputs() * inputs());
     });
     return out;
   }
 
-  /// Bounds that hold this share of new measurements, over rows like those trained on. They widen
-  /// where the model's networks disagree. Throws `std::logic_error` unless `has_intervals()`.
+  /// Prediction intervals, which should contain the share `level` of new measurements. Throws
+  /// `std::logic_error` unless `has_intervals()`.
   Interval interval(const Samples<double>& x, double level = 0.95) const {
     if (!has_intervals()) {
       throw std::logic_error("bpnn: interval: expected a regression model from bpnn::fit");
@@ -101,41 +80,32 @@ class Model {
     detail::require_positive("level", level);
     detail::require_fraction("level", level);
     Interval bounds{result_for(x), result_for(x)};
-    double* const lower = bounds.lower.data();
-    double* const upper = bounds.upper.data();
     for_blocks(x, [&](const double* rows, std::size_t first, std::size_t count) {
-      data_->ensemble.predict(rows, count, lower + first * outputs(), upper + first * outputs());
+      predictor_->interval(rows, count, level, bounds.lower.data() + first * outputs(),
+                           bounds.upper.data() + first * outputs());
     });
-    for (std::size_t k = 0; k < outputs(); ++k) {
-      const detail::Calibration& known = data_->calibration[k];
-      const double factor = known.score_at(level) * data_->ensemble.outputs.scale[k];
-      for (std::size_t i = k; i < bounds.lower.size(); i += outputs()) {
-        const double reach = factor * std::hypot(known.floor, upper[i]);
-        upper[i] = lower[i] + reach;
-        lower[i] -= reach;
-      }
-    }
     return bounds;
   }
 
-  /// For each sample, whether any input lies beyond all that training saw of it. Throws
-  /// `std::logic_error` unless `has_range()`.
+  /// For each sample, whether a value lies clearly beyond the training data, or is missing in a
+  /// column that had no gaps. Throws `std::logic_error` unless `has_range()`.
   std::vector<bool> outside_range(const Samples<double>& x) const {
     if (!has_range()) {
       throw std::logic_error("bpnn: outside_range: expected a model from bpnn::fit");
     }
     std::vector<bool> outside(shape_of(x).rows);
-    for_rows(x, [&](const double* row, std::size_t r) {
-      for (std::size_t c = 0; c < inputs(); ++c) {
-        const bool inside = data_->range.low[c] <= row[c] && row[c] <= data_->range.high[c];
-        outside[r] = outside[r] || !inside;
+    for_blocks(x, [&](const double* rows, std::size_t first, std::size_t count) {
+      for (std::size_t r = 0; r < count; ++r) {
+        outside[first + r] = std::ranges::any_of(parts().domain, [&](const ColumnDomain& column) {
+          return column.is_outside(rows + r * inputs());
+        });
       }
     });
     return outside;
   }
 
-  /// The likeliest class of each sample, as text or, with `classify<int>`, as a number. Throws for
-  /// inputs that are not finite.
+  /// The likeliest class of each sample, as text or, with `classify<int>`, as a number. Throws
+  /// where `predict` gives NaN.
   template <class Label = std::string>
   std::vector<Label> classify(const Samples<double>& x) const {
     if (classes().empty()) {
@@ -155,37 +125,46 @@ class Model {
 
   /// A copy that carries these names, for files and exported code.
   Model with_names(Names names) const {
-    std::size_t named = 0;
-    for (const Column& column : names.inputs) {
-      named += std::max<std::size_t>(1, column.categories.size());
-    }
-    const std::size_t targets = classes().empty() ? outputs() : 1;
-    if ((named != 0 && named != inputs()) ||
-        (!names.targets.empty() && names.targets.size() != targets)) {
-      detail::reject("names: expected ", inputs(), " inputs and ", targets, " targets, got ", named,
-                     " and ", names.targets.size());
-    }
-    detail::ModelData data = *data_;
-    data.names = std::move(names);
-    return Model(std::move(data));
+    ModelParts copy = parts();
+    copy.schema = {std::move(names), classes()};
+    return Model(std::move(copy));
+  }
+
+  /// A copy that is a classifier with these labels, one for each output.
+  Model with_classes(std::vector<std::string> labels) const {
+    ModelParts copy = parts();
+    copy.schema.classes = std::move(labels);
+    return Model(std::move(copy));
+  }
+
+  /// A copy that answers even for NaN in a column that had no gaps in training. It takes a typical
+  /// value of that column, and widens the interval.
+  Model guessing_gaps() const {
+    ModelParts copy = parts();
+    copy.guesses_gaps = true;
+    return Model(std::move(copy));
   }
 
   /// Values in one sample.
-  std::size_t inputs() const { return data_->ensemble.inputs.size(); }
+  std::size_t inputs() const { return parts().inputs; }
   /// Values in one prediction.
-  std::size_t outputs() const { return data_->ensemble.outputs.size(); }
+  std::size_t outputs() const { return parts().outputs; }
   /// How many networks it averages.
-  std::size_t networks() const { return data_->ensemble.members.size(); }
-  /// The labels, in the order of the probabilities. Empty unless it came from `fit_classifier`.
-  const std::vector<std::string>& classes() const { return data_->classes; }
-  /// As given to `with_names`.
-  const Names& names() const { return data_->names; }
+  std::size_t networks() const { return parts().members.size(); }
+  /// The numbers that an export stores: weights, lookup tables, scaling, ranges and intervals.
+  std::size_t parameter_count() const { return parts().parameter_count(); }
+  /// The labels, in the order of the probabilities. Empty unless it is a classifier.
+  const std::vector<std::string>& classes() const { return schema().classes; }
+  /// Those of the `Dataset`, or as given to `with_names`.
+  const Names& names() const { return schema(); }
+  /// The names and the classes together.
+  const Schema& schema() const { return parts().schema; }
   /// True for regression models from `fit`.
-  bool has_intervals() const { return !data_->calibration.empty(); }
+  bool has_intervals() const { return !parts().uncertainty.outputs.empty(); }
   /// True for models from `fit` and `fit_classifier`.
-  bool has_range() const { return !data_->range.low.empty(); }
-  /// For the library's own use.
-  const detail::ModelData& data() const { return *data_; }
+  bool has_range() const { return !parts().domain.empty(); }
+  /// All that it holds, such as `parts().members[0].mlp`.
+  const ModelParts& parts() const { return predictor_->parts(); }
 
  private:
   detail::Shape shape_of(const Samples<double>& x) const {
@@ -204,19 +183,10 @@ class Model {
   template <class Visit>
   void for_blocks(const Samples<double>& x, Visit visit) const {
     const std::size_t rows_in_each = x.shape().columns / inputs();  // more than 1 for a column
-    x.for_blocks(detail::Ensemble::block,
+    x.for_blocks(16 * detail::Ensemble::block,
                  [&](const double* rows, std::size_t first, std::size_t count) {
                    visit(rows, first, count * rows_in_each);
                  });
-  }
-
-  template <class Visit>
-  void for_rows(const Samples<double>& x, Visit visit) const {
-    for_blocks(x, [&](const double* rows, std::size_t first, std::size_t count) {
-      for (std::size_t r = 0; r < count; ++r) {
-        visit(rows + r * inputs(), first + r);
-      }
-    });
   }
 
   template <class Label>
@@ -233,7 +203,7 @@ class Model {
     }
   }
 
-  std::shared_ptr<const detail::ModelData> data_;
+  std::shared_ptr<const detail::Predictor> predictor_;
 };
 
 }  // namespace bpnn

@@ -24,7 +24,7 @@ inline std::string c_string(std::string_view content) {
 class CSource {
  public:
   CSource(const Model& model, std::string name, bool single)
-      : model_(model), ensemble_(model.data().ensemble), name_(std::move(name)), single_(single) {}
+      : model_(model), name_(std::move(name)), single_(single) {}
 
   std::string header() {
     add("/* A model exported by bpnn. It needs only <math.h>, uses no heap, and is reentrant. */\n"
@@ -32,15 +32,17 @@ class CSource {
         "#define $_INPUTS ",
         model_.inputs(), "\n#define $_OUTPUTS ", model_.outputs(), "\n\ntypedef ",
         single_ ? "float" : "double", " $_real;\n\n");
-    add_array("input_offset", ensemble_.inputs.offset);
-    add_array("input_scale", ensemble_.inputs.scale);
-    add_array("output_offset", ensemble_.outputs.offset);
-    add_array("output_scale", ensemble_.outputs.scale);
     for (std::size_t n = 0; n < model_.networks(); ++n) {
-      add_array(text("network_", n), ensemble_.members[n].parameters.span());
-      add_activation(ensemble_.members[n].hidden);
-      add_activation(ensemble_.members[n].output);
+      const Mlp& mlp = model_.parts().members[n].mlp;
+      std::vector<double> parameters(mlp.parameter_count());
+      double* next = parameters.data();
+      for (const Mlp::Layer& layer : mlp.layers) {
+        next = flatten(layer, next);
+        add_activation(layer.activation);
+      }
+      add_array(text("network_", n), parameters);
     }
+    add(softmax_begin, in_precision("exp(values[j] - top)"), softmax_end);
     add(layer_function);
     add_predict();
     add_names("input_name", input_names());
@@ -122,60 +124,72 @@ static inline int $_classify(const $_real* x) {
     add("\n};\n");
   }
 
-  void add_activation(const AnyActivation* activation) {
-    if (functions_.contains(activation)) {
+  void add_activation(AnyActivation activation) {
+    if (functions_.contains(activation.name())) {
       return;
     }
-    if (activation == nullptr) {
-      functions_[activation] = "$_softmax";
-      add(softmax_begin, in_precision("exp(values[j] - top)"), softmax_end);
-      return;
-    }
-    if (activation->c_expression.empty()) {
-      reject("export_c: the activation ", activation->name,
+    if (activation.c_expression().empty()) {
+      reject("export_c: the activation ", activation.name(),
              " needs a static c_expression, such as \"z / (1 + fabs(z))\"");
     }
     const std::string function = text("$_activation_", functions_.size());
-    functions_[activation] = function;
+    functions_[activation.name()] = function;
     add("static inline void ", function, "($_real* values, long count) {\n",
         "  for (long j = 0; j < count; ++j) {\n    const $_real z = values[j];\n",
-        "    values[j] = ($_real)(", in_precision(activation->c_expression), ");\n  }\n}\n");
+        "    values[j] = ($_real)(", in_precision(activation.c_expression()), ");\n  }\n}\n");
   }
 
   void add_predict() {
     std::size_t widest = 1;
-    for (const Member& member : ensemble_.members) {
-      for (const Layer& layer : member.topology.layout().layers()) {
-        widest = std::max(widest, layer.outputs);
+    for (const Member& member : model_.parts().members) {
+      for (const Mlp::Layer& layer : member.mlp.layers) {
+        widest = std::max({widest, layer.inputs(), layer.outputs()});
       }
     }
     add(R"(
 /* x holds $_INPUTS raw values. y receives $_OUTPUTS values, or probabilities. */
 static inline void $_predict(const $_real* x, $_real* y) {
-  $_real standard[$_INPUTS], units[2][)",
-        widest, R"(];
-  for (long i = 0; i < $_INPUTS; ++i) {
-    const $_real centred = x[i] - $_input_offset[i];
-    standard[i] = $_input_scale[i] > 0 ? centred / $_input_scale[i] : 0 * centred;
-  }
-  for (long k = 0; k < $_OUTPUTS; ++k) y[k] = 0;
+  $_real units[2][)",
+        widest, R"(], poison = 0;
+  for (long i = 0; i < $_INPUTS; ++i) poison += 0 * x[i];
+  for (long k = 0; k < $_OUTPUTS; ++k) y[k] = poison;
 )");
     for (std::size_t n = 0; n < model_.networks(); ++n) {
-      const Member& member = ensemble_.members[n];
-      std::string from = "standard";
-      for (const Layer& layer : member.topology.layout().layers()) {
-        const std::string to = from == "units[0]" ? "units[1]" : "units[0]";
-        add("  $_layer($_network_", n, " + ", layer.weights, ", ", layer.inputs, ", ",
-            layer.outputs, ", ", from, ", ", to, ");\n  ",
-            functions_[layer.last ? member.output : member.hidden], '(', to, ", ", layer.outputs,
-            ");\n");
-        from = to;
-      }
-      add("  for (long k = 0; k < $_OUTPUTS; ++k) y[k] += ", literal(member.share), " * ", from,
-          "[k];\n");
+      add_member(n);
     }
-    add("  for (long k = 0; k < $_OUTPUTS; ++k) y[k] = $_output_offset[k] + $_output_scale[k] * "
-        "y[k];\n}\n");
+    add("}\n");
+  }
+
+  void add_member(std::size_t n) {
+    const auto& [encoder, mlp, shares] = model_.parts().members[n];
+    for (std::size_t i = 0; i < encoder.inputs.size(); ++i) {
+      const InputEncoding& one = encoder.inputs[i];
+      if (one.features() > 1 || one.clipped || one.log_from > 0) {
+        reject("export_c: expected inputs that are only scaled");
+      }
+      add("  units[0][", i, "] = (x[", one.input, "] - ", literal(one.centre), ") / ",
+          literal(one.scale), ";\n");
+    }
+    std::size_t from = 0;
+    std::size_t first = 0;
+    for (const Mlp::Layer& layer : mlp.layers) {
+      add("  $_layer($_network_", n, " + ", first, ", ", layer.inputs(), ", ", layer.outputs(),
+          ", units[", from, "], units[", 1 - from, "]);\n  ", functions_[layer.activation.name()],
+          "(units[", 1 - from, "], ", layer.outputs(), ");\n");
+      from = 1 - from;
+      first += layer.weights.size() + layer.biases.size();
+    }
+    if (mlp.softmax) {
+      add("  $_softmax(units[", from, "], ", mlp.outputs(), ");\n");
+    }
+    for (std::size_t k = 0; k < shares.size(); ++k) {
+      const TargetEncoding& one = encoder.targets[k];
+      if (one.logarithm) {
+        reject("export_c: expected outputs that are only scaled");
+      }
+      add("  y[", one.output, "] += ", literal(shares[k]), " * (", literal(one.offset), " + ",
+          literal(one.scale), " * units[", from, "][", k, "]);\n");
+    }
   }
 
   std::vector<std::string> input_names() const {
@@ -204,10 +218,9 @@ static inline void $_predict(const $_real* x, $_real* y) {
   }
 
   const Model& model_;
-  const Ensemble& ensemble_;
   std::string name_;
   bool single_;
-  std::map<const AnyActivation*, std::string> functions_;
+  std::map<std::string_view, std::string> functions_;
   std::string out_;
 };
 

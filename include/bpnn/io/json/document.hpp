@@ -54,9 +54,23 @@ class Field {
     return value_->get<std::string>();
   }
 
+  /// -1, 0 or +1.
+  int sign() const {
+    expect(value_->is_number_integer() && std::abs(number()) <= 1, "-1, 0 or 1");
+    return value_->get<int>();
+  }
+
   std::uint64_t whole() const {
     expect(value_->is_number_unsigned(), "a whole number, zero or more");
     return value_->get<std::uint64_t>();
+  }
+
+  /// A number of inputs or outputs, or the index of one.
+  std::size_t count() const {
+    if (whole() > max_width) {
+      reject("expected at most ", max_width, ", got ", whole());
+    }
+    return static_cast<std::size_t>(whole());
   }
 
   bool flag() const {
@@ -79,12 +93,29 @@ class Field {
     return values;
   }
 
-  std::vector<std::string> strings(std::size_t least, std::size_t most) const {
-    std::vector<std::string> values(size(least, most));
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      values[i] = at(i).string();
+  /// An array of any length.
+  std::vector<double> numbers() const { return numbers(size(0, max_document_bytes)); }
+
+  /// What `read` makes of each item of an array.
+  template <class Read>
+  auto each(std::size_t least, std::size_t most, Read read) const {
+    std::vector<std::invoke_result_t<Read, Field>> items;
+    for (std::size_t i = 0; i < size(least, most); ++i) {
+      items.push_back(read(at(i)));
     }
-    return values;
+    return items;
+  }
+
+  /// The number under a key that may be left out.
+  double number_or(const char* key, double usual) const {
+    return has(key) ? (*this)[key].number() : usual;
+  }
+
+  /// Whether a key that may be left out is true.
+  bool is_set(const char* key) const { return has(key) && (*this)[key].flag(); }
+
+  std::vector<std::string> strings(std::size_t least, std::size_t most) const {
+    return each(least, most, [](const Field& item) { return item.string(); });
   }
 
   /// Runs `make`, turning its complaint about an argument into one about this field.

@@ -3,11 +3,13 @@
 #include <bpnn/io/json/document.hpp>
 #include <bpnn/model/model.hpp>
 
+// Reads the model format that docs/model-format.md describes. Memory is taken only for values that
+// the file really holds, and `Model` then checks that the parts fit together.
 namespace bpnn::detail {
 
-using KnownActivations = std::span<const AnyActivation* const>;
+using KnownActivations = std::span<const AnyActivation>;
 
-inline const AnyActivation* read_activation(const Field& field, KnownActivations known) {
+inline AnyActivation read_activation(const Field& field, KnownActivations known) {
   const std::string name = field.string();
   const auto found = std::ranges::find(known, name, &AnyActivation::name);
   if (found == known.end()) {
@@ -17,123 +19,126 @@ inline const AnyActivation* read_activation(const Field& field, KnownActivations
   return *found;
 }
 
-inline Member read_member(const Field& field, KnownActivations known) {
-  const Field output = field["output_activation"];
-  Member member{field["layers"].topology(),
-                read_activation(field["activation"], known),
-                output.string() == "softmax" ? nullptr : read_activation(output, known),
-                {},
-                field["share"].number()};
-  if (member.output == nullptr && member.topology.outputs() == 1) {
-    output.reject("softmax needs several outputs");
+/// An array of rows of equal length.
+inline Array<double> read_matrix(const Field& field) {
+  const std::size_t rows = field.size(1, max_width);
+  const std::size_t columns = field.at(0).size(1, max_width);
+  for (std::size_t r = 0; r < rows; ++r) {
+    field.at(r).size(columns, columns);
   }
-  const std::size_t depth = member.topology.depth();
-  field["weights"].size(depth, depth);
-  field["biases"].size(depth, depth);
-  for (std::size_t l = 0; l < depth; ++l) {
-    const Layer& layer = member.topology.layout().layers()[l];
-    const Field units = field["weights"].at(l);
-    units.size(layer.outputs, layer.outputs);
-    for (std::size_t j = 0; j < layer.outputs; ++j) {
-      units.at(j).size(layer.inputs, layer.inputs);
-    }
-    // Only now is it sure that the file holds as many numbers as it declares.
-    member.parameters.resize(layer.biases + layer.outputs);
-    for (std::size_t j = 0; j < layer.outputs; ++j) {
-      const std::vector<double> unit = units.at(j).numbers(layer.inputs);
-      for (std::size_t i = 0; i < layer.inputs; ++i) {
-        member.parameters.data()[layer.weights + i * layer.outputs + j] = unit[i];
-      }
-    }
-    std::ranges::copy(field["biases"].at(l).numbers(layer.outputs),
-                      member.parameters.data() + layer.biases);
+  // Only now is it sure that the file holds that many values.
+  auto matrix = Array<double>::from_shape({rows, columns});
+  for (std::size_t r = 0; r < rows; ++r) {
+    std::ranges::copy(field.at(r).numbers(), matrix.data() + r * columns);
   }
-  return member;
+  return matrix;
 }
 
-inline Scaling read_scaling(const Field& field) {
-  const std::size_t columns = field["offset"].size(1, max_width);
-  Scaling scaling{field["offset"].numbers(columns), field["scale"].numbers(columns)};
-  if (std::ranges::min(scaling.scale) < 0) {
-    field["scale"].reject("expected no negative numbers");
-  }
-  return scaling;
+inline Mlp::Layer read_layer(const Field& weights, const Field& biases, AnyActivation activation) {
+  Mlp::Layer layer{read_matrix(weights), {}, activation};
+  layer.biases.resize({layer.outputs()});
+  std::ranges::copy(biases.numbers(layer.outputs()), layer.biases.data());
+  return layer;
 }
 
-inline Ensemble read_ensemble(const Field& root, KnownActivations known) {
-  Ensemble ensemble{read_scaling(root["inputs"]), read_scaling(root["outputs"]), {}};
-  const Field networks = root["networks"];
-  double total = 0;
-  for (std::size_t n = 0; n < networks.size(1, max_networks); ++n) {
-    const Member& member = ensemble.members.emplace_back(read_member(networks.at(n), known));
-    if (member.topology.inputs() != ensemble.inputs.size() ||
-        member.topology.outputs() != ensemble.outputs.size()) {
-      networks.at(n)["layers"].reject("expected ", ensemble.inputs.size(), " inputs and ",
-                                      ensemble.outputs.size(), " outputs, as in the scaling");
-    }
-    if (member.share <= 0) {
-      networks.at(n)["share"].reject("expected a positive number, got ", member.share);
-    }
-    total += member.share;
+inline InputEncoding read_input(const Field& field) {
+  InputEncoding encoding{.input = field["input"].count(),
+                         .centre = field.number_or("centre", 0),
+                         .scale = field.number_or("scale", 1),
+                         .log_from = field.number_or("log_from", 0),
+                         .clipped = field.is_set("clipped"),
+                         .marks_gaps = field.is_set("marks_gaps")};
+  if (field.has("table")) {
+    const Array<double> values = read_matrix(field["table"]["values"]);
+    encoding.table = {field["table"]["knots"].numbers(values.shape()[0]),
+                      values.shape()[1],
+                      {values.data(), values.data() + values.size()}};
   }
-  if (std::abs(total - 1) > 1e-6) {
-    networks.reject("expected shares that sum to 1, got ", total);
-  }
-  return ensemble;
+  return encoding;
 }
 
-inline Range read_range(const Field& inputs, std::size_t count) {
-  Range range{inputs["low"].numbers(count), inputs["high"].numbers(count)};
-  if (!std::ranges::equal(range.low, range.high, std::less_equal())) {
-    inputs["low"].reject("expected no number above its counterpart in high");
-  }
-  return range;
+inline TargetEncoding read_target(const Field& field) {
+  return {field["output"].count(), field.number_or("offset", 0), field.number_or("scale", 1),
+          field.is_set("logarithm")};
+}
+
+inline std::vector<Member> read_members(const Field& networks, KnownActivations known) {
+  const auto layer = [known](const Field& field) {
+    return read_layer(field["weights"], field["biases"],
+                      read_activation(field["activation"], known));
+  };
+  const auto share = [](const Field& target) { return target["share"].number(); };
+  return networks.each(0, max_networks, [&](const Field& field) {
+    Member member;
+    member.encoder.inputs = field["inputs"].each(1, max_width, read_input);
+    member.encoder.targets = field["targets"].each(1, max_width, read_target);
+    member.mlp.layers = field["layers"].each(1, max_layers - 1, layer);
+    member.mlp.softmax = field.is_set("softmax");
+    member.shares = field["targets"].each(1, max_width, share);
+    return member;
+  });
+}
+
+inline std::vector<std::string> read_texts(const Field& object, const char* key) {
+  return object.has(key) ? object[key].strings(0, max_document_bytes) : std::vector<std::string>();
+}
+
+inline Column read_column(const Field& field) {
+  Column column{field["name"].string()};
+  column.categories = read_texts(field, "categories");
+  column.pooled = read_texts(field, "pooled");
+  return column;
+}
+
+inline Domain read_domain(const Field& columns) {
+  std::size_t first = 0;
+  return columns.each(0, max_width, [&first](const Field& field) {
+    ColumnDomain column{first, field.has("categories") ? field["categories"].count() : 0,
+                        field.is_set("had_gaps")};
+    if (column.categories == 0) {
+      const std::vector<double> range = field["range"].numbers(3);
+      column.low = range[0];
+      column.middle = range[1];
+      column.high = range[2];
+    }
+    first += column.inputs();
+    return column;
+  });
 }
 
 inline Calibration read_calibration(const Field& field) {
-  const Field scores = field["scores"];
-  Calibration known{field["floor"].number(), scores.numbers(scores.size(1, max_width))};
-  if (known.floor < 0 || known.scores[0] < 0 || !std::ranges::is_sorted(known.scores)) {
-    field.reject("expected a floor and rising scores, none negative");
-  }
+  Calibration known{field.is_set("logarithm"), field["noise"].number(),
+                    field["spread_weight"].number()};
+  known.worth = field["worth"].numbers();
+  known.scores = field["scores"].numbers();
   return known;
 }
 
-inline Names read_names(const Field& inputs, const Field& outputs) {
-  Names names;
-  for (std::size_t c = 0; inputs.has("columns") && c < inputs["columns"].size(1, max_width); ++c) {
-    const Field column = inputs["columns"].at(c);
-    names.inputs.push_back({column["name"].string(), column["categories"].strings(0, max_width)});
+inline ModelParts read_parts(const Field& root, KnownActivations known) {
+  ModelParts parts{root["inputs"].count(), root["outputs"].count(), {}};
+  parts.members = read_members(root["networks"], known);
+  if (root.has("columns")) {
+    parts.schema.inputs = root["columns"].each(0, max_width, read_column);
   }
-  if (outputs.has("names")) {
-    names.targets = outputs["names"].strings(1, max_width);
+  parts.schema.targets = read_texts(root, "targets");
+  parts.schema.classes = read_texts(root, "classes");
+  if (root.has("domain")) {
+    parts.domain = read_domain(root["domain"]);
   }
-  return names;
-}
-
-inline Model read_model(std::string_view content, const std::string& source,
-                        KnownActivations known) {
-  const Json document = parse_document(content, source, "bpnn-model", 1);
-  const Field root(document, source);
-  const Field inputs = root["inputs"];
-  const Field outputs = root["outputs"];
-  ModelData data{read_ensemble(root, known)};
-  const std::size_t count = data.ensemble.outputs.size();
-  if (inputs.has("low") || inputs.has("high")) {
-    data.range = read_range(inputs, data.ensemble.inputs.size());
+  if (root.has("intervals")) {
+    const Field intervals = root["intervals"];
+    parts.uncertainty.outputs = intervals["outputs"].each(1, max_width, read_calibration);
+    parts.uncertainty.extrapolation = intervals["extrapolation"].number();
+    if (intervals.has("networks")) {
+      parts.uncertainty.networks = read_members(intervals["networks"], known);
+    }
   }
-  if (outputs.has("classes") && outputs.has("intervals")) {
-    outputs.reject("expected classes or intervals, got both");
+  if (root.has("monotonic")) {
+    parts.monotonic =
+        root["monotonic"].each(0, max_width, [](const Field& item) { return item.sign(); });
   }
-  if (outputs.has("classes")) {
-    data.classes = outputs["classes"].strings(count, count);
-  }
-  for (std::size_t k = 0; outputs.has("intervals") && k < outputs["intervals"].size(count, count);
-       ++k) {
-    data.calibration.push_back(read_calibration(outputs["intervals"].at(k)));
-  }
-  return root.checking(
-      [&] { return Model(std::move(data)).with_names(read_names(inputs, outputs)); });
+  parts.guesses_gaps = root.is_set("guesses_gaps");
+  return parts;
 }
 
 }  // namespace bpnn::detail

@@ -3,62 +3,115 @@
 #include <bpnn/io/json/document.hpp>
 #include <bpnn/model/model.hpp>
 
+// Writes the model format that docs/model-format.md describes.
 namespace bpnn::detail {
 
-inline Draft member_document(const Member& member) {
-  Draft weights = Draft::array();
-  Draft biases = Draft::array();
-  const std::span<const double> parameters = member.parameters.span();
-  for (const Layer& layer : member.topology.layout().layers()) {
-    Draft& units = weights.emplace_back(Draft::array());
-    std::vector<double> unit(layer.inputs);
-    for (std::size_t j = 0; j < layer.outputs; ++j) {
-      for (std::size_t i = 0; i < layer.inputs; ++i) {
-        unit[i] = parameters[layer.weights + i * layer.outputs + j];
-      }
-      units.push_back(finite_array<double>("weights", unit));
-    }
-    biases.push_back(finite_array("biases", parameters.subspan(layer.biases, layer.outputs)));
+inline constexpr std::uint64_t model_format_version = 2;
+
+/// Sets a key, unless its value is the one that readers assume when the key is left out.
+template <class Value>
+void set_optional(Draft& object, const char* key, const Value& value, const Value& usual = {}) {
+  if (value != usual) {
+    object[key] = value;
   }
-  return {{"share", member.share},
-          {"layers", member.topology.sizes()},
-          {"activation", member.hidden->name},
-          {"output_activation", member.output == nullptr ? "softmax" : member.output->name},
-          {"weights", std::move(weights)},
-          {"biases", std::move(biases)}};
 }
 
-inline Draft scaling_document(const Scaling& scaling) {
-  return {{"offset", finite_array<double>("offset", scaling.offset)},
-          {"scale", finite_array<double>("scale", scaling.scale)}};
+inline Draft rows_document(const char* name, std::span<const double> values, std::size_t width) {
+  Draft rows = Draft::array();
+  for (std::size_t first = 0; first < values.size(); first += width) {
+    rows.push_back(finite_array(name, values.subspan(first, width)));
+  }
+  return rows;
+}
+
+inline Draft input_document(const InputEncoding& encoding) {
+  Draft input{{"input", encoding.input}};
+  set_optional(input, "log_from", encoding.log_from);
+  set_optional(input, "centre", encoding.centre);
+  set_optional(input, "scale", encoding.scale, 1.0);
+  set_optional(input, "clipped", encoding.clipped);
+  set_optional(input, "marks_gaps", encoding.marks_gaps);
+  if (const LookupTable& table = encoding.table; table.width > 0) {
+    input["table"] = {{"knots", finite_array<double>("knots", table.knots)},
+                      {"values", rows_document("table", table.values, table.width)}};
+  }
+  return input;
+}
+
+inline Draft member_document(const Member& member) {
+  Draft network;
+  for (const InputEncoding& encoding : member.encoder.inputs) {
+    network["inputs"].push_back(input_document(encoding));
+  }
+  for (const Mlp::Layer& layer : member.mlp.layers) {
+    const std::span weights(layer.weights.data(), layer.weights.size());
+    const std::span biases(layer.biases.data(), layer.biases.size());
+    network["layers"].push_back({{"activation", layer.activation.name()},
+                                 {"weights", rows_document("weights", weights, layer.inputs())},
+                                 {"biases", finite_array("biases", biases)}});
+  }
+  set_optional(network, "softmax", member.mlp.softmax);
+  for (std::size_t k = 0; k < member.shares.size(); ++k) {
+    const TargetEncoding& encoding = member.encoder.targets[k];
+    Draft target{{"output", encoding.output}, {"share", member.shares[k]}};
+    set_optional(target, "offset", encoding.offset);
+    set_optional(target, "scale", encoding.scale, 1.0);
+    set_optional(target, "logarithm", encoding.logarithm);
+    network["targets"].push_back(std::move(target));
+  }
+  return network;
+}
+
+inline Draft domain_document(const ColumnDomain& column) {
+  Draft document{{"had_gaps", column.had_gaps}};
+  if (column.categories > 0) {
+    document["categories"] = column.categories;
+  } else {
+    document["range"] =
+        finite_array<double>("range", std::array{column.low, column.middle, column.high});
+  }
+  return document;
+}
+
+inline Draft uncertainty_document(const Uncertainty& uncertainty) {
+  Draft document{{"extrapolation", uncertainty.extrapolation}};
+  for (const Calibration& known : uncertainty.outputs) {
+    document["outputs"].push_back({{"logarithm", known.logarithm},
+                                   {"noise", known.noise},
+                                   {"spread_weight", known.spread_weight},
+                                   {"worth", known.worth},
+                                   {"scores", finite_array<double>("scores", known.scores)}});
+  }
+  for (const Member& member : uncertainty.networks) {
+    document["networks"].push_back(member_document(member));
+  }
+  return document;
 }
 
 inline std::string model_text(const Model& model) {
-  const ModelData& data = model.data();
-  Draft inputs = scaling_document(data.ensemble.inputs);
-  if (model.has_range()) {
-    inputs["low"] = data.range.low;
-    inputs["high"] = data.range.high;
-  }
-  for (const Column& column : data.names.inputs) {
-    inputs["columns"].push_back({{"name", column.name}, {"categories", column.categories}});
-  }
-  Draft outputs = scaling_document(data.ensemble.outputs);
-  if (!data.names.targets.empty()) {
-    outputs["names"] = data.names.targets;
-  }
-  if (!data.classes.empty()) {
-    outputs["classes"] = data.classes;
-  }
-  for (const Calibration& known : data.calibration) {
-    outputs["intervals"].push_back(
-        {{"floor", known.floor}, {"scores", finite_array<double>("scores", known.scores)}});
-  }
+  const ModelParts& parts = model.parts();
   Draft document{{"format", "bpnn-model"},
-                 {"version", 1},
-                 {"inputs", std::move(inputs)},
-                 {"outputs", std::move(outputs)}};
-  for (const Member& member : data.ensemble.members) {
+                 {"version", model_format_version},
+                 {"inputs", parts.inputs},
+                 {"outputs", parts.outputs}};
+  for (const Column& column : parts.schema.inputs) {
+    Draft named{{"name", column.name}};
+    set_optional(named, "categories", column.categories);
+    set_optional(named, "pooled", column.pooled);
+    document["columns"].push_back(std::move(named));
+  }
+  set_optional(document, "targets", parts.schema.targets);
+  set_optional(document, "classes", parts.schema.classes);
+  set_optional(document, "monotonic", parts.monotonic);
+  set_optional(document, "guesses_gaps", parts.guesses_gaps);
+  for (const ColumnDomain& column : parts.domain) {
+    document["domain"].push_back(domain_document(column));
+  }
+  if (model.has_intervals()) {
+    document["intervals"] = uncertainty_document(parts.uncertainty);
+  }
+  // Last, because an ordered object copies all that it holds when it grows.
+  for (const Member& member : parts.members) {
     document["networks"].push_back(member_document(member));
   }
   return document_text(document);

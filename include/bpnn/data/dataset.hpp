@@ -1,0 +1,26 @@
+#pragma once
+
+#include <bpnn/core/xtensor.hpp>
+#include <bpnn/data/schema.hpp>
+
+namespace bpnn {
+
+/// Rows to fit or to test on, as numbers. `dataset` makes one from a `Table`.
+struct Dataset {
+  Schema schema;  ///< What the inputs and targets stand for.
+  /// (rows, inputs), as `Model::predict` takes them. A missing number is NaN, and a missing
+  /// category is all zeros.
+  Array<double> inputs;
+  /// (rows, targets). A missing target is NaN. For classes it has one column, which holds positions
+  /// in `schema.classes`.
+  Array<double> targets;
+  std::vector<double> weights{};      ///< How much each row counts. Empty if all count the same.
+  std::vector<std::size_t> groups{};  ///< Rows with the same number stay in one fold. May be empty.
+  std::vector<std::size_t> lines{};   ///< Each row's line in its file, for messages. May be empty.
+  std::vector<std::string> notices{};  ///< What was decided about the table. `fit` repeats them.
+
+  /// The number of rows.
+  std::size_t rows() const { return inputs.dimension() == 0 ? 0 : inputs.shape()[0]; }
+};
+
+}  // namespace bpnn

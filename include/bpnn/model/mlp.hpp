@@ -1,0 +1,142 @@
+#pragma once
+
+#include <bpnn/network/dense_layer.hpp>
+#include <bpnn/network/network.hpp>
+#include <string_view>
+
+namespace bpnn {
+
+namespace detail {
+
+struct ActivationFunctions {
+  std::string_view name;
+  std::string_view c_expression;
+  double (*value)(double z);
+  double (*slope)(double z, double y);
+  decltype(&dense_layer<Linear>) layer;
+};
+
+template <class Activation>
+constexpr std::string_view c_expression_of() {
+  if constexpr (requires { Activation::c_expression; }) {
+    return Activation::c_expression;
+  } else {
+    return {};
+  }
+}
+
+template <class Activation>
+inline constexpr ActivationFunctions activation_functions{
+    Activation::name, c_expression_of<Activation>(),
+    [](double z) -> double { return Activation::value(z); },
+    [](double z, double y) -> double { return Activation::slope(z, y); }, dense_layer<Activation>};
+
+}  // namespace detail
+
+/// An activation that is chosen at run time. Any activation converts to it: `bpnn::Relu{}`.
+class AnyActivation {
+ public:
+  /// Remembers the argument's type.
+  template <ActivationFunction Activation>
+  constexpr AnyActivation(Activation /*activation*/)
+      : functions_(&detail::activation_functions<Activation>) {}
+
+  /// As written in model files.
+  std::string_view name() const { return functions_->name; }
+  /// The function in C, in terms of `z`. Empty if the activation gives none.
+  std::string_view c_expression() const { return functions_->c_expression; }
+  /// The function at `z`.
+  double value(double z) const { return functions_->value(z); }
+  /// Its derivative at `z`.
+  double slope(double z) const { return functions_->slope(z, value(z)); }
+  /// A whole layer with this activation, for the library's own use.
+  auto layer_function() const { return functions_->layer; }
+
+ private:
+  const detail::ActivationFunctions* functions_;
+};
+
+/// A multilayer perceptron as plain data, for you to read or to build.
+struct Mlp {
+  /// Computes activation(weights * x + biases).
+  struct Layer {
+    Array<double> weights;     ///< (outputs, inputs).
+    Array<double> biases;      ///< (outputs).
+    AnyActivation activation;  ///< `bpnn::Linear{}` for none.
+
+    /// Values that the layer takes.
+    std::size_t inputs() const { return weights.shape()[1]; }
+    /// Values that the layer gives.
+    std::size_t outputs() const { return weights.shape()[0]; }
+  };
+
+  std::vector<Layer> layers;  ///< From the inputs to the outputs.
+  bool softmax = false;       ///< Whether a softmax turns the last outputs into probabilities.
+
+  /// Values that the first layer takes.
+  std::size_t inputs() const { return layers.front().inputs(); }
+  /// Values that the last layer gives.
+  std::size_t outputs() const { return layers.back().outputs(); }
+  /// The number of weights and biases.
+  std::size_t parameter_count() const {
+    std::size_t count = 0;
+    for (const Layer& layer : layers) {
+      count += layer.weights.size() + layer.biases.size();
+    }
+    return count;
+  }
+};
+
+namespace detail {
+
+/// From flat parameters in a `Network`'s order.
+template <class Real>
+Mlp mlp_from(const Topology& topology, const Real* parameters, AnyActivation hidden,
+             AnyActivation output) {
+  Mlp mlp;
+  for (const Layer& layer : topology.layout().layers()) {
+    Mlp::Layer& copy = mlp.layers.emplace_back(
+        Mlp::Layer{Array<double>::from_shape({layer.outputs, layer.inputs}),
+                   Array<double>::from_shape({layer.outputs}), layer.last ? output : hidden});
+    for (std::size_t j = 0; j < layer.outputs; ++j) {
+      for (std::size_t i = 0; i < layer.inputs; ++i) {
+        copy.weights.data()[j * layer.inputs + i] =
+            parameters[layer.weights + i * layer.outputs + j];
+      }
+      copy.biases.data()[j] = parameters[layer.biases + j];
+    }
+  }
+  return mlp;
+}
+
+/// Writes a layer in a `Network`'s order, and returns the end.
+template <class Real>
+Real* flatten(const Mlp::Layer& layer, Real* parameters) {
+  const std::size_t inputs = layer.inputs();
+  const std::size_t outputs = layer.outputs();
+  for (std::size_t j = 0; j < outputs; ++j) {
+    for (std::size_t i = 0; i < inputs; ++i) {
+      parameters[i * outputs + j] = static_cast<Real>(layer.weights.data()[j * inputs + i]);
+    }
+    parameters[inputs * outputs + j] = static_cast<Real>(layer.biases.data()[j]);
+  }
+  return parameters + (inputs + 1) * outputs;
+}
+
+}  // namespace detail
+
+/// A copy of the network's present weights.
+template <class Activation, class Optimizer, class Loss, class Real>
+Mlp to_mlp(const Network<Activation, Optimizer, Loss, Real>& net) {
+  const auto with_output = [&](AnyActivation output) {
+    return detail::mlp_from(net.topology(), net.parameters().data(), Activation{}, output);
+  };
+  if constexpr (std::same_as<Loss, CrossEntropy>) {
+    const bool softmax = net.topology().outputs() > 1;
+    return {with_output(softmax ? AnyActivation(Linear{}) : Sigmoid{}).layers, softmax};
+  } else {
+    return with_output(typename Loss::Output{});
+  }
+}
+
+}  // namespace bpnn

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <bpnn/model/ensemble.hpp>
+#include <bpnn/model/jacobian.hpp>
+#include <bpnn/model/validation.hpp>
+
+namespace bpnn::detail {
+
+/// What a `Model` computes, for contiguous rows whose shape has been checked.
+class Predictor {
+ public:
+  explicit Predictor(ModelParts parts)
+      : parts_((validate(parts), std::move(parts))),
+        mean_(parts_.members, parts_.inputs, parts_.outputs),
+        noise_(parts_.uncertainty.networks, parts_.inputs + parts_.outputs, parts_.outputs),
+        takes_gaps_(parts_.inputs, parts_.guesses_gaps ? 1 : 0) {
+    for (const ColumnDomain& column : parts_.domain) {
+      std::fill_n(&takes_gaps_[column.first], column.had_gaps ? column.inputs() : 0, 1);
+    }
+  }
+  Predictor(const Predictor&) = delete;
+  Predictor& operator=(const Predictor&) = delete;
+
+  const ModelParts& parts() const { return parts_; }
+
+  void predict(const double* x, std::size_t rows, double* out) const {
+    mean_.predict(x, rows, out);
+    withhold(x, rows, out, parts_.outputs);
+  }
+
+  void jacobian(const double* x, std::size_t rows, double* out) const {
+    const std::size_t size = parts_.outputs * parts_.inputs;
+    std::fill_n(out, rows * size, 0);
+    for (std::size_t r = 0; r < rows; ++r) {
+      for (const Member& member : parts_.members) {
+        add_jacobian(member, x + r * parts_.inputs, parts_.inputs, out + r * size);
+      }
+    }
+    withhold(x, rows, out, size);
+  }
+
+  void interval(const double* x, std::size_t rows, double level, double* lower,
+                double* upper) const {
+    const std::size_t inputs = parts_.inputs;
+    const std::size_t outputs = parts_.outputs;
+    std::vector<double> scores;
+    for (const Calibration& known : parts_.uncertainty.outputs) {
+      scores.push_back(known.score_at(level));
+    }
+    // Until they are replaced, `lower` holds the predictions and `upper` their spread.
+    mean_.predict(x, rows, lower, upper);
+    withhold(x, rows, lower, outputs);
+    std::vector<double> extended(inputs + outputs);
+    std::vector<double> noise(outputs);
+    for (std::size_t r = 0; r < rows; ++r, x += inputs, lower += outputs, upper += outputs) {
+      std::copy_n(lower, outputs, std::copy_n(x, inputs, extended.data()));
+      noise_.predict(extended.data(), 1, noise.data());
+      for (std::size_t k = 0; k < outputs; ++k) {
+        const double y = lower[k];
+        const double reach =
+            scores[k] * parts_.uncertainty.sigma(k, parts_.domain, x, y, upper[k], noise[k]);
+        const TargetEncoding around{k, y, reach, parts_.uncertainty.outputs[k].logarithm};
+        lower[k] = around.decode(-1);
+        upper[k] = around.decode(1);
+      }
+    }
+  }
+
+ private:
+  /// A dead sensor must not yield a plausible value.
+  void withhold(const double* x, std::size_t rows, double* out, std::size_t per_row) const {
+    for (std::size_t r = 0; r < rows; ++r, x += parts_.inputs) {
+      for (std::size_t i = 0; i < parts_.inputs; ++i) {
+        if (std::isnan(x[i]) && takes_gaps_[i] == 0) {
+          std::fill_n(out + r * per_row, per_row, x[i]);
+        }
+      }
+    }
+  }
+
+  ModelParts parts_;
+  Ensemble mean_;
+  Ensemble noise_;
+  std::vector<char> takes_gaps_;  // for each input
+};
+
+}  // namespace bpnn::detail

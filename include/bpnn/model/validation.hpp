@@ -1,0 +1,165 @@
+#pragma once
+
+#include <bpnn/model/parts.hpp>
+
+// The rules that a model's parts must obey, wherever they came from.
+namespace bpnn::detail {
+
+inline bool is_size(double value) { return std::isfinite(value) && value >= 0; }
+
+inline void validate(const Mlp& mlp, const std::string& name) {
+  if (mlp.layers.empty() || mlp.layers.size() >= max_layers) {
+    reject(name, ": expected 1 to ", max_layers - 1, " layers, got ", mlp.layers.size());
+  }
+  for (std::size_t l = 0; l < mlp.layers.size(); ++l) {
+    const Mlp::Layer& layer = mlp.layers[l];
+    const std::string place = text(name, ".layers[", l, ']');
+    if (layer.weights.dimension() != 2 || layer.weights.size() == 0) {
+      reject(place, ": expected weights of shape (outputs, inputs), with a row for each unit");
+    }
+    if (layer.biases.dimension() != 1 || layer.biases.size() != layer.outputs()) {
+      reject(place, ": expected a list of ", layer.outputs(),
+             " biases, one for each row of the weights, got ", layer.biases.size(),
+             "; the weights must have the shape (outputs, inputs)");
+    }
+    if (l > 0 && layer.inputs() != mlp.layers[l - 1].outputs()) {
+      reject(place, ": its weights take ", layer.inputs(), " inputs, but the layer before gives ",
+             mlp.layers[l - 1].outputs(), "; the weights must have the shape (outputs, inputs)");
+    }
+  }
+  if (mlp.softmax && mlp.outputs() == 1) {
+    reject(name, ": softmax needs several outputs; for one, use the activation Sigmoid");
+  }
+}
+
+inline void validate(const InputEncoding& encoding, std::size_t inputs, const std::string& name) {
+  if (encoding.input >= inputs) {
+    reject(name, ": expected an input below ", inputs, ", got ", encoding.input);
+  }
+  if (!std::isfinite(encoding.centre) || !is_size(encoding.scale) || encoding.scale == 0 ||
+      !is_size(encoding.log_from)) {
+    reject(name, ": expected finite scaling, with a scale above zero, for input ", encoding.input);
+  }
+  const auto& [knots, width, values] = encoding.table;
+  const bool absent = knots.empty() && width == 0 && values.empty();
+  if (!absent && (knots.size() < 2 || width == 0 || width > max_width ||
+                  values.size() != knots.size() * width ||
+                  std::ranges::adjacent_find(knots, std::not_fn(std::less<>())) != knots.end())) {
+    reject(name, ": expected a table with rising knots and a row of values for each, for input ",
+           encoding.input);
+  }
+}
+
+/// Returns the sum of the shares in each output.
+inline std::vector<double> validate(const std::vector<Member>& members, std::size_t inputs,
+                                    std::size_t outputs, const char* list) {
+  if (members.size() > max_networks) {
+    reject(list, ": expected at most ", max_networks, " networks, got ", members.size());
+  }
+  std::vector<double> totals(outputs);
+  for (std::size_t m = 0; m < members.size(); ++m) {
+    const auto& [encoder, mlp, shares] = members[m];
+    const std::string name = text(list, '[', m, ']');
+    validate(mlp, name);
+    for (const InputEncoding& encoding : encoder.inputs) {
+      validate(encoding, inputs, name);
+    }
+    if (encoder.features() != mlp.inputs() || encoder.targets.size() != mlp.outputs() ||
+        shares.size() != mlp.outputs()) {
+      reject(name, ": its layers take ", mlp.inputs(), " values and give ", mlp.outputs(),
+             ", but it has ", encoder.features(), " features, ", encoder.targets.size(),
+             " targets and ", shares.size(), " shares");
+    }
+    for (std::size_t k = 0; k < shares.size(); ++k) {
+      const TargetEncoding& target = encoder.targets[k];
+      if (target.output >= outputs || !std::isfinite(target.offset) || !is_size(target.scale) ||
+          !is_size(shares[k])) {
+        reject(name, ": expected an output below ", outputs,
+               " with a finite offset, and no negative scale or share, for target ", k);
+      }
+      totals[target.output] += shares[k];
+    }
+  }
+  return totals;
+}
+
+inline void validate(const Domain& domain, std::size_t inputs) {
+  std::size_t covered = 0;
+  for (const ColumnDomain& column : domain) {
+    if (column.first != covered || column.categories > inputs ||
+        !(column.low <= column.middle && column.middle <= column.high)) {
+      reject("domain: expected columns in order, with low <= middle <= high, at input ", covered);
+    }
+    covered += column.inputs();
+  }
+  if (!domain.empty() && covered != inputs) {
+    reject("domain: expected columns for ", inputs, " inputs, got ", covered);
+  }
+}
+
+inline void validate(const Schema& schema, std::size_t inputs, std::size_t outputs) {
+  if (!schema.classes.empty() && schema.classes.size() != outputs) {
+    reject("classes: expected ", outputs, ", one for each output, got ", schema.classes.size());
+  }
+  std::size_t named = 0;
+  for (const Column& column : schema.inputs) {
+    named += column.inputs();
+    if (column.categories.empty() && !column.pooled.empty()) {
+      reject("names: \"", column.name, "\" has pooled categories, but no category to hold them");
+    }
+  }
+  const std::size_t targets = schema.classes.empty() ? outputs : 1;
+  if ((named != 0 && named != inputs) ||
+      (!schema.targets.empty() && schema.targets.size() != targets)) {
+    reject("names: expected ", inputs, " inputs and ", targets, " targets, got ", named, " and ",
+           schema.targets.size());
+  }
+}
+
+inline void validate_uncertainty(const ModelParts& parts) {
+  const auto& [calibrations, networks, extrapolation] = parts.uncertainty;
+  if (!calibrations.empty() && !parts.schema.classes.empty()) {
+    reject("expected classes or intervals, got both");
+  }
+  if (calibrations.empty() ? !networks.empty() : calibrations.size() != parts.outputs) {
+    reject("intervals: expected ", parts.outputs, ", one for each output, got ",
+           calibrations.size());
+  }
+  require_non_negative("extrapolation", extrapolation);
+  validate(networks, parts.inputs + parts.outputs, parts.outputs, "noise networks");
+  for (const Calibration& known : calibrations) {
+    if (!is_size(known.noise) || !is_size(known.spread_weight) || known.scores.empty() ||
+        !is_size(known.scores[0]) || !std::ranges::is_sorted(known.scores) ||
+        known.worth.size() != parts.domain.size() || !std::ranges::all_of(known.worth, is_size)) {
+      reject("intervals: expected rising scores, a worth for each column, and nothing negative");
+    }
+  }
+}
+
+inline void validate_directions(const std::vector<int>& monotonic, std::size_t inputs) {
+  if (!monotonic.empty() && monotonic.size() != inputs) {
+    reject("monotonic: expected ", inputs, " directions, one for each input, got ",
+           monotonic.size(), "; write 0 for an input that is free");
+  }
+  for (const int direction : monotonic) {
+    if (direction < -1 || direction > 1) {
+      reject("monotonic: expected +1 (increasing), -1 (decreasing) or 0 (free), got ", direction);
+    }
+  }
+}
+
+inline void validate(const ModelParts& parts) {
+  require_count("inputs", parts.inputs, max_width);
+  require_count("outputs", parts.outputs, max_width);
+  for (const double total : validate(parts.members, parts.inputs, parts.outputs, "networks")) {
+    if (std::abs(total - 1) > 1e-6) {
+      reject("networks: expected shares that sum to 1 for each output, got ", total);
+    }
+  }
+  validate(parts.schema, parts.inputs, parts.outputs);
+  validate(parts.domain, parts.inputs);
+  validate_uncertainty(parts);
+  validate_directions(parts.monotonic, parts.inputs);
+}
+
+}  // namespace bpnn::detail
