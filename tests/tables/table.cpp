@@ -1,15 +1,8 @@
 #include <bpnn/core/random.hpp>
-#include <bpnn/io/table.hpp>
 
-#include "../support/checks.hpp"
+#include "made_up.hpp"
 
 namespace {
-
-using Texts = std::vector<std::string>;
-
-bpnn::Table table_of(const std::string& content, const bpnn::TableOptions& options = {}) {
-  return {content, "data.csv", options};
-}
 
 std::vector<double> all_numbers(const std::string& content,
                                 const bpnn::TableOptions& options = {}) {

@@ -5,6 +5,13 @@
 
 namespace bpnn {
 
+/// The values of one column of a table, before they are turned into inputs.
+struct SourceColumn {
+  std::string name;                   ///< As in the table's header.
+  std::vector<std::string> labels{};  ///< Each different text once. Empty for numbers.
+  std::vector<double> values{};  ///< Each row's number, or position in `labels`. NaN if missing.
+};
+
 /// Rows to fit or to test on, as numbers. `dataset` makes one from a `Table`.
 struct Dataset {
   Schema schema;  ///< What the inputs and targets stand for.
@@ -18,6 +25,9 @@ struct Dataset {
   std::vector<std::size_t> groups{};  ///< Rows with the same number stay in one fold. May be empty.
   std::vector<std::size_t> lines{};   ///< Each row's line in its file, for messages. May be empty.
   std::vector<std::string> notices{};  ///< What was decided about the table. `fit` repeats them.
+  /// The columns that `dataset` left out by its own rules, pooled or respelled, as they were. A
+  /// model that was fitted to another table may need them. They are ignored if the rows change.
+  std::vector<SourceColumn> originals{};
 
   /// The number of rows.
   std::size_t rows() const { return inputs.dimension() == 0 ? 0 : inputs.shape()[0]; }

@@ -1,5 +1,6 @@
 #pragma once
 
-// Reads delimited text.
+// From delimited text to a `Table`, and from there to a `Dataset`.
 
+#include <bpnn/io/tables/dataset.hpp>
 #include <bpnn/io/tables/reader.hpp>

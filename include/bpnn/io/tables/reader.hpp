@@ -61,6 +61,8 @@ class Table {
   bool has_header() const { return header_; }
   /// What was passed over as not being data: titles above the table, and totals below it.
   const std::vector<std::string>& notes() const { return notes_; }
+  /// The name of the file, as messages give it.
+  const std::string& source() const { return source_; }
   /// One for each column, and empty where the header gives none.
   const std::vector<std::string>& names() const { return names_; }
   /// The line of the file on which a row begins, from 1.
@@ -93,7 +95,8 @@ class Table {
   /// Whether at least half of the column's values are numbers.
   bool is_numeric(std::size_t column) const {
     std::ptrdiff_t lead = 0;
-    for (std::size_t r = 0; r < rows(); ++r) {
+    // It stops once the rows that are left cannot change the answer.
+    for (std::size_t r = 0; r + std::abs(lead) <= rows() && r < rows(); ++r) {
       if (!detail::is_missing(field(r, column))) {
         lead += detail::is_number(field(r, column)) ? 1 : -1;
       }
@@ -106,12 +109,17 @@ class Table {
     return detail::is_missing(field(row, column)) ? "" : detail::field_text(field(row, column));
   }
 
+  /// A cell as a number, or nothing if it is missing or is not one.
+  std::optional<double> try_number(std::size_t row, std::size_t column) const {
+    return detail::parse_number(field(row, column), decimal_, has_thousands_);
+  }
+
   /// A cell as a number, or NaN if it is missing. Throws for anything else.
   double number(std::size_t row, std::size_t column) const {
-    const std::string_view cell = field(row, column);
-    if (const auto value = detail::parse_number(cell, decimal_, has_thousands_)) {
+    if (const auto value = try_number(row, column)) {
       return *value;
     }
+    const std::string_view cell = field(row, column);
     if (!detail::is_missing(cell)) {
       detail::reject_cell(
           source_, line(row), column, '"', text(row, column).substr(0, 60), "\" is not a number",
