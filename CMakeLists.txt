@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(bpnn VERSION 0.1.0 DESCRIPTION "Backpropagation networks in C++20" LANGUAGES CXX)
 
+option(BPNN_USE_BLAS "Send very large matrix products to BLAS, through xtensor-blas" ON)
+
 include(GNUInstallDirs)
 include(cmake/bpnnDependencies.cmake)
 if(bpnn_NOT_FOUND_MESSAGE)
@@ -13,10 +15,14 @@ target_include_directories(bpnn INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(bpnn INTERFACE cxx_std_20)
-# On the target, so that it holds even if the user includes xtensor-blas before bpnn.
-target_compile_definitions(bpnn INTERFACE HAVE_CBLAS=1)
-target_link_libraries(bpnn INTERFACE
-  xtensor xtensor-blas xsimd BLAS::BLAS LAPACK::LAPACK Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(bpnn INTERFACE xtensor Threads::Threads)
+if(BPNN_USE_BLAS)
+  # On the target, so that it holds even if the user includes xtensor-blas before bpnn.
+  target_compile_definitions(bpnn INTERFACE HAVE_CBLAS=1)
+  target_link_libraries(bpnn INTERFACE xtensor-blas BLAS::BLAS)
+else()
+  target_compile_definitions(bpnn INTERFACE BPNN_USE_BLAS=0)
+endif()
 
 add_library(bpnn_io INTERFACE)
 add_library(bpnn::io ALIAS bpnn_io)

@@ -1,3 +1,4 @@
+set(BPNN_USE_BLAS @BPNN_USE_BLAS@)  # as it was when bpnn was installed
 include("${CMAKE_CURRENT_LIST_DIR}/bpnnDependencies.cmake")
 if(bpnn_NOT_FOUND_MESSAGE)
   set(bpnn_FOUND FALSE)

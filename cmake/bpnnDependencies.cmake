@@ -12,11 +12,11 @@ macro(bpnn_find name debian conda)
 endmacro()
 
 bpnn_find(Threads libc6-dev gxx)
-bpnn_find(BLAS libopenblas-dev openblas)
-bpnn_find(LAPACK libopenblas-dev openblas)
-bpnn_find(xsimd libxsimd-dev xsimd)
 bpnn_find(xtensor libxtensor-dev xtensor)
-bpnn_find(xtensor-blas libxtensor-blas-dev xtensor-blas)
+if(BPNN_USE_BLAS)
+  bpnn_find(BLAS libopenblas-dev openblas)
+  bpnn_find(xtensor-blas libxtensor-blas-dev xtensor-blas)
+endif()
 
 # Only bpnn::io needs it, so its absence is an error only for those who ask for that.
 if("io" IN_LIST bpnn_FIND_COMPONENTS)

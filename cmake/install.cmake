@@ -3,10 +3,11 @@ include(CMakePackageConfigHelpers)
 set(package_folder "${CMAKE_INSTALL_DATADIR}/cmake/bpnn")
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/bpnnConfigVersion.cmake"
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+configure_file(cmake/bpnnConfig.cmake bpnnConfig.cmake @ONLY)
 
 install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(TARGETS bpnn bpnn_io EXPORT bpnnTargets)
 install(EXPORT bpnnTargets NAMESPACE bpnn:: DESTINATION "${package_folder}")
-install(FILES cmake/bpnnConfig.cmake cmake/bpnnDependencies.cmake
+install(FILES "${PROJECT_BINARY_DIR}/bpnnConfig.cmake" cmake/bpnnDependencies.cmake
   "${PROJECT_BINARY_DIR}/bpnnConfigVersion.cmake" DESTINATION "${package_folder}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")

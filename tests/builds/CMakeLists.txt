@@ -1,7 +1,9 @@
 # Programs that each need their own compiler flags or libraries.
 list(APPEND BPNN_TEST_PROGRAMS blas unsafe_math)
 
-add_test_program(blas SOURCES blas.cpp)
+if(BPNN_USE_BLAS)
+  add_test_program(blas SOURCES blas.cpp)
+endif()
 
 # Flags that clang++ gives the library no way to detect must leave its functions right.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)

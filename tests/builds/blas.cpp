@@ -1,4 +1,4 @@
-// This program stands in for BLAS's matrix product, to see that batches really reach it.
+// This program stands in for BLAS's matrix product, to see which work reaches it.
 
 #include <doctest/doctest.h>
 
@@ -14,10 +14,18 @@ extern "C" void cblas_dgemm(CBLAS_ORDER, CBLAS_TRANSPOSE, CBLAS_TRANSPOSE, int, 
   ++products;
 }
 
-TEST_CASE("batches go through BLAS, and single samples do not") {
-  const bpnn::Network<bpnn::Tanh, bpnn::Sgd> net({2, 3, 1});
-  net.predict({1, 2});
+TEST_CASE("only large products go through BLAS, and never from a job or under a limit") {
+  const bpnn::Network<bpnn::Tanh, bpnn::Sgd> net({1024, 1024, 1});
+  const bpnn::Array<double> many = xt::ones<double>({128, 1024});
+  net.predict(xt::ones<double>({16, 1024}));
   CHECK(products == 0);
-  net.predict(xt::ones<double>({50, 2}));
-  CHECK(products == 2);
+  for (const std::size_t threads : {1, 2}) {
+    bpnn::detail::run_jobs(threads, threads, [&](std::size_t) { net.predict(many); });
+  }
+  CHECK(products == 0);
+  net.predict(many);
+  CHECK(products == 1);
+  bpnn::limit_instruction_set(bpnn::InstructionSet::avx512);
+  net.predict(many);
+  CHECK(products == 1);
 }

@@ -38,8 +38,8 @@ TEST_CASE("an outside project builds and runs against an install that has been m
     CHECK_MESSAGE(contains(mistakes.out, remedy), std::string(remedy));
   }
   CHECK(contains(folder.run(cmake + "--build app --target fast_math 2>&1").out, "-fno-fast-math"));
-  CHECK(contains(folder.run(installed + "-B bare -DCMAKE_DISABLE_FIND_PACKAGE_xsimd=ON").errors,
-                 "libxsimd-dev"));
+  CHECK(contains(folder.run(installed + "-B bare -DCMAKE_DISABLE_FIND_PACKAGE_xtensor=ON").errors,
+                 "libxtensor-dev"));
 }
 
 TEST_CASE("as a subproject, bpnn adds nothing to build") {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bpnn/core/compiler.hpp>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -18,7 +19,7 @@ constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
 
 /// One sample is often a single value, for which a call to memmove is slow.
 template <class Real>
-[[gnu::always_inline]] inline void copy_few(const Real* from, std::size_t count, Real* to) {
+BPNN_INLINE void copy_few(const Real* from, std::size_t count, Real* to) {
   if (count == 1) {
     *to = *from;
   } else {
@@ -30,7 +31,7 @@ template <class Real>
 template <class Real>
 Real* gather(const Real* rows, std::size_t width, std::span<const std::size_t> chosen, Real* to) {
   for (std::size_t i = 0; i < chosen.size(); ++i) {
-    __builtin_prefetch(rows + chosen[std::min(i + 4, chosen.size() - 1)] * width);
+    prefetch(rows + chosen[std::min(i + 4, chosen.size() - 1)] * width);
     copy_few(rows + chosen[i] * width, width, to + i * width);
   }
   return to;
@@ -57,6 +58,13 @@ class Buffer {
     size_ = size;
   }
 
+  /// Makes room for at least `size` values.
+  void grow(std::size_t size) {
+    if (size > size_) {
+      resize(size);
+    }
+  }
+
   std::size_t size() const { return size_; }
   Real* data() { return reinterpret_cast<Real*>(blocks_.data()); }
   const Real* data() const { return reinterpret_cast<const Real*>(blocks_.data()); }
@@ -69,25 +77,6 @@ class Buffer {
   };
   std::vector<Block> blocks_;
   std::size_t size_ = 0;
-};
-
-/// Uninitialised working memory for const functions: on the stack, unless it is too large.
-template <class Real>
-class Scratch {
- public:
-  static constexpr std::size_t stack_size = 4096;
-
-  explicit Scratch(std::size_t size) {
-    if (size > stack_size) {
-      heap_.resize(size);
-    }
-  }
-
-  Real* data() { return heap_.size() == 0 ? stack_.data() : heap_.data(); }
-
- private:
-  alignas(64) std::array<Real, stack_size> stack_;
-  Buffer<Real> heap_;
 };
 
 }  // namespace bpnn::detail

@@ -4,6 +4,7 @@
 #include <bpnn/core/samples.hpp>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace bpnn {
 
@@ -12,8 +13,8 @@ inline constexpr std::size_t max_rows = 2'000'000'000;
 
 namespace detail {
 
-[[noreturn, gnu::cold]] inline void reject_inputs(const char* name, Shape shape,
-                                                  std::size_t inputs) {
+[[noreturn]] BPNN_COLD inline void reject_inputs(const char* name, Shape shape,
+                                                 std::size_t inputs) {
   const bool column = shape.rank == 1 && inputs == 1 && shape.columns > 1;
   const bool transposed = shape.rank == 2 && shape.rows == inputs && shape.columns != inputs;
   reject(name, ": expected shape (", inputs, ") for one sample or (rows, ", inputs, ") with 1 to ",
@@ -45,13 +46,42 @@ inline void check_output_size(std::size_t size, std::size_t rows, std::size_t ou
   }
 }
 
+/// x * 0 is zero for a finite x and otherwise NaN. Compilers turn these sums into SIMD.
 template <class Real>
-void check_finite(const char* name, const Real* values, std::size_t rows, std::size_t columns) {
-  for (std::size_t i = 0; i < rows * columns; ++i) {
-    if (!std::isfinite(values[i])) {
-      reject(name, ": expected finite numbers, got ", values[i], " at row ", i / columns,
-             ", column ", i % columns, " (counting from 0)");
+BPNN_NOINLINE bool all_finite(std::span<const Real> values) {
+  constexpr std::size_t chunk = 128 / sizeof(Real);
+  Real total = 0;
+  std::size_t i = 0;
+  if (values.size() >= 2 * chunk) {
+    std::array<Real, chunk> sums{};
+    for (; i + chunk <= values.size(); i += chunk) {
+      BPNN_UNROLL
+      for (std::size_t k = 0; k < chunk; ++k) {
+        sums[k] += values[i + k] * 0;
+      }
     }
+    total = std::accumulate(sums.begin(), sums.end(), total);
+  }
+  return total == 0 && std::all_of(values.begin() + static_cast<std::ptrdiff_t>(i), values.end(),
+                                   [](Real value) { return std::isfinite(value); });
+}
+
+template <class Real>
+BPNN_COLD void reject_non_finite(const char* name, const Real* values, std::size_t columns) {
+  std::size_t i = 0;
+  while (std::isfinite(values[i])) {
+    ++i;
+  }
+  reject(name, ": expected finite numbers, got ", values[i], " at row ", i / columns, ", column ",
+         i % columns, " (counting from 0)");
+}
+
+template <class Real>
+BPNN_INLINE void check_finite(const char* name, const Real* values, std::size_t rows,
+                              std::size_t columns) {
+  const std::size_t count = rows * columns;
+  if (count == 1 ? !std::isfinite(*values) : !all_finite<Real>({values, count})) {
+    reject_non_finite(name, values, columns);
   }
 }
 

@@ -1,15 +1,11 @@
 #pragma once
 
+#include <bpnn/core/compiler.hpp>
 #include <cmath>
 #include <locale>
 #include <sstream>
 #include <stdexcept>
 #include <string>
-
-// These flags delete the checks for NaN, and cancel the rounding step of the fast exp.
-#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || __FINITE_MATH_ONLY__
-#error "bpnn needs IEEE arithmetic: add -fno-fast-math after -ffast-math or -Ofast for this file"
-#endif
 
 namespace bpnn::detail {
 
@@ -23,8 +19,14 @@ std::string text(const Parts&... parts) {
 
 // By value, so that string literals of all lengths share one instantiation.
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void reject(Parts... parts) {
+[[noreturn]] BPNN_COLD void reject(Parts... parts) {
   throw std::invalid_argument(text("bpnn: ", parts...));
+}
+
+/// For calls that come in the wrong order.
+template <class... Parts>
+[[noreturn]] BPNN_COLD void reject_order(Parts... parts) {
+  throw std::logic_error(text("bpnn: ", parts...));
 }
 
 inline void require_positive(const char* name, double value) {

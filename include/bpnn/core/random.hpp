@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/core/compiler.hpp>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -34,7 +35,7 @@ class Random {
 
   /// A whole number below `count`.
   std::size_t below(std::size_t count) {
-    return static_cast<std::size_t>((static_cast<__uint128_t>(bits()) * count) >> 64U);
+    return static_cast<std::size_t>(detail::multiply_high(bits(), count));
   }
 
   /// Fills `order` with 0, 1, 2... in random order.

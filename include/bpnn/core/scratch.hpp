@@ -7,7 +7,7 @@ namespace bpnn::detail {
 
 // Not inlined, or the caller's frame would have room for the largest size whichever is needed.
 template <class Real, std::size_t Size, class Use>
-[[gnu::noinline]] void use_stack(const Use& use) {
+BPNN_NOINLINE void use_stack(const Use& use) {
   alignas(64) std::array<Real, Size + max_lanes> memory;
   use(memory.data());
 }

@@ -75,7 +75,7 @@ class Layout {
   std::size_t slots() const { return back().slot + round_up(outputs(), max_lanes); }
 
   template <class Visit>
-  [[gnu::always_inline]] void forwards(Visit visit) const {
+  BPNN_INLINE void forwards(Visit visit) const {
     for (const Layer& layer : layers_) {
       visit(layer);
     }
@@ -83,7 +83,7 @@ class Layout {
 
   /// Visits all but the first layer, last first.
   template <class Visit>
-  [[gnu::always_inline]] void backwards(Visit visit) const {
+  BPNN_INLINE void backwards(Visit visit) const {
     for (const Layer* layer = &back(); !layer->first; --layer) {
       visit(*layer);
     }

@@ -4,7 +4,6 @@
 #include <bpnn/fit/blend.hpp>
 #include <bpnn/fit/recipes.hpp>
 #include <bpnn/fit/summary.hpp>
-#include <bpnn/kernels/blas_threads.hpp>
 #include <bpnn/model/model.hpp>
 #include <iomanip>
 #include <mutex>
@@ -35,7 +34,6 @@ class Fitting {
   }
 
   ModelParts run(FitSummary& summary) {
-    const SerialBlas serial;
     report_progress(0);
     const std::vector<std::vector<double>> predictions = cross_validate();
     const TrainingSet all(data_, folds_.shuffled_rows());

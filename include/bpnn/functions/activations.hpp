@@ -26,11 +26,11 @@ struct Sigmoid {
   static constexpr bool vectorized = true;
   static constexpr Glorot initializer{.gain = 4};  // its slope is a quarter of tanh's
   template <class T>
-  [[gnu::always_inline]] static T value(T z) {
+  BPNN_INLINE static T value(T z) {
     return simd::sigmoid(z);
   }
   template <class T>
-  static T slope(T /*z*/, T y) {
+  BPNN_INLINE static T slope(T /*z*/, T y) {
     return y * (T(1) - y);
   }
   /// @endcond
@@ -43,11 +43,11 @@ struct Tanh {
   static constexpr std::string_view c_expression = "tanh(z)";
   static constexpr bool vectorized = true;
   template <class T>
-  [[gnu::always_inline]] static T value(T z) {
+  BPNN_INLINE static T value(T z) {
     return simd::tanh(z);
   }
   template <class T>
-  static T slope(T /*z*/, T y) {
+  BPNN_INLINE static T slope(T /*z*/, T y) {
     return simd::multiply_add(-y, y, T(1));
   }
   /// @endcond
@@ -61,11 +61,11 @@ struct Relu {
   static constexpr bool vectorized = true;
   static constexpr He initializer{};
   template <class T>
-  static T value(T z) {
+  BPNN_INLINE static T value(T z) {
     return simd::select(z < T(0), T(0), z);
   }
   template <class T>
-  static T slope(T /*z*/, T y) {
+  BPNN_INLINE static T slope(T /*z*/, T y) {
     return simd::select(y > T(0), T(1), T(0));
   }
   /// @endcond
@@ -79,11 +79,11 @@ struct LeakyRelu {
   static constexpr bool vectorized = true;
   static constexpr He initializer{};
   template <class T>
-  static T value(T z) {
+  BPNN_INLINE static T value(T z) {
     return z * slope(z, z);
   }
   template <class T>
-  static T slope(T /*z*/, T y) {
+  BPNN_INLINE static T slope(T /*z*/, T y) {
     return simd::select(y > T(0), T(1), simd::constant<T>(0.01));
   }
   /// @endcond
@@ -97,11 +97,11 @@ struct Silu {
   static constexpr bool vectorized = true;
   static constexpr He initializer{};
   template <class T>
-  static T value(T z) {
+  BPNN_INLINE static T value(T z) {
     return z * simd::sigmoid(z);
   }
   template <class T>
-  static T slope(T z, T y) {
+  BPNN_INLINE static T slope(T z, T y) {
     return simd::multiply_add(simd::sigmoid(z), T(1) - y, y);
   }
   /// @endcond
@@ -129,11 +129,11 @@ struct Linear {
   static constexpr std::string_view c_expression = "z";
   static constexpr bool vectorized = true;
   template <class T>
-  static T value(T z) {
+  BPNN_INLINE static T value(T z) {
     return z;
   }
   template <class T>
-  static T slope(T /*z*/, T /*y*/) {
+  BPNN_INLINE static T slope(T /*z*/, T /*y*/) {
     return T(1);
   }
   /// @endcond
@@ -146,7 +146,7 @@ template <class F>
 concept Vectorized = F::vectorized;
 
 template <class A, class T>
-[[gnu::always_inline]] inline T activate(const T& z) {
+BPNN_INLINE_CALLS BPNN_INLINE T activate(const T& z) {
   if constexpr (Vectorized<A>) {
     return A::value(z);
   } else {
@@ -155,7 +155,7 @@ template <class A, class T>
 }
 
 template <class A, class T>
-[[gnu::always_inline]] inline T activation_slope(const T& z, const T& y) {
+BPNN_INLINE_CALLS BPNN_INLINE T activation_slope(const T& z, const T& y) {
   if constexpr (Vectorized<A>) {
     return A::slope(z, y);
   } else {

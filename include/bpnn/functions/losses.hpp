@@ -14,11 +14,11 @@ struct SquaredError {
   static constexpr std::string_view name = "squared_error";
   static constexpr bool vectorized = true;
   template <class T>
-  T value(T y, T target) const {
+  BPNN_INLINE T value(T y, T target) const {
     return simd::constant<T>(0.5) * (y - target) * (y - target);
   }
   template <class T>
-  T slope(T y, T target) const {
+  BPNN_INLINE T slope(T y, T target) const {
     return y - target;
   }
   /// @endcond
@@ -34,12 +34,12 @@ struct Huber {
   static constexpr bool vectorized = true;
   void validate() const { detail::require_positive("Huber delta", delta); }
   template <class T>
-  T value(T y, T target) const {
+  BPNN_INLINE T value(T y, T target) const {
     const T clipped = slope(y, target);
     return clipped * (y - target - simd::constant<T>(0.5) * clipped);
   }
   template <class T>
-  T slope(T y, T target) const {
+  BPNN_INLINE T slope(T y, T target) const {
     const T error = y - target;
     const T limit = simd::constant<T>(delta);
     return simd::select(error > limit, limit, simd::select(error < -limit, -limit, error));

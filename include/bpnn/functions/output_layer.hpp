@@ -8,15 +8,14 @@
 namespace bpnn::detail {
 
 template <class Loss, class Sums, class Outputs>
-[[gnu::always_inline]] inline void activate_outputs(const Loss& /*loss*/, Sums z, Outputs y,
-                                                    std::size_t count) {
+BPNN_INLINE void activate_outputs(const Loss& /*loss*/, Sums z, Outputs y, std::size_t count) {
   for (std::size_t k = 0; k < count; ++k) {
     y.set(k, activate<typename Loss::Output>(z[k]));
   }
 }
 
 template <class Values>
-auto largest(Values values, std::size_t count) {
+BPNN_INLINE auto largest(Values values, std::size_t count) {
   auto best = values[0];
   for (std::size_t k = 1; k < count; ++k) {
     best = select(values[k] > best, values[k], best);
@@ -25,7 +24,8 @@ auto largest(Values values, std::size_t count) {
 }
 
 template <class Sums, class Outputs>
-void activate_outputs(const CrossEntropy& /*loss*/, Sums z, Outputs y, std::size_t count) {
+BPNN_INLINE void activate_outputs(const CrossEntropy& /*loss*/, Sums z, Outputs y,
+                                  std::size_t count) {
   using T = decltype(z[0]);
   if (count == 1) {
     y.set(0, simd::sigmoid(z[0]));
@@ -44,7 +44,7 @@ void activate_outputs(const CrossEntropy& /*loss*/, Sums z, Outputs y, std::size
 
 /// Sets the derivatives of the loss by `z`, and returns the loss. `deltas` may be the `targets`.
 template <class Loss, class Values, class Targets>
-[[gnu::always_inline]] inline auto score_outputs(const Loss& loss, Values z, Values y,
+BPNN_INLINE_CALLS BPNN_INLINE auto score_outputs(const Loss& loss, Values z, Values y,
                                                  Targets targets, Values deltas,
                                                  std::size_t count) {
   using T = decltype(z[0]);
@@ -65,14 +65,14 @@ template <class Loss, class Values, class Targets>
 
 /// A confident network's gaps are so small that their products would be subnormal, which is slow.
 template <class T>
-T probability_gap(const T& y, const T& target) {
+BPNN_INLINE T probability_gap(const T& y, const T& target) {
   constexpr double epsilon = std::numeric_limits<Lane<T>>::epsilon();
   return select(simd::abs(y - target) < constant<T>(epsilon * epsilon), T(0), y - target);
 }
 
 template <class Values, class Targets>
-auto score_outputs(const CrossEntropy& /*loss*/, Values z, Values y, Targets targets, Values deltas,
-                   std::size_t count) {
+BPNN_INLINE auto score_outputs(const CrossEntropy& /*loss*/, Values z, Values y, Targets targets,
+                               Values deltas, std::size_t count) {
   using T = decltype(z[0]);
   if (count == 1) {
     const T missed = select(z[0] < T(0), -targets[0], T(1) - targets[0]);
@@ -80,8 +80,7 @@ auto score_outputs(const CrossEntropy& /*loss*/, Values z, Values y, Targets tar
     return T(missed * z[0] +
              each_lane([](auto x) { return std::log1p(x); }, simd::exp(T(-simd::abs(z[0])))));
   }
-  // The largest probability is at least 1 / count, so its logarithm is safe. That of xsimd 8 does
-  // not compile unoptimised for AVX-512.
+  // The largest probability is at least 1 / count, so its logarithm is safe.
   const T top = largest(z, count);
   const T log_top = each_lane([](auto x) { return std::log(x); }, largest(y, count));
   T total(0);
@@ -94,8 +93,8 @@ auto score_outputs(const CrossEntropy& /*loss*/, Values z, Values y, Targets tar
 
 /// Turns `slopes`, the derivatives of any loss by the outputs `y`, into its derivatives by `z`.
 template <class Loss, class Values, class Slopes>
-void chain_outputs(const Loss& /*loss*/, Values z, Values y, Slopes slopes, Values deltas,
-                   std::size_t count) {
+BPNN_INLINE void chain_outputs(const Loss& /*loss*/, Values z, Values y, Slopes slopes,
+                               Values deltas, std::size_t count) {
   for (std::size_t k = 0; k < count; ++k) {
     deltas.set(k, slopes[k] * activation_slope<typename Loss::Output>(z[k], y[k]));
   }
@@ -103,8 +102,8 @@ void chain_outputs(const Loss& /*loss*/, Values z, Values y, Slopes slopes, Valu
 
 /// The softmax has the Jacobian diag(y) - y yᵀ.
 template <class Values, class Slopes>
-void chain_outputs(const CrossEntropy& /*loss*/, Values z, Values y, Slopes slopes, Values deltas,
-                   std::size_t count) {
+BPNN_INLINE void chain_outputs(const CrossEntropy& /*loss*/, Values z, Values y, Slopes slopes,
+                               Values deltas, std::size_t count) {
   if (count == 1) {
     deltas.set(0, slopes[0] * Sigmoid::slope(z[0], y[0]));
     return;

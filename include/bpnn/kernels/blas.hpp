@@ -1,8 +1,15 @@
 #pragma once
 
-#include <algorithm>
+#include <bpnn/core/threads.hpp>
+#include <bpnn/kernels/product.hpp>
+
+#ifndef BPNN_USE_BLAS
+#define BPNN_USE_BLAS 1
+#endif
+
+#if BPNN_USE_BLAS
 #include <bpnn/core/xtensor.hpp>
-#include <cstddef>
+#include <mutex>
 
 // Without this, xtensor-blas 0.23 silently multiplies in plain loops, 40 times slower.
 #ifndef HAVE_CBLAS
@@ -11,39 +18,56 @@
 #include <xtensor-blas/xblas_config.hpp>
 // The configuration must come first.
 #include <xtensor-blas/xblas.hpp>
+#endif
 
 namespace bpnn::detail {
 
-/// A row-major matrix as BLAS takes it, to be used as it is or transposed.
+#if BPNN_USE_BLAS
+
+/// The serial build of OpenBLAS has no locks, and users may train on threads of their own.
+inline std::mutex blas_mutex;
+
 template <class Real>
-struct Operand {
-  const Real* data;
-  std::size_t stride;
-  bool transposed = false;
-
-  Operand transpose() const { return {data, stride, !transposed}; }
-  cxxblas::Transpose flag() const { return transposed ? cxxblas::Trans : cxxblas::NoTrans; }
-};
-
-inline xt::blas_index_t blas_index(std::size_t size) { return static_cast<xt::blas_index_t>(size); }
-
-/// c = a * b + keep * c, where a is `rows` by `depth` and b is `depth` by `columns`.
-template <class Real>
-void multiply(Operand<Real> a, Operand<Real> b, std::size_t rows, std::size_t columns,
-              std::size_t depth, Real keep, Real* c, std::size_t c_stride) {
-  cxxblas::gemm<xt::blas_index_t>(cxxblas::RowMajor, a.flag(), b.flag(), blas_index(rows),
-                                  blas_index(columns), blas_index(depth), Real{1}, a.data,
-                                  blas_index(a.stride), b.data, blas_index(b.stride), keep, c,
-                                  blas_index(c_stride));
+void multiply_by_blas(const Product<Real>& p) {
+  const bool adds = p.addend.data != nullptr;
+  for (std::size_t r = 0; adds && p.addend.data != p.c.data && r < p.rows; ++r) {
+    std::copy_n(p.addend.row(r), p.columns, p.c.row(r));
+  }
+  {
+    const auto index = [](std::size_t size) { return static_cast<xt::blas_index_t>(size); };
+    const std::scoped_lock lock(blas_mutex);
+    cxxblas::gemm<xt::blas_index_t>(
+        cxxblas::RowMajor, p.a_transposed ? cxxblas::Trans : cxxblas::NoTrans, cxxblas::NoTrans,
+        index(p.rows), index(p.columns), index(p.depth), Real{1}, p.a.data, index(p.a.stride),
+        p.b.data, index(p.b.stride), Real(adds), p.c.data, index(p.c.stride));
+  }
+  for (std::size_t r = 0; p.factors != nullptr && r < p.rows; ++r) {
+    for (std::size_t at = r * p.c.stride; at < r * p.c.stride + p.columns; ++at) {
+      p.c.data[at] *= p.factors[at];
+    }
+  }
 }
 
-/// The upper triangle of c = scale * a * aᵀ + keep * c, where a is `size` by `depth`.
+#endif
+
+/// From this many multiply-adds, with no side shorter than `blas_least_side`, the copies and the
+/// threads of BLAS pay for themselves. The `crossover` benchmark measures it.
+inline constexpr double blas_least_work = 1 << 25;
+inline constexpr std::size_t blas_least_side = 64;
+
+/// `multiply`, or BLAS for a large product. Jobs keep off BLAS, whose builds differ in whether they
+/// are safe from several threads and in how many threads they start.
 template <class Real>
-void multiply_by_transpose(const Real* a, std::size_t size, std::size_t depth, std::size_t stride,
-                           Real scale, Real keep, Real* c) {
-  cxxblas::syrk<xt::blas_index_t>(cxxblas::RowMajor, cxxblas::Upper, cxxblas::NoTrans,
-                                  blas_index(size), blas_index(depth), scale, a, blas_index(stride),
-                                  keep, c, blas_index(size));
+void multiply_any_size(const Product<Real>& p) {
+#if BPNN_USE_BLAS
+  if (std::min({p.rows, p.columns, p.depth}) >= blas_least_side &&
+      static_cast<double>(p.rows) * static_cast<double>(p.columns * p.depth) >= blas_least_work &&
+      !inside_job && !kernel_choice().limited) {
+    multiply_by_blas(p);
+    return;
+  }
+#endif
+  multiply(p);
 }
 
 }  // namespace bpnn::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bit>
-#include <bpnn/kernels/simd.hpp>
+#include <bpnn/kernels/lanes.hpp>
 #include <limits>
 #include <numbers>
 
@@ -26,38 +26,38 @@ template <class T>
 inline constexpr double exp_limit = sizeof(Lane<T>) == 8 ? 708 : 87;
 
 template <class T>
-[[gnu::always_inline]] inline T shift_into_exponent(const T& x) {
+BPNN_INLINE T shift_into_exponent(const T& x) {
   using Integer = Bits<Lane<T>>;
   constexpr int shift = std::numeric_limits<Lane<T>>::digits - 1;
   if constexpr (std::floating_point<T>) {
     return std::bit_cast<T>(static_cast<Integer>(std::bit_cast<Integer>(x) << shift));
   } else {
-    using Integers = typename Register<Integer, T::size>::Type;
-    using Native = typename T::register_type;
-    return T(__builtin_bit_cast(Native, __builtin_bit_cast(Integers, x.data) << shift));
+    T result;
+    result.data = BPNN_BIT_CAST(decltype(x.data), BPNN_BIT_CAST(LaneBits<T>, x.data) << shift);
+    return result;
   }
 }
 
-/// clang++ has no macro that betrays -fassociative-math, under which it would undo (a + b) - b.
+/// a - b, which no flag may merge with the sum that made `a`.
 template <class T>
-[[gnu::always_inline]] inline T subtract_as_written(const T& a, const T& b) {
-#ifdef __clang__
-#pragma clang fp reassociate(off)
-#endif
+BPNN_INLINE T subtract_as_written(const T& a, const T& b) {
+  BPNN_KEEP_ORDER
   if constexpr (std::floating_point<T>) {
     return a - b;
   } else {
-    return T(a.data - b.data);
+    T result;
+    result.data = a.data - b.data;
+    return result;
   }
 }
 
 /// The parts of exp(Factor * x). `Factor` is 1, -1 or 2, and is folded into the constants.
 template <int Factor, class T>
-[[gnu::always_inline]] inline ExpQuotient<T> exp_quotient(const T& x) {
+BPNN_INLINE ExpQuotient<T> exp_quotient(const T& x) {
   constexpr bool is_double = sizeof(Lane<T>) == 8;
   constexpr double f = Factor;
   constexpr double f2 = f * f;
-  const auto c = [](double number) { return constant<T>(number); };
+  const auto c = [](double number) BPNN_INLINE_LAMBDA { return constant<T>(number); };
 
   // Adding this rounds to a whole number n, and leaves the exponent of 2^n in the low bits.
   const T rounder = c(is_double ? 0x1.8p52 + 1023 : 0x1.8p23 + 127);
@@ -90,7 +90,7 @@ namespace simd {
 
 /// e^x, to 3 epsilon. Zero below -708 and infinite above 708 (87 for `float`); NaN stays NaN.
 template <class T>
-[[gnu::always_inline]] inline T exp(const T& x) {
+BPNN_INLINE T exp(const T& x) {
   auto [scale, r, even, odd] = detail::exp_quotient<1>(x);
   const T extreme = select(x < T(0), T(0), T(std::numeric_limits<Lane<T>>::infinity()));
   return select(abs(x) > constant<T>(detail::exp_limit<T>), extreme,
@@ -99,7 +99,7 @@ template <class T>
 
 /// 1 / (1 + e^-x), to 3 epsilon. Zero below -708 (-87 for `float`); NaN stays NaN.
 template <class T>
-[[gnu::always_inline]] inline T sigmoid(const T& x) {
+BPNN_INLINE T sigmoid(const T& x) {
   auto [scale, r, even, odd] = detail::exp_quotient<-1>(x);
   const T total = multiply_add(scale + T(1), even, (scale - T(1)) * r * odd);
   return select(abs(x) > constant<T>(detail::exp_limit<T>), select(x < T(0), T(0), T(1)),
@@ -108,7 +108,7 @@ template <class T>
 
 /// tanh x, to 3 epsilon even near zero; NaN stays NaN.
 template <class T>
-[[gnu::always_inline]] inline T tanh(const T& x) {
+BPNN_INLINE T tanh(const T& x) {
   auto [scale, r, even, odd] = detail::exp_quotient<2>(x);
   const T less = scale - T(1);
   const T more = scale + T(1);

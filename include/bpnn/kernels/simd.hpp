@@ -1,192 +1,210 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <bpnn/core/buffer.hpp>
-#include <bpnn/core/errors.hpp>
+#include <bpnn/kernels/instructions.hpp>
 #include <cmath>
 #include <concepts>
-#include <cstdint>
-#include <limits>
+#include <type_traits>
 
-// g++ 12 warns falsely about its own AVX-512 intrinsics.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-#include <xsimd/xsimd.hpp>
-#pragma GCC diagnostic pop
-
-/// Arithmetic that reads the same for a `float`, a `double` and a SIMD pack of either.
+/// Arithmetic that reads the same for a `float`, a `double` and a SIMD vector of either.
 namespace bpnn::simd {
 
-/// As many values as one SIMD register of the target processor holds.
+/// The result of comparing two SIMD vectors, for `select`. Combine two with `&&` or `||`.
+template <class Real, std::size_t Lanes>
+struct alignas(Lanes * sizeof(Real)) Mask {
+  /// @cond
+  using Flags = typename detail::Instructions<Real, Lanes>::Flags;
+  Flags flags;
+
+  Mask() = default;
+  BPNN_INLINE Mask(const Mask& other) : flags(other.flags) {}  // see Vector
+  Mask& operator=(const Mask&) = default;
+
+  BPNN_INLINE friend Mask operator&(Mask a, const Mask& b) {
+    a.flags &= b.flags;
+    return a;
+  }
+  BPNN_INLINE friend Mask operator|(Mask a, const Mask& b) {
+    a.flags |= b.flags;
+    return a;
+  }
+  BPNN_INLINE friend Mask operator!(Mask a) {
+    if constexpr (Lanes == 1) {
+      a.flags = !a.flags;
+    } else {
+      a.flags = static_cast<Flags>(~a.flags);
+    }
+    return a;
+  }
+  BPNN_INLINE friend Mask operator&&(const Mask& a, const Mask& b) { return a & b; }
+  BPNN_INLINE friend Mask operator||(const Mask& a, const Mask& b) { return a | b; }
+  /// @endcond
+};
+
+/// A SIMD vector of `Lanes` values. Arithmetic and comparisons work lane by lane, and a number
+/// converts to a vector that holds it in every lane.
+template <class Real, std::size_t Lanes>
+struct alignas(Lanes * sizeof(Real)) Vector {
+  static constexpr std::size_t size = Lanes;  ///< The number of lanes.
+
+  /// The value in one lane.
+  BPNN_INLINE Real get(std::size_t lane) const {
+    if constexpr (Lanes == 1) {
+      return data;
+    } else {
+      return data[lane];
+    }
+  }
+
+  /// @cond
+  using Instructions = detail::Instructions<Real, Lanes>;
+  using Condition = Mask<Real, Lanes>;
+  typename Instructions::Values data;
+
+  Vector() = default;
+  BPNN_INLINE Vector(Real value) { Instructions::broadcast(data, value); }
+  // Not defaulted, so that a call which is not inlined passes vectors through memory. In registers,
+  // an AVX-512 kernel and a function built for the baseline would look in different places.
+  BPNN_INLINE Vector(const Vector& other) : data(other.data) {}
+  Vector& operator=(const Vector&) = default;
+
+#define BPNN_ARITHMETIC(op)                                                 \
+  BPNN_INLINE friend Vector operator op(const Vector& a, const Vector& b) { \
+    Vector result;                                                          \
+    result.data = a.data op b.data;                                         \
+    return result;                                                          \
+  }                                                                         \
+  BPNN_INLINE Vector& operator op##=(const Vector& other) {                 \
+    data = data op other.data;                                              \
+    return *this;                                                           \
+  }
+  BPNN_ARITHMETIC(+)
+  BPNN_ARITHMETIC(-)
+  BPNN_ARITHMETIC(*)
+  BPNN_ARITHMETIC(/)
+#undef BPNN_ARITHMETIC
+
+  BPNN_INLINE friend Vector operator-(Vector x) {
+    x.data = -x.data;
+    return x;
+  }
+  BPNN_INLINE friend Condition operator<(const Vector& a, const Vector& b) {
+    Condition result;
+    Instructions::less(result.flags, a.data, b.data);
+    return result;
+  }
+  BPNN_INLINE friend Condition operator<=(const Vector& a, const Vector& b) {
+    Condition result;
+    Instructions::at_most(result.flags, a.data, b.data);
+    return result;
+  }
+  BPNN_INLINE friend Condition operator>(const Vector& a, const Vector& b) { return b < a; }
+  BPNN_INLINE friend Condition operator>=(const Vector& a, const Vector& b) { return b <= a; }
+  BPNN_INLINE friend Condition operator==(const Vector& a, const Vector& b) {
+    return a <= b && b <= a;
+  }
+  BPNN_INLINE friend Condition operator!=(const Vector& a, const Vector& b) { return !(a == b); }
+  /// @endcond
+};
+
+/// The widest SIMD vector that the compiler's flags allow.
 template <class Real>
-using Pack = xsimd::batch<Real>;
+using Pack = Vector<Real, detail::native_lanes<Real>>;
 
 /// @cond
 template <class T>
 struct LaneOf : std::type_identity<T> {};
-template <class Real, class Architecture>
-struct LaneOf<xsimd::batch<Real, Architecture>> : std::type_identity<Real> {};
+template <class Real, std::size_t Lanes>
+struct LaneOf<Vector<Real, Lanes>> : std::type_identity<Real> {};
 /// @endcond
 
 /// `float` or `double`: the type of one lane of `T`.
 template <class T>
 using Lane = typename LaneOf<T>::type;
 
+}  // namespace bpnn::simd
+
+namespace bpnn::detail {
+
+template <class T>
+inline constexpr std::size_t lanes = sizeof(T) / sizeof(simd::Lane<T>);
+
+template <class Real>
+using Bits = std::conditional_t<sizeof(Real) == 8, std::uint64_t, std::uint32_t>;
+
+/// The bits of each lane of `T`, as unsigned integers.
+template <class T>
+using LaneBits = typename Register<Bits<simd::Lane<T>>, lanes<T>>::Type;
+
+}  // namespace bpnn::detail
+
+namespace bpnn::simd {
+
 /// `number` in every lane.
 template <class T>
-[[gnu::always_inline]] inline T constant(double number) {
+BPNN_INLINE T constant(double number) {
   return T(static_cast<Lane<T>>(number));
 }
 
 /// `condition ? yes : no`, lane by lane.
 template <class Condition, class T>
-[[gnu::always_inline]] inline T select(const Condition& condition, const T& yes, const T& no) {
+BPNN_INLINE T select(const Condition& condition, const T& yes, const T& no) {
   if constexpr (std::floating_point<T>) {
     return condition ? yes : no;
   } else {
-    return xsimd::select(condition, yes, no);
+    T result;
+    T::Instructions::select(result.data, condition.flags, yes.data, no.data);
+    return result;
   }
 }
 
 /// `a * b + c`, fused where the processor can.
 template <class T>
-[[gnu::always_inline]] inline T multiply_add(const T& a, const T& b, const T& c) {
+BPNN_INLINE T multiply_add(const T& a, const T& b, const T& c) {
   if constexpr (std::floating_point<T>) {
     return a * b + c;
   } else {
-    return xsimd::fma(a, b, c);
+    T result;
+    T::Instructions::multiply_add(result.data, a.data, b.data, c.data);
+    return result;
   }
 }
 
-// xsimd overloads these for scalars too.
-using xsimd::abs;
-using xsimd::sqrt;
+/// The magnitude.
+template <class T>
+BPNN_INLINE T abs(const T& x) {
+  if constexpr (std::floating_point<T>) {
+    return std::abs(x);
+  } else {
+    constexpr auto all_but_sign = ~detail::Bits<Lane<T>>{0} >> 1U;
+    T result;
+    result.data =
+        BPNN_BIT_CAST(decltype(x.data), BPNN_BIT_CAST(detail::LaneBits<T>, x.data) & all_but_sign);
+    return result;
+  }
+}
+
+/// The square root.
+template <class T>
+BPNN_INLINE T sqrt(const T& x) {
+  if constexpr (std::floating_point<T>) {
+    return std::sqrt(x);
+  } else {
+    T result;
+    T::Instructions::sqrt(result.data, x.data);
+    return result;
+  }
+}
+
+/// The lesser, or `a` if either is NaN.
+template <class T>
+BPNN_INLINE T min(const T& a, const T& b) {
+  return select(b < a, b, a);
+}
+
+/// The greater, or `a` if either is NaN.
+template <class T>
+BPNN_INLINE T max(const T& a, const T& b) {
+  return select(a < b, b, a);
+}
 
 }  // namespace bpnn::simd
-
-namespace bpnn::detail {
-
-using simd::constant;
-using simd::Lane;
-using simd::multiply_add;
-using simd::Pack;
-using simd::select;
-
-template <class T>
-inline constexpr std::size_t lanes = sizeof(T) / sizeof(Lane<T>);
-
-template <class Real>
-using Bits = std::conditional_t<sizeof(Real) == 8, std::uint64_t, std::uint32_t>;
-
-/// The compiler's own vector type.
-template <class Real, std::size_t Count>
-struct Register {
-  using Type [[gnu::vector_size(Count * sizeof(Real))]] = Real;
-};
-
-template <class T>
-[[gnu::always_inline]] inline T load(const Lane<T>* from) {
-  if constexpr (std::floating_point<T>) {
-    return *from;
-  } else {
-    return T::load_unaligned(from);
-  }
-}
-
-// Not named `store`: argument-dependent lookup would find xsimd's, which needs alignment.
-template <class T>
-[[gnu::always_inline]] inline void store_at(Lane<T>* to, const T& value) {
-  if constexpr (std::floating_point<T>) {
-    *to = value;
-  } else {
-    value.store_unaligned(to);
-  }
-}
-
-/// Zeroes the lanes from `count` on, whatever they hold.
-template <class Real>
-[[gnu::always_inline]] inline Pack<Real> keep_first(const Pack<Real>& values, std::size_t count) {
-  static constexpr auto masks = [] {
-    std::array<Real, 2 * max_lanes> table{};
-    std::fill_n(table.begin(), max_lanes, std::bit_cast<Real>(~Bits<Real>{0}));
-    return table;
-  }();
-  return values & load<Pack<Real>>(masks.data() + max_lanes - std::min(count, max_lanes));
-}
-
-/// Adds the halves until one value is left. xsimd's own sum is slower, and changed its name.
-template <class Vector, std::size_t... I>
-[[gnu::always_inline]] inline auto sum_halves(const Vector& values,
-                                              std::index_sequence<I...> /*half*/) {
-  if constexpr (sizeof...(I) == 1) {
-    return values[0] + values[1];
-  } else {
-    return sum_halves(__builtin_shufflevector(values, values, I...) +
-                          __builtin_shufflevector(values, values, (I + sizeof...(I))...),
-                      std::make_index_sequence<sizeof...(I) / 2>());
-  }
-}
-
-template <class Real>
-[[gnu::always_inline]] inline Real sum(const Pack<Real>& values) {
-  return sum_halves(values.data, std::make_index_sequence<Pack<Real>::size / 2>());
-}
-
-/// Zero for numbers so small that their products would be subnormal, which is slow.
-template <class T>
-[[gnu::always_inline]] inline T flush_tiny(const T& x) {
-  using Limits = std::numeric_limits<Lane<T>>;
-  return select(simd::abs(x) < T(Limits::min() / Limits::epsilon()), T(0), x);
-}
-
-/// Applies a function written for scalars to each lane.
-template <class T, class Function, class... More>
-T each_lane(Function function, const T& first, const More&... more) {
-  using Values = std::array<Lane<T>, lanes<T>>;
-  const auto unpack = [](const T& pack) {
-    Values values;
-    store_at(values.data(), pack);
-    return values;
-  };
-  const auto apply = [&](const auto&... arguments) {
-    Values results;
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      results[i] = static_cast<Lane<T>>(function(arguments[i]...));
-    }
-    return load<T>(results.data());
-  };
-  return apply(unpack(first), unpack(more)...);
-}
-
-/// Values of type `T`, a scalar or a pack, that lie `stride` numbers apart.
-template <class T>
-struct Strided {
-  Lane<T>* data;
-  std::size_t stride;
-
-  [[gnu::always_inline]] T operator[](std::size_t i) const { return load<T>(data + i * stride); }
-  [[gnu::always_inline]] void set(std::size_t i, const T& value) const {
-    store_at(data + i * stride, value);
-  }
-};
-
-template <class Real>
-bool all_finite(std::span<const Real> values) {
-  Pack<Real> zero_or_nan(0);
-  std::size_t i = 0;
-  for (; i + Pack<Real>::size <= values.size(); i += Pack<Real>::size) {
-    zero_or_nan += load<Pack<Real>>(&values[i]) * Real{0};
-  }
-  Real total = sum(zero_or_nan);
-  for (; i < values.size(); ++i) {
-    total += values[i] * 0;
-  }
-  return total == 0;
-}
-
-}  // namespace bpnn::detail

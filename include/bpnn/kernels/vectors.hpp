@@ -1,36 +1,44 @@
 #pragma once
 
-#include <bpnn/kernels/simd.hpp>
+#include <bpnn/kernels/product.hpp>
 #include <span>
 
 namespace bpnn::detail {
 
+/// The inner product.
 template <class Real>
-double inner(std::span<const Real> a, std::span<const Real> b) {
-  Pack<Real> packed(0);
-  std::size_t i = 0;
-  for (; i + Pack<Real>::size <= a.size(); i += Pack<Real>::size) {
-    packed = multiply_add(load<Pack<Real>>(&a[i]), load<Pack<Real>>(&b[i]), packed);
-  }
-  double total = sum(packed);
-  for (; i < a.size(); ++i) {
-    total += static_cast<double>(a[i]) * b[i];
-  }
-  return total;
+BPNN_NOINLINE double inner(std::span<const Real> a, std::span<const Real> b) {
+  return dispatch<Real>(
+      [=]<class V>() BPNN_INLINE_LAMBDA { return dot_product<V>(a.data(), b.data(), a.size()); });
 }
 
-/// out = start + factor * step. `out` may be `start`.
+/// out = start + factor * step. `out` may be either of the others.
 template <class Real>
-void add_scaled(std::span<const Real> start, double factor, std::span<const Real> step,
-                std::span<Real> out) {
-  const auto scale = static_cast<Real>(factor);
-  std::size_t i = 0;
-  for (; i + Pack<Real>::size <= out.size(); i += Pack<Real>::size) {
-    store_at(&out[i], load<Pack<Real>>(&start[i]) + load<Pack<Real>>(&step[i]) * scale);
-  }
-  for (; i < out.size(); ++i) {
-    out[i] = start[i] + scale * step[i];
-  }
+BPNN_NOINLINE void add_scaled(std::span<const Real> start, double factor,
+                              std::span<const Real> step, std::span<Real> out) {
+  dispatch<Real>([=]<class V>() BPNN_INLINE_LAMBDA {
+    const V scale = constant<V>(factor);
+    std::size_t i = 0;
+    for (; i + V::size <= out.size(); i += V::size) {
+      store_at(&out[i], multiply_add(scale, load<V>(&step[i]), load<V>(&start[i])));
+    }
+    if (const std::size_t rest = out.size() - i; rest > 0) {
+      store_first(
+          &out[i],
+          multiply_add(scale, load_first<V>(&step[i], rest), load_first<V>(&start[i], rest)), rest);
+    }
+  });
+}
+
+/// out = factor * values. `out` may be `values`.
+template <class Real>
+BPNN_NOINLINE void scale_values(const Real* values, std::size_t count, Real factor, Real* out) {
+  dispatch<Real>([=]<class V>() BPNN_INLINE_LAMBDA {
+    for (std::size_t i = 0; i < count; i += V::size) {
+      const std::size_t some = std::min(V::size, count - i);
+      store_first(out + i, load_first<V>(values + i, some) * V(factor), some);
+    }
+  });
 }
 
 }  // namespace bpnn::detail

@@ -1,79 +1,103 @@
 #pragma once
 
+#include <bpnn/kernels/symmetric.hpp>
 #include <bpnn/network/workspace.hpp>
 
 namespace bpnn::detail {
 
-/// The Gauss-Newton terms of a squared error. The Jacobian J is built one block of rows and one
-/// output at a time, so memory does not grow with the rows.
+/// The Gauss-Newton approximation JᵀJ to the Hessian of a squared error, where J holds the
+/// derivatives of the outputs by the parameters (Hagan and Menhaj, 1994). J is built one block of
+/// rows and one output at a time, so memory does not grow with the rows.
 template <class Activation, class Loss, class Real>
 class Curvature {
  public:
-  explicit Curvature(const Topology& topology) : layout_(topology.layout()) {}
+  explicit Curvature(const Topology& topology)
+      : layout_(topology.layout()),
+        size_(layout_.parameters()),
+        stride_(padded_stride<Real>(size_ + 64 / sizeof(Real))),  // room for a last SIMD vector
+        parameters_(size_),
+        seeds_(block_rows * layout_.outputs()),
+        jacobian_(block_rows * stride_),
+        total_(size_ * stride_) {}
 
   /// Sets the upper triangle of JᵀJ / rows.
   void measure(const Real* parameters, const Rows<Real>& rows, Real* curvature) {
-    Real keep = 0;
+    std::copy_n(parameters, size_, parameters_.data());
+    std::ranges::fill(total_.span(), Real{0});
+    pass_.transpose_weights(layout_, parameters_.data());
     for (std::size_t r = 0; r < rows.count; r += block_rows) {
       const Rows<Real> block = rows.slice(layout_, r, block_rows);
-      pass_.forward(layout_, parameters, Loss{}, block.inputs, block.count);
-      jacobian_.resize(std::max(jacobian_.size(), layout_.parameters() * pass_.stride()));
+      pass_.forward(layout_, parameters_.data(), Loss{}, block.inputs, block.count, true);
       for (std::size_t k = 0; k < layout_.outputs(); ++k) {
-        seed_deltas(block, k);
-        pass_.backward(layout_, parameters);
+        differentiate(block, k);
         fill_jacobian(block);
-        multiply_by_transpose(jacobian_.data(), layout_.parameters(), block.count, pass_.stride(),
-                              1 / static_cast<Real>(rows.count), std::exchange(keep, 1), curvature);
+        add_gram_matrix<Real>({jacobian_.data(), stride_}, block.count, size_,
+                              {total_.data(), stride_});
       }
+    }
+    for (std::size_t i = 0; i < size_; ++i) {
+      scale_values(total_.data() + i * stride_ + i, size_ - i, 1 / static_cast<Real>(rows.count),
+                   curvature + i * size_ + i);
     }
   }
 
  private:
-  using Wide = Pack<Real>;
-
-  void seed_deltas(const Rows<Real>& block, std::size_t output) {
-    const std::size_t unit = layout_.back().unit + output;
-    std::fill_n(pass_.deltas(layout_.back().unit), layout_.outputs() * pass_.stride(), Real{0});
-    Real* const deltas = pass_.deltas(unit);
-    pass_.for_packs([&](std::size_t r) {
-      store_at(deltas + r,
-               activation_slope<typename Loss::Output>(load<Wide>(pass_.sums(unit) + r),
-                                                       load<Wide>(pass_.outputs(unit) + r)));
-    });
-    for (std::size_t r = 0; block.weights != nullptr && r < block.count; ++r) {
-      deltas[r] *= std::sqrt(block.weights[r]);
-    }
-  }
-
-  /// One line for each parameter.
-  void fill_jacobian(const Rows<Real>& block) {
-    Real* line = jacobian_.data();
-    for (const Layer& layer : layout_.layers()) {
-      for (std::size_t i = 0; i < layer.inputs; ++i) {
-        const Real* const input =
-            layer.first ? input_line(block, i) : pass_.outputs(layer.unit - layer.inputs + i);
-        for (std::size_t j = 0; j < layer.outputs; ++j, line += pass_.stride()) {
-          const Real* const delta = pass_.deltas(layer.unit + j);
-          pass_.for_packs([=](std::size_t r) {
-            store_at(line + r, load<Wide>(input + r) * load<Wide>(delta + r));
-          });
-        }
-      }
-      line = std::copy_n(pass_.deltas(layer.unit), layer.outputs * pass_.stride(), line);
-    }
-  }
-
-  const Real* input_line(const Rows<Real>& block, std::size_t column) {
-    Real* const line = pass_.spare_line();
+  /// Backpropagates one output, times the root of each row's weight.
+  void differentiate(const Rows<Real>& block, std::size_t output) {
+    std::ranges::fill(seeds_.span(), Real{0});
     for (std::size_t r = 0; r < block.count; ++r) {
-      line[r] = block.inputs[r * layout_.inputs() + column];
+      seeds_.data()[r * layout_.outputs() + output] =
+          block.weights == nullptr ? 1 : std::sqrt(block.weights[r]);
     }
-    return line;
+    pass_.chain(layout_, Loss{}, seeds_.data(), 1);
+    pass_.backward(layout_);
+  }
+
+  void fill_jacobian(const Rows<Real>& block) {
+    Real* first_row = jacobian_.data();
+    for (const Layer& layer : layout_.layers()) {
+      fill_layer(layer, pass_.inputs(layer, block.inputs), pass_.deltas(layer), block.count,
+                 {first_row, stride_});
+      first_row += (layer.inputs + 1) * layer.outputs;
+    }
+  }
+
+  /// Each row gets the outer product of its inputs and its deltas, then the deltas. Stores run past
+  /// their ends, but only into what is written later.
+  static void fill_layer(const Layer& layer, const Real* inputs, const Real* deltas,
+                         std::size_t rows, MatrixView<Real> jacobian) {
+    dispatch<Real>([=]<class V>() BPNN_INLINE_LAMBDA {
+      const auto write = [](Real factor, const Real* values, std::size_t count, Real* to)
+                             BPNN_INLINE_LAMBDA {
+                               for (std::size_t j = 0; j < count; j += V::size) {
+                                 store_at(to + j, V(factor) * load<V>(values + j));
+                               }
+                               return to + count;
+                             };
+      for (std::size_t r = 0; r < rows; ++r) {
+        const Real* const x = inputs + r * layer.inputs;
+        const Real* const delta = deltas + r * layer.outputs;
+        Real* to = jacobian.row(r);
+        if (layer.is_dot_product()) {
+          to = write(*delta, x, layer.inputs, to);
+        } else {
+          for (std::size_t i = 0; i < layer.inputs; ++i) {
+            to = write(x[i], delta, layer.outputs, to);
+          }
+        }
+        write(1, delta, layer.outputs, to);
+      }
+    });
   }
 
   Layout layout_;
-  BatchPass<Activation, Real> pass_;
+  std::size_t size_;
+  std::size_t stride_;
+  BatchPass<Activation, Loss, Real> pass_;
+  Buffer<Real> parameters_;  // a padded copy
+  Buffer<Real> seeds_;
   Buffer<Real> jacobian_;
+  Buffer<Real> total_;
 };
 
 }  // namespace bpnn::detail

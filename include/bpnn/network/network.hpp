@@ -84,57 +84,36 @@ class Network {
     }
     workspace_.forward(parameters_.data(), inputs_.data(), shape.rows, outputs_.data());
     forward_age_ = age_;
+    backpropagated_ = false;
     return outputs_;
   }
 
   /// Sets the gradient of the last `forward` against the targets `y`, and returns its loss. Both
   /// are means over the rows.
   double backward(const Samples<Real>& y) {
-    if (forward_age_ != age_) {
-      throw std::logic_error("bpnn: backward: expected forward(x) first, with the present weights");
-    }
-    detail::check_targets("y", y.shape(), shape_.rows, topology_.outputs());
-    const Real* const targets = y.read(staging_);
-    detail::check_finite("y", targets, shape_.rows, topology_.outputs());
+    const Real* const targets = checked_feedback("backward", "y", y);
     detail::check_target_values<Loss>("y", targets, shape_.rows, topology_.outputs());
-    last_loss_ =
-        workspace_.evaluate(parameters_.data(), {inputs_.data(), targets, nullptr, shape_.rows},
-                            gradient_.data(), true);
-    targets_.assign(targets, targets + y.shape().size());
-    from_slopes_ = false;
-    gradient_age_ = age_;
-    return last_loss_;
+    return backpropagate(targets, detail::Feedback::targets);
   }
 
   /// Like `backward`, for a loss that you compute. Row r of `loss_gradient` is the derivative of
   /// row r's own loss by that row's outputs. `gradient()` becomes the mean over the rows.
   void backward_from(const Samples<Real>& loss_gradient) {
-    if (forward_age_ != age_) {
-      throw std::logic_error(
-          "bpnn: backward_from: expected forward(x) first, with the present weights");
-    }
-    detail::check_targets("loss_gradient", loss_gradient.shape(), shape_.rows, topology_.outputs());
-    const Real* const slopes = loss_gradient.read(staging_);
-    detail::check_finite("loss_gradient", slopes, shape_.rows, topology_.outputs());
-    workspace_.backward_from(parameters_.data(), {inputs_.data(), slopes, nullptr, shape_.rows},
-                             gradient_.data());
-    targets_.assign(slopes, slopes + loss_gradient.shape().size());
-    from_slopes_ = true;
-    last_loss_ = 0;
-    gradient_age_ = age_;
+    backpropagate(checked_feedback("backward_from", "loss_gradient", loss_gradient),
+                  detail::Feedback::loss_gradient);
   }
 
   /// Shaped like the last `x`: row r is the derivative of row r's own loss by its inputs. It is not
   /// divided by the rows, so it can go straight to `backward_from` of the network that made `x`.
   /// Call it between `backward` or `backward_from` and `step`.
   const Array<Real>& input_gradient() {
-    if (gradient_age_ != age_ || targets_.size() != shape_.rows * topology_.outputs()) {
+    if (gradient_age_ != age_ || !backpropagated_) {
       throw std::logic_error(
-          "bpnn: input_gradient: expected backward(y) or backward_from first, and no step since");
+          "bpnn: input_gradient: call it after backward or backward_from, and before the next step "
+          "or forward");
     }
     detail::shape_result(input_gradient_, shape_, topology_.inputs());
-    workspace_.input_gradient(parameters_.data(),
-                              {inputs_.data(), targets_.data(), nullptr, shape_.rows}, from_slopes_,
+    workspace_.input_gradient(parameters_.data(), inputs_.data(), shape_.rows,
                               input_gradient_.data());
     return input_gradient_;
   }
@@ -173,7 +152,14 @@ class Network {
     const detail::Shape shape = x.shape();
     detail::check_inputs("x", shape, topology_.inputs());
     detail::check_output_size(out.size(), shape.rows, topology_.outputs());
-    detail::BatchPass<Activation, Real> batch;
+    if (shape.rows == 1) {
+      x.for_blocks(1, [&](const Real* row, std::size_t /*first*/, std::size_t /*count*/) {
+        detail::predict_sample<Activation>(topology_.layout(), parameters_.data(), loss(), row,
+                                           out.data());
+      });
+      return;
+    }
+    detail::BatchPass<Activation, Loss, Real> batch;
     x.for_blocks(detail::block_rows, [&](const Real* rows, std::size_t first, std::size_t count) {
       detail::predict_rows(topology_.layout(), parameters_.data(), loss(), rows, count,
                            out.data() + first * topology_.outputs(), batch);
@@ -239,6 +225,26 @@ class Network {
   std::uint64_t seed() const { return seed_; }
 
  private:
+  BPNN_INLINE const Real* checked_feedback(const char* function, const char* name,
+                                           const Samples<Real>& feedback) {
+    if (forward_age_ != age_) {
+      detail::reject_order(function, ": expected forward(x) first, with the present weights");
+    }
+    detail::check_targets(name, feedback.shape(), shape_.rows, topology_.outputs());
+    const Real* const values = feedback.read(staging_);
+    detail::check_finite(name, values, shape_.rows, topology_.outputs());
+    return values;
+  }
+
+  BPNN_INLINE double backpropagate(const Real* values, detail::Feedback feedback) {
+    last_loss_ =
+        workspace_.backward(parameters_.data(), {inputs_.data(), values, nullptr, shape_.rows},
+                            feedback, gradient_.data());
+    gradient_age_ = age_;
+    backpropagated_ = true;
+    return last_loss_;
+  }
+
   Topology topology_;
   Optimizer optimizer_;
   Initializer initializer_;
@@ -254,10 +260,9 @@ class Network {
   detail::Shape shape_;
   detail::Buffer<Real> inputs_;
   Array<Real> outputs_;
-  std::vector<Real> targets_;
-  bool from_slopes_ = false;
   Array<Real> input_gradient_;
   double last_loss_ = 0;
+  bool backpropagated_ = false;  // since the last `forward`
   std::optional<Age> forward_age_;
   std::optional<Age> gradient_age_;
 };

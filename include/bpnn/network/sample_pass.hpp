@@ -2,6 +2,7 @@
 
 #include <bpnn/core/topology.hpp>
 #include <bpnn/functions/output_layer.hpp>
+#include <bpnn/kernels/row_product.hpp>
 #include <bpnn/kernels/sample_loops.hpp>
 
 namespace bpnn::detail {
@@ -14,14 +15,14 @@ class SamplePass {
  public:
   using Real = typename Mode::Real;
   using Cell = typename Mode::Cell;
-  using Wide = Pack<Real>;
+  using Wide = typename Mode::Wide;
 
   static std::size_t forward_memory_size(const Shape& shape) {
     return 2 * shape.slots() * lanes<Cell>;
   }
   static std::size_t memory_size(const Shape& shape) { return 3 * shape.slots() * lanes<Cell>; }
 
-  [[gnu::always_inline]] SamplePass(const Shape& shape, const Real* parameters, Real* memory)
+  BPNN_INLINE SamplePass(const Shape& shape, const Real* parameters, Real* memory)
       : shape_(shape),
         parameters_{parameters},
         sums_{memory},
@@ -30,28 +31,29 @@ class SamplePass {
 
   /// Returns the network's outputs.
   template <class Loss>
-  [[gnu::always_inline]] Cells<Mode> forward(const Loss& loss, const Real* x) const {
-    shape_.forwards([&](const Layer& layer) __attribute__((always_inline)) {
-      const auto finish = [&](std::size_t j, const Wide& z) __attribute__((always_inline)) {
-        sums_.set_pack(layer.slot + j, z);
-        if (!layer.last) {
-          outputs_.set_pack(layer.slot + j, Mode::trim(activate<Activation>(z), layer.outputs - j));
-        }
-      };
+  BPNN_INLINE Cells<Mode> forward(const Loss& loss, const Real* x) const {
+    shape_.forwards([&](const Layer& layer) BPNN_INLINE_LAMBDA {
       const auto weights = parameters_ + layer.weights;
       if (layer.is_dot_product()) {
         const Cell z = dot(Mode::trim(parameters_.pack(layer.biases), 1), weights,
                            outputs_ + layer.input_slot, layer.inputs);
         if (layer.last) {
           sums_.set(layer.slot, z);
-        } else {
-          finish(0, Wide(z));
+          return;
         }
-        return;
+        sums_.set_pack(layer.slot, Wide(z));
+      } else if constexpr (std::same_as<Shape, Layout> && Mode::width > 1) {
+        multiply_row<Wide>(inputs_of(layer, x).data, layer.inputs, {weights.data, layer.stride},
+                           parameters_.at(layer.biases), layer.outputs, sums_.at(layer.slot));
+      } else {
+        for (std::size_t j = 0; j < layer.outputs; j += Mode::width) {
+          sums_.set_pack(layer.slot + j, add_rows(parameters_.pack(layer.biases + j), weights + j,
+                                                  layer.stride, inputs_of(layer, x), layer.inputs));
+        }
       }
-      for (std::size_t j = 0; j < layer.outputs; j += Mode::width) {
-        finish(j, add_rows(parameters_.pack(layer.biases + j), weights + j, layer.stride,
-                           inputs_of(layer, x), layer.inputs));
+      for (std::size_t j = 0; !layer.last && j < layer.outputs; j += Mode::width) {
+        const Wide y = activate<Activation>(sums_.pack(layer.slot + j));
+        outputs_.set_pack(layer.slot + j, Mode::trim(y, layer.outputs - j));
       }
     });
     const Layer& last = shape_.back();
@@ -61,7 +63,7 @@ class SamplePass {
 
   /// Sets the last layer's deltas, and returns the loss. Both are multiplied by `scale`.
   template <class Loss>
-  [[gnu::always_inline]] Cell score(const Loss& loss, const Real* targets, Cell scale) const {
+  BPNN_INLINE Cell score(const Loss& loss, const Real* targets, Cell scale) const {
     const Layer& last = shape_.back();
     const auto deltas = output_deltas();
     const Cell total = score_outputs(loss, sums_ + last.slot, outputs_ + last.slot,
@@ -74,22 +76,22 @@ class SamplePass {
 
   /// Sets the last layer's deltas from the derivatives of a loss by the outputs.
   template <class Loss>
-  [[gnu::always_inline]] void chain(const Loss& loss, const Real* slopes) const {
+  BPNN_INLINE void chain(const Loss& loss, const Real* slopes) const {
     const Layer& last = shape_.back();
     chain_outputs(loss, sums_ + last.slot, outputs_ + last.slot, ConstCells<Mode>{slopes},
                   output_deltas(), last.outputs);
   }
 
-  [[gnu::always_inline]] Cells<Mode> output_deltas() const { return deltas_ + shape_.back().slot; }
-  [[gnu::always_inline]] Cells<Mode> first_deltas() const { return deltas_; }
+  BPNN_INLINE Cells<Mode> output_deltas() const { return deltas_ + shape_.back().slot; }
+  BPNN_INLINE Cells<Mode> first_deltas() const { return deltas_; }
 
   /// Carries the last layer's deltas back through the hidden layers.
-  [[gnu::always_inline]] void backward() const {
-    shape_.backwards([&](const Layer& layer) __attribute__((always_inline)) {
+  BPNN_INLINE void backward() const {
+    shape_.backwards([&](const Layer& layer) BPNN_INLINE_LAMBDA {
       const auto weights = parameters_ + layer.weights;
       const auto above = deltas_ + layer.slot;
       const auto below = deltas_ + layer.input_slot;
-      const auto slope = [&](std::size_t i) __attribute__((always_inline)) {
+      const auto slope = [&](std::size_t i) BPNN_INLINE_LAMBDA {
         const std::size_t at = layer.input_slot + i;
         return activation_slope<Activation>(sums_.pack(at), outputs_.pack(at));
       };
@@ -113,8 +115,8 @@ class SamplePass {
   /// Calls `use(offset, pack)` for the whole gradient, with offsets rising. Lanes past the end of a
   /// row are zero, so in a packed layout the next call covers them.
   template <class Use>
-  [[gnu::always_inline]] void gradient(const Real* x, Use use) const {
-    shape_.forwards([&](const Layer& layer) __attribute__((always_inline)) {
+  BPNN_INLINE void gradient(const Real* x, Use use) const {
+    shape_.forwards([&](const Layer& layer) BPNN_INLINE_LAMBDA {
       const auto deltas = deltas_ + layer.slot;
       const auto inputs = inputs_of(layer, x);
       if (layer.is_dot_product()) {
@@ -137,8 +139,16 @@ class SamplePass {
     });
   }
 
+  /// After `backward`, writes the derivatives of the loss by the network's inputs.
+  BPNN_INLINE void input_gradient(Real* out) const {
+    const Layer& first = shape_.layers().front();
+    for (std::size_t i = 0; i < first.inputs; ++i) {
+      out[i] = dot(Wide(0), parameters_ + i * first.stride, deltas_, first.outputs);
+    }
+  }
+
  private:
-  [[gnu::always_inline]] ConstCells<Mode> inputs_of(const Layer& layer, const Real* x) const {
+  BPNN_INLINE ConstCells<Mode> inputs_of(const Layer& layer, const Real* x) const {
     return {layer.first ? x : outputs_.at(layer.input_slot)};
   }
 

@@ -19,8 +19,11 @@ struct Rows {
   }
 };
 
-/// Outputs, mean loss and gradient for any number of rows, by whichever pass is faster. It keeps
-/// its memory between calls.
+/// What backpropagation starts from, and so what `Rows::targets` holds.
+enum class Feedback { targets, loss_gradient };
+
+/// Outputs, mean loss and gradients for any number of rows. It keeps its memory between calls.
+/// Parameters and their gradient must be padded like a `Buffer`.
 template <class Activation, class Loss, class Real>
 class Workspace {
  public:
@@ -29,126 +32,121 @@ class Workspace {
 
   const Loss& loss() const { return loss_; }
 
-  void forward(const Real* parameters, const Real* x, std::size_t rows, Real* out) {
+  /// The mean loss. Sets its `gradient` too, unless that is null.
+  double evaluate(const Real* parameters, const Rows<Real>& rows, Real* gradient) {
+    if (rows.count > 1 || gradient == nullptr) {
+      return run_blocks(parameters, rows, Feedback::targets, block_rows, false, gradient, nullptr);
+    }
+    sample_pass(parameters).forward(loss_, rows.inputs);
+    return backward_sample(parameters, rows, Feedback::targets, gradient);
+  }
+
+  /// Writes the outputs, and keeps what `backward` needs.
+  BPNN_INLINE void forward(const Real* parameters, const Real* x, std::size_t rows, Real* out) {
     if (rows == 1) {
-      copy_few(forward_sample(parameters, x), layout_.outputs(), out);
+      forward_sample<Activation>(layout_, parameters, loss_, x, memory_.data(), out);
+    } else if (is_kept(rows)) {
+      batch_.forward(layout_, parameters, loss_, x, rows, true);
+      batch_.copy_outputs(layout_, out);
     } else {
       predict_rows(layout_, parameters, loss_, x, rows, out, batch_);
     }
   }
 
-  /// The mean loss. Sets its `gradient` too, a `Buffer`'s data, unless that is null. `forwarded`
-  /// says that the last call was `forward` on these rows, whose work can then be reused.
-  double evaluate(const Real* parameters, const Rows<Real>& rows, Real* gradient,
-                  bool forwarded = false) {
-    if (rows.count == 1 && rows.weights == nullptr && gradient != nullptr) {
-      return evaluate_sample(parameters, rows, gradient, forwarded);
+  /// After `forward` on these rows, sets the mean `gradient`. For targets, returns the mean loss.
+  BPNN_INLINE double backward(const Real* parameters, const Rows<Real>& rows, Feedback feedback,
+                              Real* gradient) {
+    if (rows.count == 1) {
+      return backward_sample(parameters, rows, feedback, gradient);
     }
-    return loops_beat_blas(rows.count)
-               ? evaluate_samples(parameters, rows, gradient)
-               : evaluate_blocks(parameters, rows, gradient, forwarded && rows.count <= block_rows);
+    if (is_kept(rows.count)) {
+      return run_blocks(parameters, rows, feedback, rows.count, true, gradient, nullptr);
+    }
+    feedback_ = feedback;
+    feedback_values_.assign(rows.targets, rows.targets + rows.count * layout_.outputs());
+    return run_blocks(parameters, rows, feedback, block_rows, false, gradient, nullptr);
   }
 
-  double evaluate_samples(const Real* parameters, const Rows<Real>& rows, Real* gradient) {
-    if (gradient != nullptr) {
-      std::fill_n(gradient, layout_.parameters(), Real{0});
-    }
-    const Pass pass(layout_, parameters, memory_.data());
-    double total = 0;
-    for (std::size_t r = 0; r < rows.count; ++r) {
-      const Rows<Real> row = rows.slice(layout_, r, 1);
-      const Real weight = row.weights == nullptr ? 1 : *row.weights;
-      forward_sample(parameters, row.inputs);
-      total += pass.score(loss_, row.targets, weight / static_cast<Real>(rows.count));
-      if (gradient != nullptr) {
-        pass.backward();
-        pass.gradient(row.inputs, [=](std::size_t at, const Wide& part) {
-          store_at(gradient + at, load<Wide>(gradient + at) + part);
-        });
-      }
-    }
-    return total;
-  }
-
-  double evaluate_blocks(const Real* parameters, const Rows<Real>& rows, Real* gradient,
-                         bool forwarded) {
-    double total = 0;
-    for (std::size_t r = 0; r < rows.count; r += block_rows) {
-      const Rows<Real> block = rows.slice(layout_, r, block_rows);
-      if (!forwarded) {
-        batch_.forward(layout_, parameters, loss_, block.inputs, block.count);
-      }
-      total += batch_.score(layout_, loss_, block.targets, block.weights,
-                            1 / static_cast<Real>(rows.count));
-      if (gradient != nullptr) {
-        batch_.backward(layout_, parameters);
-        batch_.gradient(layout_, block.inputs, gradient, r > 0);
-      }
-    }
-    return total;
-  }
-
-  /// Sets the mean `gradient`, given each row's derivatives by its outputs as `rows.targets`.
-  void backward_from(const Real* parameters, const Rows<Real>& rows, Real* gradient) {
-    std::fill_n(gradient, layout_.parameters(), Real{0});
-    const Pass pass(layout_, parameters, memory_.data());
-    const Real share = 1 / static_cast<Real>(rows.count);
-    for (std::size_t r = 0; r < rows.count; ++r) {
-      const Rows<Real> row = rows.slice(layout_, r, 1);
-      forward_sample(parameters, row.inputs);
-      pass.chain(loss_, row.targets);
-      pass.backward();
-      pass.gradient(row.inputs, [=](std::size_t at, const Wide& part) {
-        store_at(gradient + at, load<Wide>(gradient + at) + part * share);
-      });
-    }
-  }
-
-  /// Each row's derivatives by its inputs. `from_slopes` says what `rows.targets` holds.
-  void input_gradient(const Real* parameters, const Rows<Real>& rows, bool from_slopes, Real* out) {
-    const Pass pass(layout_, parameters, memory_.data());
-    const Layer& first = layout_.layers().front();
-    for (std::size_t r = 0; r < rows.count; ++r) {
-      const Rows<Real> row = rows.slice(layout_, r, 1);
-      forward_sample(parameters, row.inputs);
-      if (from_slopes) {
-        pass.chain(loss_, row.targets);
-      } else {
-        pass.score(loss_, row.targets, 1);
-      }
-      pass.backward();
-      for (std::size_t i = 0; i < first.inputs; ++i) {
-        *out++ = dot(Wide(0), ConstCells<AcrossUnits<Real>>{parameters + i * first.stride},
-                     pass.first_deltas(), first.outputs);
-      }
+  /// After `backward`, writes the derivatives of each row's own loss by its inputs `x`.
+  void input_gradient(const Real* parameters, const Real* x, std::size_t rows, Real* out) {
+    if (rows == 1) {
+      sample_pass(parameters).input_gradient(out);
+    } else if (is_kept(rows)) {
+      batch_.input_gradient(layout_, parameters, static_cast<Real>(rows), out);
+    } else {
+      run_blocks(parameters, {x, feedback_values_.data(), nullptr, rows}, feedback_, block_rows,
+                 false, nullptr, out);
     }
   }
 
  private:
   using Pass = SamplePass<Activation, AcrossUnits<Real>>;
-  using Wide = Pack<Real>;
 
-  const Real* forward_sample(const Real* parameters, const Real* x) {
-    return Pass(layout_, parameters, memory_.data()).forward(loss_, x).data;
+  /// Whether `forward` keeps the outputs of every unit for all rows. Past some megabytes it does
+  /// not, and they are computed again block by block.
+  bool is_kept(std::size_t rows) const {
+    constexpr std::size_t most_values = std::size_t{1} << 18U;
+    return rows <= 2 * block_rows || rows <= most_values / layout_.units();
   }
 
-  double evaluate_sample(const Real* parameters, const Rows<Real>& row, Real* gradient,
-                         bool forwarded) {
-    if (!forwarded) {
-      forward_sample(parameters, row.inputs);
+  BPNN_INLINE Pass sample_pass(const Real* parameters) {
+    return {layout_, parameters, memory_.data()};
+  }
+
+  BPNN_INLINE double backward_sample(const Real* parameters, const Rows<Real>& row,
+                                     Feedback feedback, Real* gradient) {
+    const Pass pass = sample_pass(parameters);
+    Real loss = 0;
+    if (feedback == Feedback::targets) {
+      loss = pass.score(loss_, row.targets, row.weights == nullptr ? 1 : *row.weights);
+    } else {
+      pass.chain(loss_, row.targets);
     }
-    const Pass pass(layout_, parameters, memory_.data());
-    const Real loss = pass.score(loss_, row.targets, 1);
     pass.backward();
-    pass.gradient(row.inputs,
-                  [=](std::size_t at, const Wide& part) { store_at(gradient + at, part); });
+    pass.gradient(row.inputs, [=](std::size_t at, const Pack<Real>& part)
+                                  BPNN_INLINE_LAMBDA { store_at(gradient + at, part); });
     return loss;
+  }
+
+  /// Returns the mean loss, and sets whichever of the two gradients is not null.
+  BPNN_NOINLINE double run_blocks(const Real* parameters, const Rows<Real>& rows, Feedback feedback,
+                                  std::size_t block_size, bool forwarded, Real* gradient,
+                                  Real* input_gradient) {
+    const bool differentiates = gradient != nullptr || input_gradient != nullptr;
+    if (differentiates) {
+      batch_.transpose_weights(layout_, parameters);
+    }
+    const auto count = static_cast<Real>(rows.count);
+    double total = 0;
+    for (std::size_t r = 0; r < rows.count; r += block_size) {
+      const Rows<Real> block = rows.slice(layout_, r, block_size);
+      if (!forwarded) {
+        batch_.forward(layout_, parameters, loss_, block.inputs, block.count, differentiates);
+      }
+      if (feedback == Feedback::targets) {
+        total += batch_.score(layout_, loss_, block.targets, block.weights, 1 / count);
+      } else {
+        batch_.chain(layout_, loss_, block.targets, 1 / count);
+      }
+      if (differentiates) {
+        batch_.backward(layout_);
+      }
+      if (gradient != nullptr) {
+        batch_.gradient(layout_, block.inputs, gradient, r > 0);
+      }
+      if (input_gradient != nullptr) {
+        batch_.input_gradient(layout_, parameters, count, input_gradient + r * layout_.inputs());
+      }
+    }
+    return total;
   }
 
   Layout layout_;
   Loss loss_;
   Buffer<Real> memory_;
-  BatchPass<Activation, Real> batch_;
+  BatchPass<Activation, Loss, Real> batch_;
+  Feedback feedback_ = Feedback::targets;  // of the last `backward` whose rows were not kept
+  std::vector<Real> feedback_values_;
 };
 
 }  // namespace bpnn::detail

@@ -39,7 +39,7 @@ struct Adam {
     const auto kept = static_cast<Real>(1 - rate * weight_decay);
     const auto fresh1 = static_cast<Real>(1 - beta1);
     const auto fresh2 = static_cast<Real>(1 - beta2);
-    return [=]<class T>(T& weight, const T& gradient, T& mean, T& square) {
+    return [=]<class T>(T& weight, const T& gradient, T& mean, T& square) BPNN_INLINE_LAMBDA {
       using detail::flush_tiny;
       using simd::multiply_add;
       mean = flush_tiny(multiply_add(T(fresh1), gradient - mean, mean));

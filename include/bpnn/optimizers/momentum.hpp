@@ -24,7 +24,7 @@ struct Momentum {
   auto per_weight(std::uint64_t /*count*/, double rate_factor) const {
     const auto descent = static_cast<Real>(-learning_rate * rate_factor);
     const auto kept = static_cast<Real>(momentum);
-    return [=]<class T>(T& weight, const T& gradient, T& velocity) {
+    return [=]<class T>(T& weight, const T& gradient, T& velocity) BPNN_INLINE_LAMBDA {
       const T change = simd::multiply_add(T(descent), gradient, T(kept) * velocity);
       weight += change;
       velocity = detail::flush_tiny(change);

@@ -18,9 +18,8 @@ struct Sgd {
   template <class Real>
   auto per_weight(std::uint64_t /*count*/, double rate_factor) const {
     const auto descent = static_cast<Real>(-learning_rate * rate_factor);
-    return [=]<class T>(T& weight, const T& gradient) {
-      weight = simd::multiply_add(T(descent), gradient, weight);
-    };
+    return [=]<class T>(T& weight, const T& gradient)
+               BPNN_INLINE_LAMBDA { weight = simd::multiply_add(T(descent), gradient, weight); };
   }
 
   template <class Real>

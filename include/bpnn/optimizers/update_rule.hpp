@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <bpnn/kernels/simd.hpp>
+#include <bpnn/kernels/dispatch.hpp>
 #include <cstdint>
 #include <span>
 
@@ -37,26 +37,32 @@ concept PerWeightRule = requires(const O rule) {
   rule.template per_weight<double>(1, 1.0);
 };
 
-/// Updates the weights at `weight`, whose kinds of state lie `stride` apart from `state` on.
-template <std::size_t Kinds, class T, class Function>
-[[gnu::always_inline]] inline void update_at(const Function& function, Lane<T>* weight,
-                                             const T& gradient, Lane<T>* state,
-                                             std::size_t stride) {
-  T value = load<T>(weight);
+/// Updates the weights at `weight`, whose kinds of state lie `stride` apart from `state` on. Only
+/// the first `count` lanes are read and written.
+template <std::size_t Kinds, class V, class Function>
+BPNN_INLINE void update_at(const Function& function, Lane<V>* weight, const V& gradient,
+                           Lane<V>* state, std::size_t stride, std::size_t count = V::size) {
+  const auto read = [count](const Lane<V>* from) BPNN_INLINE_LAMBDA {
+    return count == V::size ? load<V>(from) : load_first<V>(from, count);
+  };
+  const auto write = [count](Lane<V>* to, const V& values) BPNN_INLINE_LAMBDA {
+    count == V::size ? store_at(to, values) : store_first(to, values, count);
+  };
+  V value = read(weight);
   if constexpr (Kinds == 0) {
     function(value, gradient);
   } else if constexpr (Kinds == 1) {
-    T first = load<T>(state);
+    V first = read(state);
     function(value, gradient, first);
-    store_at(state, first);
+    write(state, first);
   } else {
-    T first = load<T>(state);
-    T second = load<T>(state + stride);
+    V first = read(state);
+    V second = read(state + stride);
     function(value, gradient, first, second);
-    store_at(state, first);
-    store_at(state + stride, second);
+    write(state, first);
+    write(state + stride, second);
   }
-  store_at(weight, value);
+  write(weight, value);
 }
 
 template <PerWeightRule Rule, class Real>
@@ -67,13 +73,16 @@ void update_each_weight(const Rule& rule, const Step<Real>& step) {
   Real* const weights = step.parameters.data();
   const Real* const gradient = step.gradient.data();
   Real* const state = kinds == 0 ? weights : step.state.data();
-  std::size_t i = 0;
-  for (; i + Pack<Real>::size <= size; i += Pack<Real>::size) {
-    update_at<kinds>(function, weights + i, load<Pack<Real>>(gradient + i), state + i, size);
-  }
-  for (; i < size; ++i) {
-    update_at<kinds>(function, weights + i, gradient[i], state + i, size);
-  }
+  dispatch<Real>([=]<class V>() BPNN_INLINE_LAMBDA {
+    std::size_t i = 0;
+    for (; i + V::size <= size; i += V::size) {
+      update_at<kinds>(function, weights + i, load<V>(gradient + i), state + i, size);
+    }
+    if (const std::size_t rest = size % V::size; rest > 0) {
+      update_at<kinds>(function, weights + i, load_first<V>(gradient + i, rest), state + i, size,
+                       rest);
+    }
+  });
 }
 
 template <class Optimizer>

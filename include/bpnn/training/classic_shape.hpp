@@ -17,14 +17,14 @@ class ClassicShape {
   static constexpr std::size_t parameters() { return last.biases + Padding; }
   static constexpr std::size_t slots() { return last.slot + max_lanes; }
 
-  [[gnu::always_inline]] Layer back() const {
+  BPNN_INLINE Layer back() const {
     Layer layer = last;
     layer.inputs = hidden();
     return layer;
   }
 
   template <class Visit>
-  [[gnu::always_inline]] void forwards(Visit visit) const {
+  BPNN_INLINE void forwards(Visit visit) const {
     Layer layer = first;
     layer.outputs = hidden();
     visit(layer);
@@ -32,7 +32,7 @@ class ClassicShape {
   }
 
   template <class Visit>
-  [[gnu::always_inline]] void backwards(Visit visit) const {
+  BPNN_INLINE void backwards(Visit visit) const {
     visit(back());
   }
 
@@ -41,7 +41,7 @@ class ClassicShape {
   static constexpr Layer last = first.next(1, Padding, true);
 
   // The remainder changes nothing, but proves the range to the compiler.
-  [[gnu::always_inline]] std::size_t hidden() const { return (hidden_ - 1) % Units + 1; }
+  BPNN_INLINE std::size_t hidden() const { return (hidden_ - 1) % Units + 1; }
 
   std::size_t hidden_;
 };

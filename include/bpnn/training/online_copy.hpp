@@ -66,17 +66,16 @@ class OnlineCopy {
   /// Learns from the sample that `pass` has just run forward on `values`, and returns its loss. It
   /// is static so that its arguments can be registers, which no SIMD store can alias.
   template <class Shape, class Rule>
-  [[gnu::always_inline]] static Cell learn(const Shape& shape, const Pass<Shape>& pass,
-                                           const typename Net::Loss& loss, const Rule& rule,
-                                           Real* values, const Real* x, const Real* y) {
+  BPNN_INLINE static Cell learn(const Shape& shape, const Pass<Shape>& pass,
+                                const typename Net::Loss& loss, const Rule& rule, Real* values,
+                                const Real* x, const Real* y) {
     const std::size_t size = shape.parameters() * lanes<Cell>;
     const Cell error = pass.score(loss, y, Cell(1));
     pass.backward();
-    pass.gradient(
-        x, [&](std::size_t at, const Pack<Real>& part) __attribute__((always_inline)) {
-          Real* const weights = values + at * lanes<Cell>;
-          update_at<kinds>(rule, weights, part, weights + size, size);
-        });
+    pass.gradient(x, [&](std::size_t at, const Pack<Real>& part) BPNN_INLINE_LAMBDA {
+      Real* const weights = values + at * lanes<Cell>;
+      update_at<kinds>(rule, weights, part, weights + size, size);
+    });
     return error;
   }
 

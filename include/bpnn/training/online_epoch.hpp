@@ -31,7 +31,7 @@ class OnlineEpoch {
 
   // A classic network works on local arrays, which the compiler turns into registers.
   template <class Shape>
-  [[gnu::noinline]] double run(Shape shape) {
+  BPNN_NOINLINE double run(Shape shape) {
     alignas(64) std::array<Real, 3 * Shape::slots()> memory{};
     alignas(64) std::array<Real, (1 + Copy::kinds) * Shape::parameters()> values;
     std::copy_n(copy_.values(), values.size(), values.data());
@@ -40,12 +40,12 @@ class OnlineEpoch {
     return total;
   }
 
-  [[gnu::noinline]] double run(const Layout& layout) {
+  BPNN_NOINLINE double run(const Layout& layout) {
     return learn(layout, copy_.values(), copy_.memory());
   }
 
   template <class Shape>
-  [[gnu::always_inline]] double learn(const Shape& shape, Real* values, Real* memory) {
+  BPNN_INLINE double learn(const Shape& shape, Real* values, Real* memory) {
     const typename Copy::template Pass<Shape> pass(shape, values, memory);
     const auto loss = net_.loss();
     const auto optimizer = net_.optimizer();

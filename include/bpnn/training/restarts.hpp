@@ -1,7 +1,6 @@
 #pragma once
 
 #include <bpnn/core/threads.hpp>
-#include <bpnn/kernels/blas_threads.hpp>
 #include <bpnn/training/lane_group.hpp>
 #include <bpnn/training/train.hpp>
 #include <mutex>
@@ -97,7 +96,6 @@ std::vector<Report> train_restarts(Network<Parts...>& net,
   Net best = net;
   std::optional<std::size_t> best_start;
 
-  const detail::SerialBlas serial;
   detail::run_jobs((restarts.count + group - 1) / group, threads, [&](std::size_t job) {
     const std::size_t first = job * group;
     std::vector<Net> nets(std::min(group, restarts.count - first), net);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bpnn/kernels/blas_threads.hpp>
 #include <bpnn/training/batch_epoch.hpp>
 #include <bpnn/training/objectives.hpp>
 #include <bpnn/training/online_epoch.hpp>
@@ -10,23 +9,10 @@ namespace bpnn {
 
 namespace detail {
 
-/// Small products end before the BLAS's own threads have paid for waking.
-template <class Net>
-bool gains_from_blas_threads(const Net& net) {
-  using Optimizer = typename Net::Optimizer;
-  constexpr bool needs_curvature =
-      !UpdateRule<Optimizer, typename Net::Real> && !GradientSolver<Optimizer, typename Net::Real>;
-  return net.parameters().size() >= (needs_curvature ? 500 : 50'000);
-}
-
 template <class Net>
 Report train_alone(Net& net, const Task<Net>& task, const EpochCallback& on_epoch,
                    std::size_t start = 0) {
   using Optimizer = typename Net::Optimizer;
-  std::optional<SerialBlas> serial;
-  if (!gains_from_blas_threads(net)) {
-    serial.emplace();
-  }
   const auto repeat = [&](auto epoch) {
     Run run(net, task, on_epoch, start);
     while (run.active()) {

@@ -1,0 +1,181 @@
+#pragma once
+
+// Matrix products for the sizes of small networks. As in Goto and van de Geijn, "Anatomy of
+// high-performance matrix multiplication" (2008), a tile of the result stays in registers while a
+// panel of b stays in the first-level cache. Unlike there, no operand is copied first.
+
+#include <bpnn/kernels/dispatch.hpp>
+
+namespace bpnn::detail {
+
+/// Rows of contiguous values that begin `stride` apart. With a stride of 0, all rows are the same.
+template <class Value>
+struct MatrixView {
+  Value* data = nullptr;
+  std::size_t stride = 0;
+
+  BPNN_INLINE Value* row(std::size_t r) const { return data + r * stride; }
+};
+
+/// c = (addend + a b) ⊙ factors, where a is `rows` by `depth` and b is `depth` by `columns`. Whole
+/// SIMD vectors are read from `b` and `factors`, so these must be padded like a `Buffer`.
+template <class Real>
+struct Product {
+  std::size_t rows;
+  std::size_t columns;
+  std::size_t depth;
+  MatrixView<const Real> a;
+  bool a_transposed = false;  // `a` is stored as `depth` by `rows`
+  MatrixView<const Real> b;
+  MatrixView<Real> c;
+  MatrixView<const Real> addend{};  // optional; it may be `c`
+  const Real* factors = nullptr;    // optional; laid out like `c`
+
+  BPNN_INLINE std::size_t a_row_step() const { return a_transposed ? 1 : a.stride; }
+  BPNN_INLINE std::size_t a_depth_step() const { return a_transposed ? a.stride : 1; }
+};
+
+/// The tile of `Height` rows and `Width` vectors at (`row`, `column`), whose last vector holds
+/// `tail` values. The inner loop works on bare registers, which keeps unoptimised builds usable.
+template <class V, std::size_t Height, std::size_t Width>
+BPNN_INLINE void multiply_tile(const Product<Lane<V>>& p, std::size_t row, std::size_t column,
+                               std::size_t tail) {
+  using Real = Lane<V>;
+  using Unaligned = typename Register<Real, V::size>::Unaligned;
+  V sums[Height][Width];
+  BPNN_UNROLL
+  for (std::size_t r = 0; r < Height; ++r) {
+    BPNN_UNROLL
+    for (std::size_t v = 0; v < Width; ++v) {
+      sums[r][v].data = typename V::Instructions::Values{};
+    }
+  }
+  if (p.addend.data != nullptr) {
+    const Real* from = p.addend.row(row) + column;
+    BPNN_UNROLL
+    for (std::size_t r = 0; r < Height; ++r) {
+      BPNN_UNROLL
+      for (std::size_t v = 0; v + 1 < Width; ++v) {
+        sums[r][v].data = reinterpret_cast<const Unaligned*>(from + r * p.addend.stride)[v];
+      }
+      V::Instructions::load_first(sums[r][Width - 1].data,
+                                  from + r * p.addend.stride + (Width - 1) * V::size, tail);
+    }
+  }
+
+  const std::size_t row_step = p.a_row_step();
+  const std::size_t depth_step = p.a_depth_step();
+  const Real* const a = p.a.data + row * row_step;
+  for (std::size_t k = 0; k < p.depth; ++k) {
+    V b[Width];
+    BPNN_UNROLL
+    for (std::size_t v = 0; v < Width; ++v) {
+      b[v].data = reinterpret_cast<const Unaligned*>(p.b.data + k * p.b.stride + column)[v];
+    }
+    BPNN_UNROLL
+    for (std::size_t r = 0; r < Height; ++r) {
+      V factor;
+      V::Instructions::broadcast(factor.data, a[k * depth_step + r * row_step]);
+      BPNN_UNROLL
+      for (std::size_t v = 0; v < Width; ++v) {
+        V::Instructions::multiply_add(sums[r][v].data, factor.data, b[v].data, sums[r][v].data);
+      }
+    }
+  }
+
+  const std::size_t corner = row * p.c.stride + column;
+  if (p.factors != nullptr) {
+    BPNN_UNROLL
+    for (std::size_t r = 0; r < Height; ++r) {
+      const auto* const from = p.factors + corner + r * p.c.stride;
+      BPNN_UNROLL
+      for (std::size_t v = 0; v < Width; ++v) {
+        sums[r][v].data *= reinterpret_cast<const Unaligned*>(from)[v];
+      }
+    }
+  }
+  BPNN_UNROLL
+  for (std::size_t r = 0; r < Height; ++r) {
+    Real* const to = p.c.data + corner + r * p.c.stride;
+    BPNN_UNROLL
+    for (std::size_t v = 0; v + 1 < Width; ++v) {
+      reinterpret_cast<Unaligned*>(to)[v] = sums[r][v].data;
+    }
+    V::Instructions::store_first(to + (Width - 1) * V::size, sums[r][Width - 1].data, tail);
+  }
+}
+
+/// All columns from `column` on, in panels of `Width` vectors while they fill one, then narrower.
+template <class V, std::size_t Width>
+BPNN_INLINE void multiply_panels(const Product<Lane<V>>& p, std::size_t column) {
+  // Two multiply-adds can start in each cycle and take four, so a tile needs eight sums or more.
+  constexpr std::size_t height = Width == 1 ? 8 : 4;
+  for (; column + (Width - 1) * V::size < p.columns; column += Width * V::size) {
+    const std::size_t tail = std::min(V::size, p.columns - column - (Width - 1) * V::size);
+    std::size_t row = 0;
+    for (; row + height <= p.rows; row += height) {
+      multiply_tile<V, height, Width>(p, row, column, tail);
+    }
+    for (; row < p.rows; ++row) {
+      multiply_tile<V, 1, Width>(p, row, column, tail);
+    }
+  }
+  if constexpr (Width > 1) {
+    multiply_panels<V, Width / 2>(p, column);
+  }
+}
+
+/// The sum of `a[i] * b[i]` and of `*addend`, unless that is null. It reads nothing past the ends.
+template <class V>
+BPNN_INLINE Lane<V> dot_product(const Lane<V>* a, const Lane<V>* b, std::size_t count,
+                                const Lane<V>* addend = nullptr) {
+  V total = addend == nullptr ? V(0) : load_first<V>(addend, 1);
+  std::size_t i = 0;
+  for (; i + V::size <= count; i += V::size) {
+    total = multiply_add(load<V>(a + i), load<V>(b + i), total);
+  }
+  if (i < count) {
+    total = multiply_add(load_first<V>(a + i, count - i), load_first<V>(b + i, count - i), total);
+  }
+  return sum(total);
+}
+
+/// With one column, a tile would leave all lanes but one idle.
+template <class Real>
+void multiply_by_column(const Product<Real>& p) {
+  dispatch<Real>([p]<class V>() BPNN_INLINE_LAMBDA {
+    for (std::size_t r = 0; r < p.rows; ++r) {
+      *p.c.row(r) = dot_product<V>(p.a.row(r), p.b.data, p.depth, p.addend.row(r));
+    }
+  });
+}
+
+/// Rows of b in one panel. At 256 bytes each, they fit in a first-level cache of 32 KiB.
+inline constexpr std::size_t panel_depth = 128;
+
+template <class Real>
+BPNN_NOINLINE void multiply(const Product<Real>& whole) {
+  if (whole.columns == 1 && whole.b.stride == 1 && !whole.a_transposed &&
+      whole.factors == nullptr) {
+    multiply_by_column(whole);
+    return;
+  }
+  Product<Real> part = whole;
+  for (std::size_t done = 0;;) {
+    part.depth = std::min(panel_depth, whole.depth - done);
+    done += part.depth;
+    part.factors = done == whole.depth ? whole.factors : nullptr;
+    dispatch<Real>([part]<class V>() BPNN_INLINE_LAMBDA {
+      // AVX-512 has 32 registers, and the other x86 sets have 16.
+      multiply_panels<V, sizeof(V) == 64 ? 4 : 2>(part, 0);
+    });
+    if (done == whole.depth) {
+      return;
+    }
+    part.a.data += part.depth * part.a_depth_step();
+    part.b.data = whole.b.row(done);
+    part.addend = {whole.c.data, whole.c.stride};
+  }
+}
+
+}  // namespace bpnn::detail
