@@ -1,8 +1,7 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <algorithm>
+#include <bpnn/core/system.hpp>
 #include <bpnn/training/options.hpp>
 #include <chrono>
 #include <cmath>
@@ -16,7 +15,7 @@ namespace bpnn {
 class Progress {
  public:
   /// Writes to standard error.
-  Progress() : Progress(std::cerr, isatty(STDERR_FILENO) != 0) {}
+  Progress() : Progress(std::cerr, detail::stderr_is_terminal()) {}
   /// `out` must outlive the training.
   explicit Progress(std::ostream& out, bool terminal = false) : out_(&out), terminal_(terminal) {}
 
