@@ -27,7 +27,7 @@ endif()
 add_library(bpnn_io INTERFACE)
 add_library(bpnn::io ALIAS bpnn_io)
 set_target_properties(bpnn_io PROPERTIES EXPORT_NAME io)
-target_link_libraries(bpnn_io INTERFACE bpnn nlohmann_json::nlohmann_json)
+target_link_libraries(bpnn_io INTERFACE bpnn nlohmann_json::nlohmann_json FastFloat::fast_float)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()

@@ -18,9 +18,11 @@ if(BPNN_USE_BLAS)
   bpnn_find(xtensor-blas libxtensor-blas-dev xtensor-blas)
 endif()
 
-# Only bpnn::io needs it, so its absence is an error only for those who ask for that.
+# Only bpnn::io needs these, so their absence is an error only for those who ask for that.
 if("io" IN_LIST bpnn_FIND_COMPONENTS)
   bpnn_find(nlohmann_json nlohmann-json3-dev nlohmann_json)
+  bpnn_find(FastFloat libfast-float-dev fast_float)
 else()
   find_package(nlohmann_json QUIET)
+  find_package(FastFloat QUIET)
 endif()

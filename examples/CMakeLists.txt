@@ -18,6 +18,7 @@ foreach(source IN LISTS experiments)
 endforeach()
 
 bpnn_require(nlohmann_json nlohmann-json3-dev nlohmann_json BPNN_BUILD_EXAMPLES)
+bpnn_require(FastFloat libfast-float-dev fast_float BPNN_BUILD_EXAMPLES)
 add_library(example_tables STATIC tables/columns.cpp tables/review.cpp tables/selection.cpp)
 set_target_properties(example_tables PROPERTIES UNITY_BUILD ON)
 target_link_libraries(example_tables PUBLIC example_support bpnn::io)

@@ -147,5 +147,6 @@ TEST_CASE("dataset refuses with the cause and the remedy") {
                 bpnn::dataset(table, {.targets = {"y"}, .weight = "w"}));
   CHECK_REFUSES("no column is left",
                 bpnn::dataset(table, {.targets = {"y"}, .drop = {"1", "2", "3"}}));
-  CHECK_REFUSES("several columns", bpnn::dataset(table_of("a,a,y\n1,2,3\n"), {.targets = {"y"}}));
+  CHECK_REFUSES("2 columns are named",
+                bpnn::dataset(table_of("a,a,y\n1,2,3\n"), {.targets = {"y"}}));
 }

@@ -112,7 +112,7 @@ TEST_CASE("missing cells are NaN, and rows know their lines") {
   CHECK(table.text(2, 0).empty());
   CHECK(table.line(2) == 6);
   CHECK(table.find("a") == 0);
-  CHECK_REFUSES("no column is named \"c\"; there are \"A\" \"b\"", table.find("c"));
+  CHECK_REFUSES("no column is named \"c\"; there are \"A\", \"b\"", table.find("c"));
   CHECK_REFUSES("2 columns are named", table_of("a,a\n1,2\n").find("a"));
   CHECK_REFUSES("a row below 4", table.number(4, 0));
 }
@@ -135,7 +135,11 @@ TEST_CASE("what is ambiguous or broken gets its line, column and cause") {
       {"a;b\n1,5;2,5\n3.500;4,5\n", "if it has thousands"},
       {"a,b\n1,2\n--3,4\n5,6\n", "line 3, column 1"},
       {"1,x,3\n4,5,6\n7,8,9\n", "say whether this line is a header"},
-      {"a,b\nm,s\n1,2\n3,4\n", "line 2, column 1"},
+      {"a,b\n1o,2o\n1,2\n3,4\n", "line 2, column 1"},
+      {"a,b\nfailed,failed\n1,2\n3,4\n", "line 2, column 1"},
+      {"a,b\n$1,2\n€3,4\n", "line 3, column 1: \"€3\" is not in $"},
+      {"a,b\n15%,2\n20,4\n", "line 3, column 1: \"20\" is not in %"},
+      {"a,b\n\"1,459 €\",2\n\"1,512 €\",4\n", "may be a decimal or thousands"},
       {"a,b\n1,2\n\xE9,3\n", "line 3, column 1 (in bytes): this is not UTF-8"},
       {std::string("a\0,\0b\0", 6), "not UTF-8"},
       {"", "no rows"},
@@ -155,4 +159,45 @@ TEST_CASE("options settle what is ambiguous") {
   CHECK(all_numbers("a,b\n\"1,234\",5\n", {.decimal = '.'}) == std::vector{1234.0, 5.0});
   CHECK(all_numbers("a;b\n1.234,5;15.000\n") == std::vector{1234.5, 15000.0});
   CHECK_REFUSES("decimal", table_of("1\n", {.decimal = ';'}));
+}
+
+TEST_CASE("tables read alike as R, NumPy, pandas and spreadsheets write them") {
+  for (const char* const content :
+       {"\"a\" \"b\"\n\"1\" 0.071 -1200\n\"7\" 0.5 0\n", "a\tb\n1\t0.071\t-1200\n2\t0.5\t0\n",
+        "\"a\",\"b\"\n\"Fiat 128\",0.071,-1200\n\"Valiant\",0.5,0\n",
+        "# a b\n7.1e-02 -1.2e+03\n5.0e-01 0.0e+00\n# end of run\n",
+        "# run 3, by hand\n#\n# a,b\n0.071,-1200\n# 9,9\n0.5,0\n", "# a, b\n0.071 -1200\n0.5 0\n",
+        "# a b\n0.071;-1200\n0.5;0\n", "# my data\na,b\n0.071,-1200\n0.5,0\n",
+        "sep=|\na|b\n0.071|-1200\n0.5|0\n", "\"sep=:\"\na:b\n0.071:-1200\n0.5:0\n",
+        "a,b\n-,-\n0.071,1200-\n0.5,0\n", "a | b\n0.071 | -1200\n0.5 | 0\n",
+        "a,b\n-,kg\n0.071,-1200\n0.5,0\n", "a\tb\n[1/s]\t\n0.071\t-1200\n0.5\t0\n",
+        "a,b\n7.1%,\"-$1,200\"\n50%,$0 \n", "a,b\n7.10E+00%,\" $(1,200.00)\"\n0.5, $-   \n",
+        "a;b\n7,1 %;-1.200 €\n50\u00A0%;0,00 €\n"}) {
+    CAPTURE(std::string(content));
+    CHECK(table_of(content).names() == Texts{"a", "b"});
+    CHECK(gap(all_numbers(content), std::vector<double>{0.071, -1200, 0.5, 0}) < 1e-16);
+  }
+}
+
+TEST_CASE("the numbered header of pandas is told from a row of data") {
+  CHECK(table_of(",0,1\n0,5,6\n1,7,8\n").names() == Texts{"", "0", "1"});
+  CHECK(table_of("0,1,2\n1.5,2.0,3\n2.5,1.0,4\n").names() == Texts{"0", "1", "2"});
+  CHECK(table_of("0,1,y\n1,2,3\n2,1,4\n").names() == Texts{"0", "1", "y"});
+  CHECK_FALSE(table_of("0,1\n0.5,1.65\n1,2.72\n").has_header());
+  CHECK_FALSE(table_of("0,1,2\n1,1,3\n2,1,4\n").has_header());
+  CHECK_FALSE(table_of(",0,1\n0,5,6\n", {.header = false}).has_header());
+}
+
+TEST_CASE("a number sign that is a name or a cell is no comment") {
+  CHECK(table_of("# a b\n1 2 3\n2 4 5\n").names() == Texts{"#", "a", "b"});
+  CHECK(table_of("# of rooms,y\n1,2\n").names() == Texts{"# of rooms", "y"});
+  CHECK(table_of("# rooms,y\n1,2\n").find("# rooms") == 0);
+  CHECK(table_of("a,b\n1,2\n#N/A,3\n4,5\n").rows() == 3);
+  CHECK(table_of("tag,b\n# 1,2\n# 2,3\n").rows() == 2);
+}
+
+TEST_CASE("empty rows are not counted, but their lines are known") {
+  using Lines = std::vector<std::size_t>;
+  CHECK(table_of("Log,\n,\na,b\n,\n1,2\n\n3,4\n,\n\n").empty_lines() == Lines{4, 8});
+  CHECK(table_of("a\n1\n\n3\n\"\"\n\n").empty_lines() == Lines{3, 5});
 }

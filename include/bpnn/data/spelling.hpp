@@ -61,7 +61,7 @@ inline std::string tidy_spelling(std::string_view text) {
   if (is_plain_decimal(text)) {
     return shortest_decimal(text);
   }
-  text.remove_prefix(text.starts_with("# ") ? 2 : 0);
+  text.remove_prefix(text.size() > 1 && text.starts_with('#') ? 1 : 0);
   std::string tidy;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text.substr(i).starts_with("\u00A0")) {
@@ -134,11 +134,12 @@ inline std::string in_quotes(std::string_view text) {
   return shown + '"';
 }
 
-/// The first few items, separated by commas, and how many more there are.
-inline std::string first_few(const std::vector<std::string>& items, std::size_t shown = 5) {
+/// The first few items, and how many more there are.
+inline std::string first_few(const std::vector<std::string>& items, std::size_t shown = 5,
+                             const char* separator = ", ") {
   std::string list;
   for (std::size_t i = 0; i < std::min(shown, items.size()); ++i) {
-    list += (i > 0 ? ", " : "") + items[i];
+    list += (i > 0 ? separator : "") + items[i];
   }
   return items.size() > shown ? list + " and " + std::to_string(items.size() - shown) + " more"
                               : list;

@@ -32,11 +32,7 @@ class ColumnFinder {
   /// Throws unless exactly one column has this `column_name`, in some spelling.
   std::size_t by_name(const std::string& name) const {
     const std::size_t column = names_.find(name);
-    if (column == Spellings::several) {
-      reject_file(table_.source(), "several columns are named ", in_quotes(name),
-                  "; rename all but one");
-    }
-    return column == Spellings::none ? table_.find(name) : column;  // which lists the names
+    return column < Spellings::several ? column : table_.find(name);  // which has the messages
   }
 
   /// A number from 1 also serves, unless it is a column's name.

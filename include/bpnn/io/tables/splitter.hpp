@@ -16,16 +16,30 @@ struct Record {
   std::vector<std::string_view> fields;  // trimmed, with their quotes
   std::size_t line = 0;
   std::size_t used = 0;        // fields up to the last that is not empty
+  bool blank = false;          // the line has neither a separator nor quotes
   const char* flaw = nullptr;  // what is wrong with the last field, which ends the record
+
+  bool is_empty() const { return used == 0 && flaw == nullptr; }
 };
+
+/// Without the spaces, tabs and no-break spaces at either end.
+inline std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view no_break = "\u00A0";
+  while (text.starts_with(' ') || text.starts_with('\t') || text.starts_with(no_break)) {
+    text.remove_prefix(text.starts_with(no_break) ? no_break.size() : 1);
+  }
+  while (text.ends_with(' ') || text.ends_with('\t') || text.ends_with(no_break)) {
+    text.remove_suffix(text.ends_with(no_break) ? no_break.size() : 1);
+  }
+  return text;
+}
 
 /// A field without its quotes or the blanks inside them. Inner quotes stay doubled.
 inline std::string_view bare(std::string_view field) {
   if (field.size() >= 2 && field.front() == '"') {
     field = field.substr(1, field.size() - 2);
   }
-  field.remove_prefix(std::min(field.find_first_not_of(" \t"), field.size()));
-  return field.substr(0, field.find_last_not_of(" \t") + 1);
+  return trimmed(field);
 }
 
 inline std::string field_text(std::string_view field) {
@@ -44,22 +58,22 @@ class Splitter {
   Splitter(std::string_view content, char separator, std::size_t first_line)
       : content_(content), separator_(separator), line_(first_line) {}
 
-  /// Reads the next record that is not empty. False at the end.
+  /// Reads the next record, which may be empty. False at the end.
   bool next(Record& record) {
-    while (at_ < content_.size()) {
-      record.fields.clear();
-      record.line = line_;
-      record.used = 0;
-      record.flaw = nullptr;
-      while (read_field(record)) {
-      }
-      at_ = std::min(content_.find('\n', at_), content_.size()) + 1;
-      ++line_;
-      if (record.used > 0 || record.flaw != nullptr) {
-        return true;
-      }
+    if (at_ >= content_.size()) {
+      return false;
     }
-    return false;
+    record.fields.clear();
+    record.line = line_;
+    record.used = 0;
+    record.flaw = nullptr;
+    skip_blanks();
+    record.blank = peek() == '\n';
+    while (read_field(record)) {
+    }
+    at_ = std::min(content_.find('\n', at_), content_.size()) + 1;
+    ++line_;
+    return true;
   }
 
  private:
@@ -98,8 +112,8 @@ class Splitter {
       ++at_;
     }
     const std::string_view field = content_.substr(begin, at_ - begin);
-    record.fields.push_back(quoted ? field : bare(field));
-    if (!bare(field).empty()) {
+    record.fields.push_back(quoted ? field : trimmed(field));
+    if (!(quoted ? bare(field) : record.fields.back()).empty()) {
       record.used = record.fields.size();
     }
     const bool spaced = separator_ == ' ' && at_blank();

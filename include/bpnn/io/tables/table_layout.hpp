@@ -5,7 +5,7 @@
 #include <map>
 #include <span>
 
-// Works out a table's separator, titles and header from its first rows.
+// Works out a table's separator and titles from its first rows.
 namespace bpnn::detail {
 
 template <class... Parts>
@@ -28,6 +28,9 @@ struct Preview {
     Splitter splitter(content, separator, first_line);
     std::map<std::size_t, std::size_t> counts;
     for (Record record; records.size() < 500 && splitter.next(record);) {
+      if (record.is_empty()) {
+        continue;
+      }
       records.push_back(record);
       const std::size_t count = record.fields.size();
       if (count > 1 && record.flaw == nullptr && ++counts[count] >= regular) {
@@ -78,9 +81,9 @@ struct Preview {
 
 inline Preview choose_separator(std::string_view content, std::size_t first_line) {
   Preview best(content, ';', first_line);  // also stands for a table of one column
-  for (const char separator : {'\t', ',', ' '}) {
-    // Spaces occur inside names and words, so they only count if nothing else makes sense.
-    if (separator == ' ' && best.regular > 0 && !best.hides) {
+  for (const char separator : {'\t', ',', '|', ' '}) {
+    // Bars and spaces occur inside names and words, so they only count if nothing else makes sense.
+    if ((separator == '|' || separator == ' ') && best.regular > 0 && !best.hides) {
       break;
     }
     Preview other(content, separator, first_line);
@@ -117,12 +120,14 @@ inline std::size_t count_titles(const Preview& preview, const std::string& sourc
     }
     // A title may happen to fit: spreadsheets pad it, or it has just enough commas or spaces.
     const bool padded = record.used == 1 && words == 1 && preview.width > 1;
-    const bool above_header =
-        words > 0 && r + 2 < records.size() &&
-        (record.used < preview.width || records[r + 1].line > record.line + 1) &&
-        records[r + 1].used == preview.width &&
-        std::ranges::none_of(records[r + 1].fields, is_number) &&
-        std::ranges::any_of(records[r + 2].fields, is_number);
+    const bool has_holes =
+        std::any_of(record.fields.data() + 1, record.fields.data() + preview.width,
+                    [](std::string_view field) { return bare(field).empty(); });
+    const bool above_header = words > 0 && r + 2 < records.size() &&
+                              (has_holes || records[r + 1].line > record.line + 1) &&
+                              records[r + 1].used == preview.width &&
+                              std::ranges::none_of(records[r + 1].fields, is_number) &&
+                              std::ranges::any_of(records[r + 2].fields, is_number);
     if (!padded && !above_header) {
       return r;
     }
@@ -131,32 +136,6 @@ inline std::size_t count_titles(const Preview& preview, const std::string& sourc
     reject_record(preview, records[0], source);
   }
   reject_file(source, "there are no rows of data");
-}
-
-/// Whether the record `first` names the columns.
-inline bool is_header(const Preview& preview, std::size_t first, const std::string& source) {
-  const Record& record = preview.records[first];
-  std::optional<std::size_t> name;
-  bool number = false;
-  bool recurs = false;
-  for (std::size_t c = 0; c < preview.width; ++c) {
-    const std::string_view field = record.fields[c];
-    number = number || is_number(field);
-    if (is_word(field) && preview.is_numeric(c, first + 1)) {
-      name = name.value_or(c);
-    }
-    recurs = recurs ||
-             (is_word(field) && std::ranges::any_of(std::span(preview.records).subspan(first + 1),
-                                                    [&](const Record& below) {
-                                                      return preview.fits(below) &&
-                                                             below.fields[c] == field;
-                                                    }));
-  }
-  if (name && number) {
-    reject_cell(source, record.line, *name, '"', field_text(record.fields[*name]).substr(0, 60),
-                "\" is not a number, but its neighbours are; say whether this line is a header");
-  }
-  return name || (!number && !recurs);
 }
 
 /// Without a header, a line of names just above the rows means that they were split wrongly, most
