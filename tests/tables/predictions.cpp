@@ -1,0 +1,65 @@
+#include "made_up.hpp"
+
+namespace {
+
+/// y = 2 * a + 10 * oak + 20 * yew. Training saw `a` from 0 to 10, with a mean of 5.
+bpnn::ModelParts linear_parts() {
+  const bpnn::Encoder encoder{{{0, 5, 1}, {1}, {2}}, {{0}}};
+  const bpnn::Mlp mlp{{{{{2.0, 10.0, 20.0}}, {10.0}, bpnn::Linear{}}}};
+  return {3,
+          1,
+          {{encoder, mlp, {1}}},
+          {{{{"a"}, {"wood", {"oak", "yew"}}}, {"y"}}},
+          {{.low = 0, .middle = 5, .high = 10}, {.first = 1, .categories = 2}},
+          {{{.noise = 1, .worth = {6, 5}, .scores = {0.5, 1, 2}}}}};
+}
+
+}  // namespace
+
+TEST_CASE("every row is answered, with a message where something was guessed") {
+  const auto table = table_of(
+      "WOOD;note;a\nOak;x;2,5\n;;\nyew;x;99\nelm;x;1\noak;x;NA\noak;x;3o\nyew;;0\nyew;;1\n");
+  const bpnn::Predictions all = bpnn::predict(bpnn::Model(linear_parts()), table);
+  CHECK(printed(all.values) == "15 10 218 2 20 20 20 22");
+  CHECK(all.lines == std::vector<std::size_t>{2, 3, 4, 5, 6, 7, 8, 9});
+  CHECK(all.outside_range ==
+        std::vector<Texts>{{}, {"a", "wood"}, {"a"}, {"wood"}, {"a"}, {"a"}, {}, {}});
+  CHECK(all.messages[0].empty());
+  CHECK(contains(all.messages[1], "empty"));
+  CHECK(contains(all.messages[2], "\"a\" is 99, outside"));
+  CHECK(contains(all.messages[3], "unseen category \"elm\""));
+  CHECK(contains(all.messages[4], "\"a\" is missing"));
+  CHECK(contains(all.messages[5], "\"3o\""));
+  CHECK(all.bounds.upper(4, 0) - 20 > 5 * (all.bounds.upper(0, 0) - 15));
+}
+
+TEST_CASE("a gap that training saw needs no message") {
+  bpnn::ModelParts parts = linear_parts();
+  parts.domain[0].had_gaps = true;
+  const bpnn::Predictions all =
+      bpnn::predict(bpnn::Model(parts), table_of("a,wood\n,oak\n1,oak\n"));
+  CHECK(all.messages[0].empty());
+  CHECK(all.outside_range[0].empty());
+}
+
+TEST_CASE("rows keep their order across blocks and blank lines") {
+  const bpnn::Mlp::Layer doubling{xt::ones<double>({1, 1}) * 2, xt::zeros<double>({1}),
+                                  bpnn::Linear{}};
+  const bpnn::Model twice(bpnn::Mlp{{doubling}});
+  const int rows = 140'000;
+  const auto table =
+      made_up("x", rows, [](int i) { return (i % 1000 == 7 ? "" : std::to_string(i)) + '\n'; });
+  const bpnn::Predictions all = bpnn::predict(twice, table);
+  REQUIRE(all.rows() == rows);
+  for (const int i : {6, 8, 131'071, 131'072, rows - 1}) {
+    CHECK(all.values(i, 0) == 2 * i);
+  }
+  CHECK_FALSE(all.messages[139'007].empty());
+  CHECK_REFUSES("exactly 1 column", bpnn::predict(twice, table_of("1,2\n")));
+}
+
+TEST_CASE("a column that is absent, or holds no number at all, is an error") {
+  const bpnn::Model model(linear_parts());
+  CHECK_REFUSES("no column is named \"wood\"", bpnn::predict(model, table_of("a,b\n1,2\n")));
+  CHECK_REFUSES("is not a number", bpnn::predict(model, table_of("a,wood\n1 m,oak\n2 m,oak\n")));
+}
