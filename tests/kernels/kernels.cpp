@@ -4,13 +4,15 @@ namespace {
 
 /// The worst relative error of a function of packs, in units of epsilon.
 template <class Real, class Fast, class Exact>
-double worst_error(double reach, Fast fast, Exact exact) {
+double worst_error(double reach, Fast fast, Exact exact, double top_exponent = 3) {
   using Pack = bpnn::simd::Pack<Real>;
   bpnn::Random random(1);
   long double worst = 0;
   for (int i = 0; i < 60'000; ++i) {
     // Evenly over the range, evenly near zero, and evenly over the exponents.
-    const double size = i % 3 == 0 ? reach : i % 3 == 1 ? 3 : std::exp(random.uniform(-70, 3));
+    const double size = i % 3 == 0   ? reach
+                        : i % 3 == 1 ? 3
+                                     : std::exp(random.uniform(-70, top_exponent));
     const auto x = static_cast<Real>(size * random.uniform(-1, 1));
     const long double wanted = exact(static_cast<long double>(x));
     for (const Real got : {fast(Pack(x)).get(0), fast(x)}) {
@@ -55,6 +57,16 @@ TEST_CASE_TEMPLATE("huge arguments saturate, and NaN stays NaN", Real, float, do
   CHECK(std::isnan(bpnn::Tanh::value(nan).get(0)));
   CHECK(std::isnan(bpnn::Relu::value(nan).get(0)));
   CHECK(std::isnan(bpnn::LeakyRelu::value(nan).get(0)));
+}
+
+TEST_CASE_TEMPLATE("Gelu is exact but for rounding", Real, float, double) {
+  const auto gelu = [](auto z) { return bpnn::Gelu::value(z); };
+  const auto exact = [](long double z) { return z * std::erfc(-z / std::sqrt(2.0L)) / 2; };
+  // Rounding z² costs z² / 4 epsilon in the lower tail.
+  CHECK(worst_error<Real>(3, gelu, exact, 0) < 8);
+  CHECK(worst_error<Real>(10, gelu, exact, 0) < 8 + 10 * 10 / 4);
+  CHECK(bpnn::Gelu::value(Real{1e30F}) == Real{1e30F});
+  CHECK(bpnn::Gelu::value(Real{-1e30F}) == 0);
 }
 
 TEST_CASE("random numbers have the stated distributions, and never change") {

@@ -98,6 +98,7 @@ TEST_CASE("gradients match finite differences for every activation and loss") {
   check_gradients<ClassNet>();
   check_gradients<RpropNet>({.delta = 0.3});
   check_gradients<Primitives<bpnn::Relu, Squared>>();
+  check_gradients<Primitives<bpnn::Gelu, Squared>>();
   check_gradients<Primitives<bpnn::LeakyRelu, Squared>>();
   check_gradients<Primitives<bpnn::Silu, bpnn::SquaredError<bpnn::Tanh>>>();
   check_gradients<Primitives<bpnn::Linear, bpnn::SquaredError<bpnn::Sigmoid>>>();

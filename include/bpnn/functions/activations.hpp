@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bpnn/functions/initializers.hpp>
-#include <bpnn/kernels/exponential.hpp>
+#include <bpnn/kernels/normal.hpp>
 #include <concepts>
 #include <string_view>
 
@@ -113,11 +113,15 @@ struct Gelu {
   /// @cond
   static constexpr std::string_view name = "gelu";
   static constexpr std::string_view c_expression = "z * erfc(-z / sqrt(2)) / 2";
+  static constexpr bool vectorized = true;
   static constexpr He initializer{};
-  static double value(double z) { return z * std::erfc(-z / std::numbers::sqrt2) / 2; }
-  static double slope(double z, double /*y*/) {
-    return std::erfc(-z / std::numbers::sqrt2) / 2 +
-           z * std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+  template <class T>
+  BPNN_INLINE static T value(T z) {
+    return z * detail::normal_distribution(z);
+  }
+  template <class T>
+  BPNN_INLINE static T slope(T z, T /*y*/) {
+    return simd::multiply_add(z, detail::normal_density(z), detail::normal_distribution(z));
   }
   /// @endcond
 };
