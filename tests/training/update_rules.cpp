@@ -16,6 +16,13 @@ void check_like_pytorch(Net net, const Matrix& y, bpnn::TrainOptions options, do
   CHECK(gap(net.parameters(), parameters) < 1e-12);
 }
 
+/// Inherits the fused form of `Sgd`, which must not run in place of its own rule.
+struct BiasesOnly : bpnn::Sgd {
+  void update(const bpnn::Step<double>& step) const {
+    step.parameters.back() -= learning_rate * step.gradient.back();
+  }
+};
+
 }  // namespace
 
 TEST_CASE("Adam") {
@@ -63,4 +70,20 @@ TEST_CASE("schedules reach online training, and continue across calls") {
     bpnn::train(net, {0}, {1}, {.max_epochs = 1, .schedule = schedule});
   }
   CHECK(net.biases(0)(0) == doctest::Approx(1 - 0.75 * 0.5 * 0.875));
+}
+
+TEST_CASE("the update of a class derived from a built-in rule runs on every path") {
+  const Problem data(8);
+  const bpnn::Network<bpnn::Tanh, BiasesOnly> fresh({2, 1}, {},
+                                                    {.initializer = bpnn::Uniform{1, 1}});
+  for (const std::size_t batch : {1, 4}) {
+    auto alone = fresh;
+    auto restarted = fresh;
+    bpnn::train(alone, data.x, data.y, {.max_epochs = 2, .batch_size = batch});
+    bpnn::train_restarts(restarted, data.x, data.y, {.max_epochs = 2, .batch_size = batch});
+    for (const auto& net : {alone, restarted}) {
+      CHECK(gap(net.parameters().first(2), std::array{1, 1}) == 0);
+      CHECK(net.parameters().back() < 1);
+    }
+  }
 }

@@ -16,6 +16,7 @@ struct Adam {
   double weight_decay = 0;       ///< Each step shrinks all parameters by this times the rate.
 
   /// @cond
+  using PerWeight = Adam;
   static constexpr std::string_view name = "adam";
   static constexpr std::size_t default_batch_size = 32;
   static constexpr std::size_t state_size(std::size_t parameters) { return 2 * parameters; }

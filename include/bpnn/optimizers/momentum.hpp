@@ -12,6 +12,7 @@ struct Momentum {
   double momentum = 0.9;        ///< The share of the last step that is repeated.
 
   /// @cond
+  using PerWeight = Momentum;
   static constexpr std::string_view name = "momentum";
   static constexpr std::size_t state_size(std::size_t parameters) { return parameters; }
 

@@ -10,6 +10,7 @@ struct Sgd {
   double learning_rate = 0.01;  ///< Too large a rate diverges; too small a rate crawls.
 
   /// @cond
+  using PerWeight = Sgd;
   static constexpr std::string_view name = "sgd";
   static constexpr std::size_t state_size(std::size_t /*parameters*/) { return 0; }
 

@@ -32,10 +32,10 @@ namespace detail {
 
 /// A rule that treats each weight alone. `per_weight<Real>(count, rate_factor)` gives a function of
 /// (weight, gradient, state...) for scalars or packs, which online training fuses into its loops.
+/// It names itself as `PerWeight`, so that a derived class, which may have an `update` of its own,
+/// does not count as one.
 template <class O>
-concept PerWeightRule = requires(const O rule) {
-  rule.template per_weight<double>(1, 1.0);
-};
+concept PerWeightRule = std::same_as<typename O::PerWeight, O>;
 
 /// Updates the weights at `weight`, whose kinds of state lie `stride` apart from `state` on. Only
 /// the first `count` lanes are read and written.
