@@ -6,12 +6,16 @@ TEST_CASE_TEMPLATE("after their first call the primitives allocate nothing", Net
   for (const std::size_t rows : {1, 3, 40, 300}) {
     const Problem data(rows);
     Net net({2, 20, 1});
+    net.freeze(0);
     const auto cycle = [&] {
       net.forward(data.x);
       net.backward(data.y);
+      net.backward_from(data.y);
+      net.input_gradient();
       net.step();
       net.forward({1, 2});
       net.backward({3});
+      net.input_gradient();
       net.step();
     };
     CHECK(allocations_in(cycle).count > 0);

@@ -13,7 +13,8 @@ namespace bpnn {
 
 namespace detail {
 
-inline constexpr std::uint64_t checkpoint_version = 1;
+/// Version 2 added "frozen" and "early_stopping".
+inline constexpr std::uint64_t checkpoint_version = 2;
 
 /// Calls `visit(key, setting)` for each setting of a built-in optimizer or loss.
 template <class Part, class Visit>
@@ -61,6 +62,24 @@ std::vector<std::pair<const char*, std::string_view>> type_names() {
           {"real", sizeof(typename Net::Real) == 8 ? "double" : "float"}};
 }
 
+template <class Real>
+void write_snapshot(const Snapshot<Real>& snapshot, Draft& object) {
+  object["steps"] = snapshot.age.steps;
+  object["epochs"] = snapshot.age.epochs;
+  object["parameters"] = finite_array<Real>("parameters", snapshot.parameters);
+  object["state"] = finite_array<Real>("optimizer state", snapshot.state);
+}
+
+template <class Real>
+Draft early_stopping_object(const EarlyStopping<Real>& stopping) {
+  Draft object{{"data_hash", stopping.data_hash},
+               {"best_loss", stopping.best_loss},
+               {"epochs_since_best", stopping.epochs_since_best}};
+  write_snapshot(stopping.best, object["best"]);
+  write_snapshot(stopping.latest, object["latest"]);
+  return object;
+}
+
 template <class Net>
 std::string checkpoint_text(const Net& net) {
   Draft document{{"format", "bpnn-checkpoint"}, {"version", checkpoint_version}};
@@ -72,21 +91,56 @@ std::string checkpoint_text(const Net& net) {
   visit_settings(validated(net.optimizer()), write);
   visit_settings(net.loss(), write);
   document["seed"] = net.seed();
-  document["steps"] = net.age().steps;
-  document["epochs"] = net.age().epochs;
-  document["parameters"] = finite_array("parameters", net.parameters());
-  document["state"] = finite_array("optimizer state", net.optimizer_state());
+  Snapshot<typename Net::Real> present;
+  present.take(net);
+  write_snapshot(present, document);
+  for (std::size_t l = 0; l < net.topology().depth(); ++l) {
+    document["frozen"].push_back(net.frozen(l));
+  }
+  if (net.early_stopping().has_best && std::isfinite(net.early_stopping().best_loss)) {
+    document["early_stopping"] = early_stopping_object(net.early_stopping());
+  }
   return document_text(document);
 }
 
 template <class Real>
-void read_values(const Field& field, std::span<Real> values) {
-  std::ranges::transform(field.numbers(values.size()), values.begin(), [&](double value) {
+std::vector<Real> read_values(const Field& field, std::size_t count) {
+  std::vector<Real> values;
+  for (const double value : field.numbers(count)) {
     if (std::abs(value) > std::numeric_limits<Real>::max()) {
       field.reject("expected numbers that fit a float, got ", value);
     }
-    return static_cast<Real>(value);
-  });
+    values.push_back(static_cast<Real>(value));
+  }
+  return values;
+}
+
+/// Its arrays must be as long as those of `net`.
+template <class Net, class Real = typename Net::Real>
+Snapshot<Real> read_snapshot(const Field& object, const Net& net) {
+  return {read_values<Real>(object["parameters"], net.parameters().size()),
+          read_values<Real>(object["state"], net.optimizer_state().size()),
+          {object["steps"].whole(), object["epochs"].whole()}};
+}
+
+template <class Net>
+EarlyStopping<typename Net::Real> read_early_stopping(const Field& object, const Net& net) {
+  return {.has_best = true,
+          .data_hash = object["data_hash"].whole(),
+          .best_loss = object["best_loss"].number(),
+          .epochs_since_best = object["epochs_since_best"].whole(),
+          .best = read_snapshot(object["best"], net),
+          .latest = read_snapshot(object["latest"], net)};
+}
+
+template <class Net>
+void read_frozen(const Field& flags, Net& net) {
+  const std::size_t depth = net.topology().depth();
+  for (std::size_t l = 0; l < flags.size(depth, depth); ++l) {
+    if (flags.at(l).flag()) {
+      net.freeze(l);
+    }
+  }
 }
 
 template <class Net>
@@ -120,16 +174,21 @@ void read_checkpoint(Net& net, std::string_view content, const std::string& sour
     root["state"].size(state, state);
     return Net(net.topology(), optimizer, {root["seed"].whole(), net.initializer()}, loss);
   });
-  loaded.age() = {root["steps"].whole(), root["epochs"].whole()};
-  read_values(root["parameters"], loaded.parameters());
-  read_values(root["state"], loaded.optimizer_state());
+  if (root.has("frozen")) {
+    read_frozen(root["frozen"], loaded);  // first, since freezing clears a solver's state
+  }
+  read_snapshot(root, loaded).restore(loaded);
+  if (root.has("early_stopping")) {
+    loaded.early_stopping() = read_early_stopping(root["early_stopping"], loaded);
+  }
   net = loaded;
 }
 
 }  // namespace detail
 
-/// Saves all that training needs to go on exactly: weights, the optimizer's settings and state, and
-/// the seed and age on which shuffles and schedules depend. As safe as `save`.
+/// Saves all that training needs to go on exactly: weights, the optimizer's settings and state, the
+/// frozen layers, the progress of early stopping, and the seed and age on which shuffles and
+/// schedules depend. As safe as `save`.
 template <class... Parts>
 void save_checkpoint(const Network<Parts...>& net, const std::filesystem::path& path) {
   replace_file(path, detail::checkpoint_text(net));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/kernels/symmetric.hpp>
+#include <bpnn/network/frozen_layers.hpp>
 #include <bpnn/network/workspace.hpp>
 
 namespace bpnn::detail {
@@ -11,18 +12,20 @@ namespace bpnn::detail {
 template <class Activation, class Loss, class Real>
 class Curvature {
  public:
-  explicit Curvature(const Topology& topology)
+  /// J has no columns for the `frozen` layers.
+  explicit Curvature(const Topology& topology, const LayerSet& frozen = {})
       : layout_(topology.layout()),
-        size_(layout_.parameters()),
+        frozen_(frozen),
+        size_(parameters_in(~frozen, layout_)),
         stride_(padded_stride<Real>(size_ + 64 / sizeof(Real))),  // room for a last SIMD vector
-        parameters_(size_),
+        parameters_(layout_.parameters()),
         seeds_(block_rows * layout_.outputs()),
         jacobian_(block_rows * stride_),
         total_(size_ * stride_) {}
 
   /// Sets the upper triangle of JᵀJ / rows.
   void measure(const Real* parameters, const Rows<Real>& rows, Real* curvature) {
-    std::copy_n(parameters, size_, parameters_.data());
+    std::copy_n(parameters, parameters_.size(), parameters_.data());
     std::ranges::fill(total_.span(), Real{0});
     pass_.transpose_weights(layout_, parameters_.data());
     for (std::size_t r = 0; r < rows.count; r += block_rows) {
@@ -55,7 +58,11 @@ class Curvature {
 
   void fill_jacobian(const Rows<Real>& block) {
     Real* first_row = jacobian_.data();
-    for (const Layer& layer : layout_.layers()) {
+    for (std::size_t l = 0; l < layout_.layers().size(); ++l) {
+      if (frozen_[l]) {
+        continue;
+      }
+      const Layer& layer = layout_.layers()[l];
       fill_layer(layer, pass_.inputs(layer, block.inputs), pass_.deltas(layer), block.count,
                  {first_row, stride_});
       first_row += (layer.inputs + 1) * layer.outputs;
@@ -91,6 +98,7 @@ class Curvature {
   }
 
   Layout layout_;
+  LayerSet frozen_;
   std::size_t size_;
   std::size_t stride_;
   BatchPass<Activation, Loss, Real> pass_;

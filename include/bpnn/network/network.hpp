@@ -1,6 +1,8 @@
 #pragma once
 
 #include <bpnn/core/checks.hpp>
+#include <bpnn/network/frozen_layers.hpp>
+#include <bpnn/network/snapshot.hpp>
 #include <bpnn/network/views.hpp>
 #include <bpnn/network/workspace.hpp>
 #include <bpnn/optimizers/solver.hpp>
@@ -14,15 +16,6 @@ namespace bpnn {
 struct NetworkOptions {
   std::uint64_t seed = 0;                    ///< Decides the first weights and every shuffle.
   std::optional<Initializer> initializer{};  ///< By default, one that suits the activation.
-};
-
-/// How long a network has been trained. Schedules and shuffles continue from here.
-struct Age {
-  std::uint64_t steps = 0;   ///< Updates of the weights.
-  std::uint64_t epochs = 0;  ///< Epochs in `train`.
-
-  /// Equal in both counts.
-  bool operator==(const Age&) const = default;
 };
 
 /// A multilayer perceptron with its optimizer. All hidden layers use the `Activation`; the loss
@@ -133,8 +126,9 @@ class Network {
     detail::require_non_negative("rate_factor", rate_factor);
     if constexpr (UpdateRule<Optimizer, Real>) {
       detail::validated(optimizer_);
-      optimizer_.update(
-          Step<Real>{parameters(), gradient(), optimizer_state(), ++age_.steps, rate_factor});
+      frozen_.update(topology_.layout(), optimizer_,
+                     {parameters(), gradient(), optimizer_state(), ++age_.steps, rate_factor},
+                     gradient_.data());
     }
   }
 
@@ -166,9 +160,24 @@ class Network {
     });
   }
 
-  /// Starts afresh, as if built with this seed.
+  /// Keeps the weights and biases of `layer` exactly as they are, in `step`, `train`,
+  /// `train_restarts` and `reset`. Gradients still pass through it. Layer 0 is the first hidden
+  /// layer. Freezing or unfreezing clears a solver's state, and early stopping begins again.
+  void freeze(std::size_t layer) { set_frozen(layer, true); }
+  /// Lets `layer` learn again.
+  void unfreeze(std::size_t layer) { set_frozen(layer, false); }
+  /// Whether `layer` is frozen.
+  bool frozen(std::size_t layer) const {
+    detail::checked_layer(topology_, layer);
+    return frozen_.layers()[layer];
+  }
+
+  /// Starts afresh, as if built with this seed. Frozen layers stay frozen, and keep their weights.
   void reset(std::uint64_t seed) {
-    detail::initialize(initializer_, topology_.layout(), seed, parameters_.data());
+    frozen_.protect(topology_.layout(), parameters_.data(), [&] {
+      detail::initialize(initializer_, topology_.layout(), seed, parameters_.data());
+    });
+    early_stopping_.has_best = false;
     std::ranges::fill(optimizer_state(), Real{0});
     seed_ = seed;
     age_ = {};
@@ -194,7 +203,8 @@ class Network {
     return detail::bias_view(topology_, gradient(), layer);
   }
 
-  /// All layers in turn: the weights from each input to every unit, then the biases.
+  /// All layers in turn, each with its weights as [inputs, outputs] and then its biases. So within
+  /// a layer, `weights(layer)(j, i)` is at `i * outputs + j`: the transpose of the view's order.
   std::span<Real> parameters() { return parameters_.span(); }
   /// The same, read-only.
   std::span<const Real> parameters() const { return parameters_.span(); }
@@ -224,7 +234,26 @@ class Network {
   /// As given to the constructor or to `reset`.
   std::uint64_t seed() const { return seed_; }
 
+  /// @cond
+  // For `train` and checkpoints.
+  detail::FrozenLayers<Real>& frozen_layers() { return frozen_; }
+  const detail::FrozenLayers<Real>& frozen_layers() const { return frozen_; }
+  detail::EarlyStopping<Real>& early_stopping() { return early_stopping_; }
+  const detail::EarlyStopping<Real>& early_stopping() const { return early_stopping_; }
+  /// @endcond
+
  private:
+  void set_frozen(std::size_t layer, bool is_frozen) {
+    if (frozen(layer) == is_frozen) {
+      return;
+    }
+    frozen_.set(topology_.layout(), layer, is_frozen);
+    early_stopping_.has_best = false;  // restoring older weights would change a frozen layer
+    if constexpr (!UpdateRule<Optimizer, Real>) {
+      std::ranges::fill(optimizer_state(), Real{0});  // it describes another set of parameters
+    }
+  }
+
   BPNN_INLINE const Real* checked_feedback(const char* function, const char* name,
                                            const Samples<Real>& feedback) {
     if (forward_age_ != age_) {
@@ -253,6 +282,8 @@ class Network {
   detail::Buffer<Real> state_;  // first, so that a solver can refuse a size before any allocation
   detail::Buffer<Real> parameters_;
   detail::Buffer<Real> gradient_;
+  detail::FrozenLayers<Real> frozen_;
+  detail::EarlyStopping<Real> early_stopping_;
 
   // What passes from `forward` to `backward` to `step`. It goes stale as the network ages.
   detail::Workspace<Activation, Loss, Real> workspace_;

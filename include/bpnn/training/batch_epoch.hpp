@@ -33,8 +33,10 @@ class BatchEpoch {
       total += static_cast<double>(batch.count) *
                workspace_.evaluate(net_.parameters().data(), batch, gradient_.data());
       add_weight_decay();
-      net_.optimizer().update(Step<Real>{net_.parameters(), gradient_.span(),
-                                         net_.optimizer_state(), ++net_.age().steps, rate_factor});
+      net_.frozen_layers().update(net_.topology().layout(), net_.optimizer(),
+                                  {net_.parameters(), gradient_.span(), net_.optimizer_state(),
+                                   ++net_.age().steps, rate_factor},
+                                  gradient_.data());
     }
     return {total / static_cast<double>(rows)};
   }
@@ -60,11 +62,14 @@ class BatchEpoch {
     if (decay == 0) {
       return;
     }
-    // A network's parameters are a Buffer too, so the last pack is in bounds.
-    for (std::size_t i = 0; i < gradient_.size(); i += Pack<Real>::size) {
-      const auto weights = flush_tiny(load<Pack<Real>>(net_.parameters().data() + i));
-      store_at(gradient_.data() + i, load<Pack<Real>>(gradient_.data() + i) + weights * decay);
-    }
+    dispatch<Real>([decay, parameters = net_.parameters(),
+                    gradient = gradient_.data()]<class V>() BPNN_INLINE_LAMBDA {
+      // A network's parameters are a Buffer too, so the last SIMD vector is in bounds.
+      for (std::size_t i = 0; i < parameters.size(); i += V::size) {
+        const V weights = flush_tiny(load<V>(parameters.data() + i));
+        store_at(gradient + i, multiply_add(weights, V(decay), load<V>(gradient + i)));
+      }
+    });
   }
 
   Net& net_;

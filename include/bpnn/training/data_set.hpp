@@ -26,6 +26,20 @@ class DataSet {
 
   const Rows<Real>& rows() const { return rows_; }
 
+  /// Mixes all the numbers into `seed`, by the steps of FNV-1a on whole words. The rotation lets
+  /// their high bits count too.
+  std::uint64_t hash(std::uint64_t seed) const {
+    const auto mix = [&](const Real* values, std::size_t count) {
+      for (std::size_t i = 0; i < count; ++i) {
+        seed = std::rotl((seed ^ std::bit_cast<Bits<Real>>(values[i])) * 0x100000001b3, 29) + 1;
+      }
+    };
+    mix(rows_.inputs, rows_.count * inputs_);
+    mix(rows_.targets, rows_.count * outputs_);
+    mix(weights_.data(), weights_.size());
+    return seed;
+  }
+
   /// Drops the rows of weight zero, and scales the other weights to a mean of 1.
   void weigh(const std::vector<double>& weights) {
     if (weights.size() != rows_.count) {

@@ -5,38 +5,45 @@
 
 namespace bpnn::detail {
 
-/// A network's mean loss on the training rows, as solvers see it.
+/// A network's mean loss on the training rows, as solvers see it: a function of the parameters of
+/// the layers that are not frozen.
 template <class Net, class Base = Objective<typename Net::Real>>
 class LossObjective : public Base {
  public:
   using Real = typename Net::Real;
 
   LossObjective(const Net& net, const Task<Net>& task)
-      : task_(task),
+      : net_(net),
+        task_(task),
+        trained_(~net.frozen_layers().layers()),
         workspace_(net.topology(), net.loss()),
         parameters_(net.parameters().size()),
         gradient_(net.parameters().size()) {}
 
   double value(std::span<const Real> parameters) override {
-    return workspace_.evaluate(padded(parameters), task_.rows(), nullptr);
+    return workspace_.evaluate(all_parameters(parameters), task_.rows(), nullptr);
   }
 
   double value(std::span<const Real> parameters, std::span<Real> gradient) override {
-    const double loss = workspace_.evaluate(padded(parameters), task_.rows(), gradient_.data());
-    std::ranges::copy(gradient_.span(), gradient.begin());
+    const double loss =
+        workspace_.evaluate(all_parameters(parameters), task_.rows(), gradient_.data());
+    extract_layers(trained_, net_.topology().layout(), gradient_.data(), gradient.data());
     return loss;
   }
 
   double weight_decay() const override { return task_.options().weight_decay; }
 
- private:
-  // The SIMD loops run past the end, which a solver's own vectors do not allow.
-  const Real* padded(std::span<const Real> parameters) {
-    std::ranges::copy(parameters, parameters_.data());
+ protected:
+  const Real* all_parameters(std::span<const Real> trained) {
+    std::ranges::copy(net_.parameters(), parameters_.data());
+    insert_layers(trained_, net_.topology().layout(), trained.data(), parameters_.data());
     return parameters_.data();
   }
 
+ private:
+  const Net& net_;
   const Task<Net>& task_;
+  LayerSet trained_;
   WorkspaceFor<Net> workspace_;
   Buffer<Real> parameters_;
   Buffer<Real> gradient_;
@@ -49,11 +56,11 @@ class ResidualObjective : public LossObjective<Net, LeastSquares<Real>> {
       : LossObjective<Net, LeastSquares<Real>>(net, task),
         rows_(task.rows()),
         outputs_(net.topology().outputs()),
-        curvature_(net.topology()) {}
+        curvature_(net.topology(), net.frozen_layers().layers()) {}
 
   double linearize(std::span<const Real> parameters, std::span<Real> gradient,
                    std::span<Real> curvature) override {
-    curvature_.measure(parameters.data(), rows_, curvature.data());
+    curvature_.measure(this->all_parameters(parameters), rows_, curvature.data());
     return this->value(parameters, gradient);
   }
 

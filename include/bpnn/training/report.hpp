@@ -50,8 +50,9 @@ struct Report {
   std::vector<double> history;
   std::vector<double> validation_history;  ///< After each epoch, if there is a validation set.
   double validation_loss = 0;              ///< Of the returned weights, likewise.
-  std::size_t best_epoch = 0;              ///< The epoch whose weights validation kept, from 1.
-  std::uint64_t seed = 0;                  ///< The network's seed, which repeats this run.
+  /// The epoch whose weights validation kept, from 1. It is 0 if they are from an earlier call.
+  std::size_t best_epoch = 0;
+  std::uint64_t seed = 0;  ///< The network's seed, which repeats this run.
 
   /// One line for people to read.
   std::string summary() const {
@@ -59,6 +60,8 @@ struct Report {
                                     epochs == 1 ? " epoch" : " epochs", "; loss ", loss);
     if (best_epoch > 0) {
       line += detail::text("; kept epoch ", best_epoch, ", validation loss ", validation_loss);
+    } else if (!validation_history.empty()) {
+      line += detail::text("; kept an earlier call's weights, validation loss ", validation_loss);
     }
     return line;
   }

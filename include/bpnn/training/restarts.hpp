@@ -57,7 +57,7 @@ std::size_t starts_per_job(const Net& net, const Task<Net>& task, std::size_t co
                            std::size_t threads) {
   if constexpr (PerWeightRule<typename Net::Optimizer>) {
     // Larger networks fill the lanes by themselves, and many copies would spill from the cache.
-    if (task.is_plain_online() && net.parameters().size() <= 256 && count > 1) {
+    if (task.is_plain_online(net) && net.parameters().size() <= 256 && count > 1) {
       constexpr std::size_t pack = Pack<typename Net::Real>::size;
       return count > threads * pack ? pack * LaneGroup<Net>::max_packs : pack;
     }
@@ -70,7 +70,7 @@ std::size_t starts_per_job(const Net& net, const Task<Net>& task, std::size_t co
 /// Trains many fresh starts of `net`, and leaves in it the one with the least loss (validation
 /// loss, if there is such a set). Returns each start's report, in order. Each start ends as a lone
 /// `train` with its seed would, up to rounding. `on_epoch` is never called by two threads at once;
-/// by returning false it stops only that start.
+/// by returning false it stops only that start. Every start keeps the frozen layers of `net`.
 template <class... Parts>
 std::vector<Report> train_restarts(Network<Parts...>& net,
                                    const Samples<typename Network<Parts...>::Real>& x,

@@ -5,34 +5,6 @@
 
 namespace bpnn::detail {
 
-/// All that training changes in a network.
-template <class Net>
-class Snapshot {
- public:
-  explicit Snapshot(const Net& net)
-      : values_(net.parameters().size() + net.optimizer_state().size()) {
-    take(net);
-  }
-
-  void take(const Net& net) {
-    std::ranges::copy(net.optimizer_state(),
-                      std::ranges::copy(net.parameters(), values_.begin()).out);
-    age_ = net.age();
-  }
-
-  void restore(Net& net) const {
-    const std::size_t count = net.parameters().size();
-    std::copy_n(values_.data(), count, net.parameters().data());
-    std::copy(values_.data() + count, values_.data() + values_.size(),
-              net.optimizer_state().data());
-    net.age() = age_;
-  }
-
- private:
-  std::vector<typename Net::Real> values_;
-  Age age_;
-};
-
 /// What happens between one network's epochs: the history, the reasons to stop, and the weights to
 /// fall back on.
 template <class Net>
@@ -44,15 +16,19 @@ class Run {
         on_epoch_(on_epoch),
         start_(start),
         workspace_(net.topology(), net.loss()),
-        recent_{Snapshot(net), Snapshot(net)},
+        stopping_(net.early_stopping()),
         active_(task.options().max_epochs > 0) {
     // Enough that epochs allocate nothing, yet harmless when the limit means "no limit".
     const std::size_t room = std::min(task.options().max_epochs, std::size_t{1} << 20U);
     report_.history.reserve(room);
     if (task.validation() != nullptr) {
       report_.validation_history.reserve(room);
-      best_.emplace(net);
     }
+    if (active_) {
+      resume_early_stopping();
+    }
+    recent_[0].take(net);
+    recent_[1] = recent_[0];
     report_.seed = net.seed();
   }
 
@@ -79,12 +55,8 @@ class Run {
   }
 
   Report finish() {
-    // Weights that met the goal are returned as they are, or the report would not be true.
-    if (best_ && report_.epochs > 0 && report_.stop != Stop::goal) {
-      best_->restore(net_);
-    } else if (best_ && report_.epochs > 0) {
-      report_.best_epoch = report_.epochs;
-      report_.validation_loss = report_.validation_history.back();
+    if (stopping_.has_best && task_.options().max_epochs > 0) {
+      return_best_weights();
     }
     report_.loss = measure(task_.rows());
     if (!std::isfinite(report_.loss) && report_.stop != Stop::diverged) {
@@ -105,15 +77,61 @@ class Run {
     report_.history.push_back(epoch.loss);
     report_.epochs = epoch.number;
     recent_[report_.epochs % 2].take(net_);
-    if (best_) {
-      const double loss = measure(*task_.validation());
-      epoch.validation_loss = loss;
-      report_.validation_history.push_back(loss);
-      if (report_.best_epoch == 0 || loss < report_.validation_loss) {
-        report_.best_epoch = report_.epochs;
-        report_.validation_loss = loss;
-        best_->take(net_);
+    if (task_.validation() == nullptr) {
+      return;
+    }
+    const double loss = measure(*task_.validation());
+    epoch.validation_loss = loss;
+    report_.validation_history.push_back(loss);
+    stopping_.latest.take(net_);
+    ++stopping_.epochs_since_best;
+    if (!stopping_.has_best || loss < stopping_.best_loss) {
+      stopping_.has_best = true;
+      stopping_.best_loss = loss;
+      stopping_.epochs_since_best = 0;
+      stopping_.best = stopping_.latest;
+      report_.best_epoch = report_.epochs;
+    }
+  }
+
+  /// Continues an earlier call's early stopping, if the rows are the same and the network is as
+  /// that call left it. A call that had run out of patience continues from its best weights.
+  void resume_early_stopping() {
+    stopping_.has_best = stopping_.has_best && task_.validation() != nullptr &&
+                         stopping_.data_hash == task_.data_hash() &&
+                         (stopping_.best.matches(net_) || stopping_.latest.matches(net_));
+    stopping_.data_hash = task_.data_hash();
+    if (stopping_.has_best) {
+      if (is_out_of_patience()) {
+        forget_epochs_since_best();
       }
+      stopping_.latest.restore(net_);
+    } else if (task_.validation() != nullptr) {
+      stopping_.latest.take(net_);  // now, so that epochs allocate nothing
+      stopping_.best = stopping_.latest;
+    }
+  }
+
+  bool is_out_of_patience() const {
+    return stopping_.has_best && stopping_.epochs_since_best >= task_.options().validation.patience;
+  }
+
+  void forget_epochs_since_best() {
+    stopping_.latest = stopping_.best;
+    stopping_.epochs_since_best = 0;
+  }
+
+  void return_best_weights() {
+    // Weights that met the goal are returned as they are, or the report would not be true.
+    if (report_.stop == Stop::goal) {
+      report_.best_epoch = report_.epochs;
+      report_.validation_loss = report_.validation_history.back();
+      return;
+    }
+    stopping_.best.restore(net_);
+    report_.validation_loss = stopping_.best_loss;
+    if (report_.stop == Stop::diverged) {
+      forget_epochs_since_best();
     }
   }
 
@@ -124,7 +142,7 @@ class Run {
       stop(Stop::goal);
     } else if (outcome.converged) {
       stop(Stop::converged);
-    } else if (best_ && report_.epochs - report_.best_epoch >= options.validation.patience) {
+    } else if (is_out_of_patience()) {
       stop(Stop::patience);
     } else if (report_.epochs == options.max_epochs) {
       stop(Stop::epoch_limit);
@@ -150,8 +168,8 @@ class Run {
   const EpochCallback& on_epoch_;
   std::size_t start_;
   WorkspaceFor<Net> workspace_;
-  std::array<Snapshot<Net>, 2> recent_;
-  std::optional<Snapshot<Net>> best_;
+  EarlyStopping<typename Net::Real>& stopping_;
+  std::array<Snapshot<typename Net::Real>, 2> recent_;
   Report report_;
   bool active_;
 };

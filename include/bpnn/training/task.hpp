@@ -19,6 +19,13 @@ constexpr std::size_t default_batch_size() {
   }
 }
 
+template <class Net>
+void require_trainable(const Net& net) {
+  if (net.frozen_layers().layers().count() == net.topology().depth()) {
+    reject("net: every layer is frozen, so there is nothing to train; call unfreeze(layer)");
+  }
+}
+
 /// The data and options of one call to `train`, all checked before any weight changes.
 template <class Net>
 class Task {
@@ -30,6 +37,7 @@ class Task {
       : options_(options),
         training_(net.topology().inputs(), net.topology().outputs(), x, y, "X", "Y") {
     validated(net.optimizer());
+    require_trainable(net);
     require_non_negative("goal", options.goal);
     require_non_negative("weight_decay", options.weight_decay);
     check_targets_of("Y", training_, net);
@@ -46,6 +54,7 @@ class Task {
       validation_.emplace(net.topology().inputs(), net.topology().outputs(), held.inputs,
                           held.targets, "validation.inputs", "validation.targets");
       check_targets_of("validation.targets", *validation_, net);
+      data_hash_ = validation_->hash(training_.hash(0));
     }
   }
 
@@ -53,10 +62,14 @@ class Task {
   const Rows<Real>& rows() const { return training_.rows(); }
   const Rows<Real>* validation() const { return validation_ ? &validation_->rows() : nullptr; }
   std::size_t batch_size() const { return batch_size_; }
+  /// Tells whether another call had the same training and validation rows.
+  std::uint64_t data_hash() const { return data_hash_; }
 
-  /// One sample a step, with nothing added to its gradient: the fused loops can run it.
-  bool is_plain_online() const {
-    return batch_size_ == 1 && options_.weight_decay == 0 && rows().weights == nullptr;
+  /// One sample a step, with nothing added to its gradient or held back from it: the fused loops
+  /// can run it.
+  bool is_plain_online(const Net& net) const {
+    return batch_size_ == 1 && options_.weight_decay == 0 && rows().weights == nullptr &&
+           !net.frozen_layers().any();
   }
 
   double rate_factor(const Net& net) const {
@@ -92,6 +105,7 @@ class Task {
   DataSet<Real> training_;
   std::optional<DataSet<Real>> validation_;
   std::size_t batch_size_ = 0;
+  std::uint64_t data_hash_ = 0;
 };
 
 }  // namespace bpnn::detail

@@ -10,30 +10,64 @@ namespace bpnn {
 namespace detail {
 
 template <class Net>
-Report train_alone(Net& net, const Task<Net>& task, const EpochCallback& on_epoch,
-                   std::size_t start = 0) {
-  using Optimizer = typename Net::Optimizer;
-  const auto repeat = [&](auto epoch) {
-    Run run(net, task, on_epoch, start);
+Report train_by_rule(Net& net, const Task<Net>& task, const EpochCallback& on_epoch,
+                     std::size_t start) {
+  Run run(net, task, on_epoch, start);
+  if constexpr (PerWeightRule<typename Net::Optimizer>) {
+    if (task.is_plain_online(net)) {
+      OnlineEpoch<Net> epoch(net, task);
+      while (run.active() && task.is_plain_online(net)) {  // `on_epoch` may freeze a layer
+        run.end_epoch(epoch());
+      }
+    }
+  }
+  if (run.active()) {
+    BatchEpoch<Net> epoch(net, task);
     while (run.active()) {
       run.end_epoch(epoch());
     }
-    return run.finish();
-  };
-  if constexpr (UpdateRule<Optimizer, typename Net::Real>) {
-    if constexpr (PerWeightRule<Optimizer>) {
-      if (task.is_plain_online()) {
-        return repeat(OnlineEpoch<Net>(net, task));
-      }
+  }
+  return run.finish();
+}
+
+/// A solver sees only the layers that are not frozen, and starts again if `on_epoch` changes which.
+template <class Net>
+Report train_by_solver(Net& net, const Task<Net>& task, const EpochCallback& on_epoch,
+                       std::size_t start) {
+  const Layout& layout = net.topology().layout();
+  std::optional<Run<Net>> run;
+  do {
+    require_trainable(net);
+    const LayerSet trained = ~net.frozen_layers().layers();
+    std::vector<typename Net::Real> parameters(parameters_in(trained, layout));
+    extract_layers(trained, layout, net.parameters().data(), parameters.data());
+    auto state = net.optimizer_state();
+    if (net.frozen_layers().any()) {
+      state = state.first(std::min(state.size(), state_size(net.optimizer(), parameters.size())));
     }
-    return repeat(BatchEpoch<Net>(net, task));
-  } else {
     ObjectiveFor<Net> objective(net, task);
-    auto iterate = net.optimizer().start(objective, net.parameters(), net.optimizer_state());
-    return repeat([&] {
+    auto iterate = net.optimizer().start(objective, std::span(parameters), state);
+    if (!run) {  // only now, since `start` may refuse the options
+      run.emplace(net, task, on_epoch, start);
+    }
+    while (run->active() && trained == ~net.frozen_layers().layers()) {
+      extract_layers(trained, layout, net.parameters().data(), parameters.data());
       ++net.age().steps;
-      return iterate();
-    });
+      const Iteration outcome = iterate();
+      insert_layers(trained, layout, parameters.data(), net.parameters().data());
+      run->end_epoch(outcome);
+    }
+  } while (run->active());
+  return run->finish();
+}
+
+template <class Net>
+Report train_alone(Net& net, const Task<Net>& task, const EpochCallback& on_epoch,
+                   std::size_t start = 0) {
+  if constexpr (UpdateRule<typename Net::Optimizer, typename Net::Real>) {
+    return train_by_rule(net, task, on_epoch, start);
+  } else {
+    return train_by_solver(net, task, on_epoch, start);
   }
 }
 
