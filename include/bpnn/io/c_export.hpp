@@ -9,50 +9,55 @@ namespace bpnn {
 struct ExportOptions {
   std::string name = "model";     ///< A C identifier. It begins every name, as in `model_predict`.
   bool single_precision = false;  ///< `float` throughout, in place of `double`.
+  double level = 0.95;            ///< The share of new measurements within `NAME_interval`.
 };
 
-namespace detail {
+/// Throws `std::invalid_argument` for options that `export_c` would refuse with any model.
+inline void check(const ExportOptions& options) {
+  if (!std::isalpha(options.name[0], std::locale::classic()) ||
+      !std::ranges::all_of(options.name, detail::is_identifier_character)) {
+    detail::reject("name: expected a letter, then letters, digits or _, got \"", options.name, '"');
+  }
+  detail::require_positive("level", options.level);
+  detail::require_fraction("level", options.level);
+}
 
-/// A float cannot tell apart values that differ little beside their size, or that are tiny.
-inline void check_fits_float(const char* kind, std::size_t index, double offset, double scale) {
-  if (scale > 0 && (scale < 1e-4 * std::abs(offset) || scale < 1e-30)) {
-    reject("export_c: ", kind, ' ', index, " varies by ", scale, " about ", offset,
-           ", too finely for float; export in double");
+/// The same before fitting `data`. With `single_precision` it also refuses a column that a `float`
+/// cannot hold. `export_c` can still refuse what only the fitted model shows.
+inline void check(const ExportOptions& options, const Dataset& data) {
+  check(options);
+  if (options.single_precision) {
+    detail::check_fits_float(data);
   }
 }
 
-inline std::string c_header(const Model& model, const ExportOptions& options) {
-  const auto is_letter = [](char c) { return std::isalpha(c, std::locale::classic()); };
-  const auto is_allowed = [](char c) {
-    return std::isalnum(c, std::locale::classic()) || c == '_';
-  };
-  if (!is_letter(options.name[0]) || !std::ranges::all_of(options.name, is_allowed)) {
-    reject("name: expected a letter, then letters, digits or _, got \"", options.name, '"');
-  }
+namespace detail {
+
+inline CSource c_source(const Model& model, const ExportOptions& options) {
+  check(options);
   if (options.single_precision) {
-    for (const Member& member : model.parts().members) {
-      for (const InputEncoding& one : member.encoder.inputs) {
-        check_fits_float("input", one.input, one.centre, one.scale);
-      }
-      for (const TargetEncoding& one : member.encoder.targets) {
-        check_fits_float("output", one.output, one.offset, one.scale);
-      }
-    }
+    check_fits_float(model);
   }
-  return CSource(model, options.name, options.single_precision).header();
+  return {model, options.name, options.single_precision, options.level};
 }
 
 }  // namespace detail
 
-/// Writes one C99 header that computes `model.predict`, scaling included. As safe as `save`.
-inline void export_c(const Model& model, const std::filesystem::path& path,
-                     const ExportOptions& options = {}) {
-  replace_file(path, detail::c_header(model, options));
+/// Writes one C99 header that computes all that the model does but its Jacobian, and returns the
+/// memory that it needs. As safe as `save`.
+inline ExportSize export_c(const Model& model, const std::filesystem::path& path,
+                           const ExportOptions& options = {}) {
+  detail::CSource source = detail::c_source(model, options);
+  replace_file(path, source.header());
+  return source.size();
 }
 
 /// The same to a stream.
-inline void export_c(const Model& model, std::ostream& out, const ExportOptions& options = {}) {
-  detail::write_all(out, detail::c_header(model, options));
+inline ExportSize export_c(const Model& model, std::ostream& out,
+                           const ExportOptions& options = {}) {
+  detail::CSource source = detail::c_source(model, options);
+  detail::write_all(out, source.header());
+  return source.size();
 }
 
 }  // namespace bpnn

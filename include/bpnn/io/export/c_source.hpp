@@ -1,8 +1,8 @@
 #pragma once
 
-#include <bpnn/model/model.hpp>
+#include <bpnn/io/export/c_runtime.hpp>
+#include <bpnn/io/export/c_size.hpp>
 #include <charconv>
-#include <map>
 
 namespace bpnn::detail {
 
@@ -20,189 +20,206 @@ inline std::string c_string(std::string_view content) {
   return literal + '"';
 }
 
-/// Writes a model as C. In the fragments below, `$` stands for the model's name.
+inline bool is_identifier_character(char c) {
+  return std::isalnum(c, std::locale::classic()) || c == '_';
+}
+
+/// Turns each call in an activation, such as exp(z), into its form for the header's precision.
+inline std::string with_math_calls(std::string_view expression) {
+  std::string code;
+  std::string word;
+  for (const char c : expression) {
+    if (is_identifier_character(c)) {
+      word += c;
+      continue;
+    }
+    code += c != '(' || word.empty() ? word : word == "erfc" ? "@erfc" : "@math(" + word + ')';
+    code += c;
+    word.clear();
+  }
+  return code + word;
+}
+
+/// The 32-bit FNV-1a hash.
+inline std::uint32_t fingerprint(std::string_view content) {
+  std::uint32_t hash = 2166136261U;
+  for (const char c : content) {
+    hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
+  }
+  return hash;
+}
+
+/// Writes a model as a C header. `$` and `@` stand for prefixes, as in c_runtime.hpp.
 class CSource {
  public:
-  CSource(const Model& model, std::string name, bool single)
-      : model_(model), name_(std::move(name)), single_(single) {}
+  CSource(const Model& model, std::string name, bool single, double level)
+      : model_(model),
+        name_(std::move(name)),
+        single_(single),
+        level_(level),
+        tables_(model, single, level) {}
+
+  ExportSize size() const { return export_size(model_, tables_, real_bytes()); }
 
   std::string header() {
-    add("/* A model exported by bpnn. It needs only <math.h>, uses no heap, and is reentrant. */\n"
-        "#ifndef $_BPNN_H\n#define $_BPNN_H\n\n#include <math.h>\n\n"
-        "#define $_INPUTS ",
-        model_.inputs(), "\n#define $_OUTPUTS ", model_.outputs(), "\n\ntypedef ",
-        single_ ? "float" : "double", " $_real;\n\n");
-    for (std::size_t n = 0; n < model_.networks(); ++n) {
-      const Mlp& mlp = model_.parts().members[n].mlp;
-      std::vector<double> parameters(mlp.parameter_count());
-      double* next = parameters.data();
-      for (const Mlp::Layer& layer : mlp.layers) {
-        next = flatten(layer, next);
-        add_activation(layer.activation);
-      }
-      add_array(text("network_", n), parameters);
-    }
-    add(softmax_begin, in_precision("exp(values[j] - top)"), softmax_end);
-    add(layer_function);
-    add_predict();
-    add_names("input_name", input_names());
-    add_names("target_name", model_.names().targets);
-    add_names("class_name", model_.classes());
-    if (!model_.classes().empty()) {
-      add(classify_function);
-    }
-    add("\n#endif\n");
-    return out_;
+    add_declarations();
+    add_platform();
+    add_steps();
+    add_functions();
+    const std::string body = std::exchange(out_, "");
+    const std::uint32_t id = fingerprint(body);
+    add("/* A model exported by bpnn, in C99 that is also C++. It uses no heap, and is reentrant.\n"
+        "   It needs ",
+        size(), ". */\n\n");
+    // Headers from bpnn 0.1 define $_BPNN_H.
+    add("#if defined($_BPNN_H) || (defined(@ID) && @ID != ", id,
+        "UL)\n#error \"Two different models are named $. Export one under another name, with "
+        "--name or ExportOptions::name.\"\n#elif !defined(@ID)\n#define @ID ",
+        id, "UL\n\n");
+    return out_ + body + "\n#endif\n";
   }
 
  private:
-  static constexpr const char* layer_function = R"(
-static inline void $_layer(const $_real* weights, long inputs, long outputs,
-                           const $_real* x, $_real* z) {
-  for (long j = 0; j < outputs; ++j) z[j] = weights[inputs * outputs + j];
-  for (long i = 0; i < inputs; ++i)
-    for (long j = 0; j < outputs; ++j) z[j] += weights[i * outputs + j] * x[i];
-}
-)";
-  static constexpr const char* softmax_begin = R"(
-static inline void $_softmax($_real* values, long count) {
-  $_real top = values[0], total = 0;
-  for (long j = 1; j < count; ++j) top = values[j] > top ? values[j] : top;
-  for (long j = 0; j < count; ++j) total += values[j] = )";
-  static constexpr const char* softmax_end = R"(;
-  for (long j = 0; j < count; ++j) values[j] /= total;
-}
-)";
-  static constexpr const char* classify_function = R"(
-/* The index of the likeliest class, or -1 if an input is NaN. */
-static inline int $_classify(const $_real* x) {
-  $_real y[$_OUTPUTS];
-  int best = 0;
-  $_predict(x, y);
-  for (int k = 1; k < $_OUTPUTS; ++k) best = y[k] > y[best] ? k : best;
-  return y[best] >= 0 ? best : -1;
-}
-)";
+  /// No array on an AVR may be larger.
+  static constexpr std::size_t avr_array_bytes = 32767;
+
+  std::size_t real_bytes() const { return single_ ? 4 : 8; }
 
   /// For our own code only: the user's text must not pass through here.
   template <class... Parts>
   void add(const Parts&... parts) {
     for (const char c : text(parts...)) {
-      out_ += c == '$' ? std::string_view(name_) : std::string_view(&c, 1);
+      out_ += c == '$' ? name_ : c == '@' ? name_ + "_bpnn_" : std::string(1, c);
     }
-  }
-
-  /// Turns each call, such as exp(z), into its form for floats where the precision calls for it.
-  std::string in_precision(std::string_view code) const {
-    std::string result;
-    for (const char c : code) {
-      const bool call =
-          c == '(' && !result.empty() && std::isalnum(result.back(), std::locale::classic());
-      result += single_ && call ? "f(" : std::string(1, c);
-    }
-    return result;
   }
 
   std::string literal(double value) const {
-    if (!std::isfinite(single_ ? static_cast<float>(value) : value)) {
-      reject("export_c: expected numbers that are finite in this precision, got ", value);
+    if (!std::isfinite(value)) {
+      reject_not_finite(value);
     }
     std::array<char, 32> digits{};
     char* const first = digits.data();
     constexpr auto style = std::chars_format::scientific;
-    char* const last = single_
-                           ? std::to_chars(first, first + 32, static_cast<float>(value), style).ptr
-                           : std::to_chars(first, first + 32, value, style).ptr;
+    char* const last = single_ ? std::to_chars(first, first + 32, narrowed(value), style).ptr
+                               : std::to_chars(first, first + 32, value, style).ptr;
     return std::string(first, last) + (single_ ? "f" : "");
   }
 
-  void add_array(const std::string& label, std::span<const double> values) {
-    add("static const $_real $_", label, "[", values.size(), "] = {");
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      out_ += (i % 4 == 0 ? "\n    " : " ") + literal(values[i]) + ',';
+  void add_declarations() {
+    add("#include <float.h>\n#include <math.h>\n#include <stddef.h>\n#include <stdint.h>\n\n"
+        "#define $_INPUTS ",
+        model_.inputs(), "\n#define $_OUTPUTS ", model_.outputs(), '\n');
+    if (model_.has_intervals()) {
+      add("#define $_LEVEL ", literal(level_), '\n');
     }
-    add("\n};\n");
+    add("\ntypedef ", single_ ? "float" : "double",
+        " $_real;\n\n/* Names that begin with @ are private. */\n\ntypedef uint",
+        8 * tables_.code_bytes(), "_t @code;\n#define @math(function) ",
+        single_ ? "(float)function##f" : "function", "\n\n");
   }
 
-  void add_activation(AnyActivation activation) {
-    if (functions_.contains(activation.name())) {
-      return;
+  void add_platform() {
+    if (!single_) {
+      add("#if DBL_MANT_DIG < 53\n#error \"This compiler's double has only 32 bits. Export $ again "
+          "with --float or ExportOptions::single_precision.\"\n#endif\n\n");
     }
-    if (activation.c_expression().empty()) {
-      reject("export_c: the activation ", activation.name(),
-             " needs a static c_expression, such as \"z / (1 + fabs(z))\"");
+    add("#ifdef __AVR__ /* which would copy plain constants to its small RAM */\n");
+    if (tables_.prediction.numbers.size() * real_bytes() > avr_array_bytes) {
+      add("#error \"The model $ is too large for an AVR. Fit it again with --max-parameters or "
+          "FitOptions::max_parameters.\"\n");
     }
-    const std::string function = text("$_activation_", functions_.size());
-    functions_[activation.name()] = function;
-    add("static inline void ", function, "($_real* values, long count) {\n",
-        "  for (long j = 0; j < count; ++j) {\n    const $_real z = values[j];\n",
-        "    values[j] = ($_real)(", in_precision(activation.c_expression()), ");\n  }\n}\n");
+    const std::size_t bytes = tables_.code_bytes();
+    add("#include <avr/pgmspace.h>\n#define @FLASH PROGMEM\n"
+        "static inline size_t @code_at(const @code* at) { return pgm_read_",
+        bytes == 1 ? "byte" : "word", "(at); }\nstatic inline $_real @number_at(const $_real* at) ",
+        single_ ? "{ return pgm_read_float(at); }"
+                : "{\n  $_real value;\n  memcpy_P(&value, at, sizeof value);\n  return value;\n}",
+        "\n#else\n#define @FLASH\n"
+        "static inline size_t @code_at(const @code* at) { return *at; }\n"
+        "static inline $_real @number_at(const $_real* at) { return *at; }\n#endif\n\n");
   }
 
-  void add_predict() {
-    std::size_t widest = 1;
-    for (const Member& member : model_.parts().members) {
-      for (const Mlp::Layer& layer : member.mlp.layers) {
-        widest = std::max({widest, layer.inputs(), layer.outputs()});
-      }
+  void add_steps() {
+    const std::initializer_list<std::pair<const char*, unsigned>> sets{
+        {"SCALED", c_scaled},
+        {"LOGARITHM", c_logarithm},
+        {"CLIPPED", c_clipped},
+        {"MARKS_GAPS", c_marks_gaps},
+        {"LOOKUP", c_lookup},
+        {"EXPONENTIAL", c_exponential},
+        {"SHARED", c_shared},
+        {"SOFTMAX", c_softmax},
+        {"BASELINE", c_baseline},
+        {"SPREAD", c_spread},
+        {"PREDICTION_STEPS", tables_.prediction.steps},
+        {"INTERVAL_STEPS", tables_.interval.steps},
+        {"STEPS", tables_.prediction.steps | tables_.interval.steps}};
+    add("/* The optional steps, and those that this model uses. */\n");
+    for (const auto& [name, steps] : sets) {
+      add("#define @", name, ' ', steps, "u\n");
     }
-    add(R"(
-/* x holds $_INPUTS raw values. y receives $_OUTPUTS values, or probabilities. */
-static inline void $_predict(const $_real* x, $_real* y) {
-  $_real units[2][)",
-        widest, R"(], poison = 0;
-  for (long i = 0; i < $_INPUTS; ++i) poison += 0 * x[i];
-  for (long k = 0; k < $_OUTPUTS; ++k) y[k] = poison;
-)");
-    for (std::size_t n = 0; n < model_.networks(); ++n) {
-      add_member(n);
-    }
-    add("}\n");
+    add("\n#define @WIDEST ", tables_.widest(), "\n#define @COLUMNS ", model_.parts().domain.size(),
+        "\n#define @HAS_INTERVALS ", model_.has_intervals(), "\n#define @CLIP_BOUND ",
+        literal(InputEncoding::clip_bound), "\n#define @MAX_EXPONENT ",
+        literal(TargetEncoding::max_exponent), '\n');
   }
 
-  void add_member(std::size_t n) {
-    const auto& [encoder, mlp, shares] = model_.parts().members[n];
-    for (std::size_t i = 0; i < encoder.inputs.size(); ++i) {
-      const InputEncoding& one = encoder.inputs[i];
-      if (one.features() > 1 || one.clipped || one.log_from > 0) {
-        reject("export_c: expected inputs that are only scaled");
-      }
-      add("  units[0][", i, "] = (x[", one.input, "] - ", literal(one.centre), ") / ",
-          literal(one.scale), ";\n");
+  void add_functions() {
+    add(c_runtime::reader);
+    if (calls("erfc", tables_.prediction) || calls("erfc", tables_.interval)) {
+      add(c_runtime::erfc);
     }
-    std::size_t from = 0;
-    std::size_t first = 0;
-    for (const Mlp::Layer& layer : mlp.layers) {
-      add("  $_layer($_network_", n, " + ", first, ", ", layer.inputs(), ", ", layer.outputs(),
-          ", units[", from, "], units[", 1 - from, "]);\n  ", functions_[layer.activation.name()],
-          "(units[", 1 - from, "], ", layer.outputs(), ");\n");
-      from = 1 - from;
-      first += layer.weights.size() + layer.biases.size();
+    add_table("prediction", tables_.prediction);
+    add_activations("prediction", tables_.prediction);
+    add(c_runtime::networks);
+    if (!model_.classes().empty()) {
+      add(c_runtime::classify);
     }
-    if (mlp.softmax) {
-      add("  $_softmax(units[", from, "], ", mlp.outputs(), ");\n");
+    if (model_.has_range()) {
+      add_table("range", tables_.range);
+      add(c_runtime::outside_range);
     }
-    for (std::size_t k = 0; k < shares.size(); ++k) {
-      const TargetEncoding& one = encoder.targets[k];
-      if (one.logarithm) {
-        reject("export_c: expected outputs that are only scaled");
-      }
-      add("  y[", one.output, "] += ", literal(shares[k]), " * (", literal(one.offset), " + ",
-          literal(one.scale), " * units[", from, "][", k, "]);\n");
+    if (model_.has_intervals()) {
+      add_table("interval", tables_.interval);
+      add_activations("interval", tables_.interval);
+      add(model_.has_range() ? c_runtime::widen : "", c_runtime::interval);
     }
+    add_table("self_test", tables_.self_test);
+    add(c_runtime::self_test);
+    add_names("input_name", exported_input_names(model_.names()));
+    add_names("target_name", model_.names().targets);
+    add_names("class_name", model_.classes());
   }
 
-  std::vector<std::string> input_names() const {
-    std::vector<std::string> names;
-    for (const Column& column : model_.names().inputs) {
-      if (column.categories.empty()) {
-        names.push_back(column.name);
-      }
-      for (const std::string& category : column.categories) {
-        names.push_back(column.name + '=' + category);
-      }
+  template <class Write>
+  void add_items(std::size_t count, std::size_t per_line, Write write) {
+    for (std::size_t i = 0; i < count; ++i) {
+      out_ += (i % per_line == 0 ? "\n    " : " ") + write(i) + ',';
     }
-    return names;
+    out_ += count == 0 ? "0};\n" : "\n};\n";  // C has no empty arrays
+  }
+
+  void add_table(const char* label, const CTable& table) {
+    add("\nstatic const @code @", label, "_codes[] @FLASH = {");
+    add_items(table.codes.size(), 20,
+              [&](std::size_t i) { return std::to_string(table.codes[i]); });
+    add("static const $_real @", label, "_numbers[] @FLASH = {");
+    add_items(table.numbers.size(), single_ ? 5 : 3, [&](std::size_t i) {
+      const bool gap = &table == &tables_.self_test && std::isnan(table.numbers[i]);
+      return gap ? '(' + name_ + "_real)NAN" : literal(table.numbers[i]);
+    });
+  }
+
+  void add_activations(const char* label, const CTable& table) {
+    add("\nstatic inline void @", label,
+        "_activate(size_t which, $_real* values, size_t count) {\n"
+        "  for (size_t j = 0; j < count; ++j) {\n    const $_real z = values[j];\n"
+        "    switch (which) {\n");
+    for (std::size_t a = 0; a < table.activations.size(); ++a) {
+      add("      case ", a, ": values[j] = ($_real)(", with_math_calls(table.activations[a]),
+          "); break;\n");
+    }
+    add("      default: values[j] = z;\n    }\n  }\n}\n");
   }
 
   void add_names(const char* function, const std::vector<std::string>& names) {
@@ -217,10 +234,11 @@ static inline void $_predict(const $_real* x, $_real* y) {
     add("  };\n  return index >= 0 && index < ", names.size(), " ? names[index] : \"\";\n}\n");
   }
 
-  const Model& model_;
+  Model model_;
   std::string name_;
   bool single_;
-  std::map<std::string_view, std::string> functions_;
+  double level_;
+  CTables tables_;
   std::string out_;
 };
 

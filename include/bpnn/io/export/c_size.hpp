@@ -1,0 +1,83 @@
+#pragma once
+
+#include <bpnn/io/export/c_tables.hpp>
+#include <ostream>
+
+namespace bpnn {
+
+/// The memory that an exported header needs, in bytes. The constants are counted exactly. The code
+/// is estimated for an 8-bit AVR at -Os, with the arithmetic and maths functions that it links.
+struct ExportSize {
+  std::size_t flash = 0;       ///< For a program that calls only `NAME_predict`.
+  std::size_t full_flash = 0;  ///< With the interval, the range check and the self-test too.
+  std::size_t stack = 0;       ///< For the function that needs the most.
+
+  /// Prints all three as a phrase.
+  friend std::ostream& operator<<(std::ostream& out, const ExportSize& size) {
+    return out << detail::text("about ", size.flash, " bytes of flash (", size.full_flash,
+                               " with every function) and ", size.stack, " of stack");
+  }
+};
+
+namespace detail {
+
+inline std::size_t table_bytes(const CTable& table, std::size_t code_bytes,
+                               std::size_t real_bytes) {
+  return table.codes.size() * code_bytes + table.numbers.size() * real_bytes;
+}
+
+/// Bytes of code for the networks of these tables, from builds with avr-gcc 5.4 and avr-libc 2.0.
+inline std::size_t network_code_bytes(std::initializer_list<const CTable*> tables) {
+  unsigned steps = 0;
+  for (const CTable* table : tables) {
+    steps |= table->steps;
+  }
+  const auto links = [tables](const char* function) {
+    return std::ranges::any_of(tables, [=](const CTable* one) { return calls(function, *one); });
+  };
+  const bool exponential =
+      (steps & (c_exponential | c_softmax)) != 0 || links("exp") || links("tanh") || links("erfc");
+  const std::initializer_list<std::pair<bool, std::size_t>> costs{
+      {true, 1900},
+      {(steps & c_logarithm) != 0, 350},
+      {(steps & c_clipped) != 0, 300},
+      {(steps & c_lookup) != 0, 800},
+      {(steps & c_exponential) != 0, 150},
+      {(steps & c_softmax) != 0, 300},
+      {(steps & c_spread) != 0, 400},
+      {exponential, 450},
+      {links("tanh"), 200},
+      {links("erfc"), 400}};
+  std::size_t bytes = 0;
+  for (const auto& [applies, cost] : costs) {
+    bytes += applies ? cost : 0;
+  }
+  return bytes;
+}
+
+inline ExportSize export_size(const Model& model, const CTables& tables, std::size_t real_bytes) {
+  // Measured like the networks' code.
+  constexpr std::size_t range_code = 400;
+  constexpr std::size_t interval_code = 1200;
+  constexpr std::size_t self_test_code = 300;
+  constexpr std::size_t call_frames = 200;
+
+  const auto constants = [&](const CTable& table) {
+    return table_bytes(table, tables.code_bytes(), real_bytes);
+  };
+  ExportSize size;
+  size.flash = constants(tables.prediction) + network_code_bytes({&tables.prediction});
+  size.full_flash = constants(tables.prediction) + constants(tables.range) +
+                    constants(tables.interval) + constants(tables.self_test) +
+                    network_code_bytes({&tables.prediction, &tables.interval}) + self_test_code +
+                    (model.has_range() ? range_code : 0) +
+                    (model.has_intervals() ? interval_code : 0);
+  // The arrays of the self-test and of the interval, beside those of the layers.
+  const std::size_t arrays = std::max(model.inputs() + 2 * model.outputs(),
+                                      model.has_intervals() ? 4 * model.outputs() : 0);
+  size.stack = (2 * tables.widest() + arrays) * real_bytes + call_frames;
+  return size;
+}
+
+}  // namespace detail
+}  // namespace bpnn

@@ -1,0 +1,181 @@
+#pragma once
+
+#include <bpnn/data/dataset.hpp>
+#include <bpnn/io/export/input_names.hpp>
+#include <bpnn/io/export/probes.hpp>
+
+// What a float can and cannot hold of a model.
+namespace bpnn::detail {
+
+/// The greatest relative error of rounding to a float.
+inline constexpr double float_rounding = std::numeric_limits<float>::epsilon() / 2;
+/// A float export should agree with `predict` within this share of a target's variation.
+inline constexpr double float_tolerance = 1e-3;
+/// Rounding a column that varies by this share of its size already uses most of that tolerance.
+inline constexpr double finest_float_variation = 1e-4;
+/// Differences within a column of this size are still far from the smallest normal float.
+inline constexpr double smallest_float_variation = 1e-30;
+
+template <class... Parts>
+[[noreturn]] void reject_float(Parts... parts) {
+  reject("float cannot hold this model: ", parts..., ", or export in double to C");
+}
+
+[[noreturn]] inline void reject_not_finite(double value) {
+  reject("expected finite numbers to export, got ", value, "; has the training diverged?");
+}
+
+/// The nearest float. Subnormal numbers, which some processors lack, become zero.
+inline float narrowed(double value) {
+  if (!std::isfinite(value)) {
+    reject_not_finite(value);
+  }
+  if (std::abs(value) > std::numeric_limits<float>::max()) {
+    reject_float("it contains the number ", value, "; use larger units");
+  }
+  return std::abs(value) < std::numeric_limits<float>::min() ? 0 : static_cast<float>(value);
+}
+
+inline std::string describe(const char* kind, std::size_t index,
+                            const std::vector<std::string>& names) {
+  return index < names.size() ? text(kind, " \"", names[index], '"') : text(kind, ' ', index);
+}
+
+inline void check_variation(const std::string& column, double centre, double variation) {
+  if (variation > 0 && variation < finest_float_variation * std::abs(centre)) {
+    reject_float(column, " varies by only ", variation, " about ", centre,
+                 "; subtract a constant from it before fitting");
+  }
+  if (variation > 0 && variation < smallest_float_variation) {
+    reject_float(column, " varies by only ", variation, "; use smaller units");
+  }
+  if (std::abs(centre) + variation > std::numeric_limits<float>::max()) {
+    reject_float(column, " reaches ", std::abs(centre) + variation, "; use larger units");
+  }
+}
+
+/// Checks the mean and standard deviation (Welford, 1962) of each column, leaving out its gaps.
+inline void check_columns_fit_float(const char* kind, const Array<double>& values,
+                                    const std::vector<std::string>& names) {
+  const std::size_t columns = values.dimension() == 2 ? values.shape()[1] : 1;
+  std::vector<double> counts(columns);
+  std::vector<double> means(columns);
+  std::vector<double> squares(columns);
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    if (const double value = values.data()[at]; std::isfinite(value)) {
+      const std::size_t c = at % columns;
+      const double step = value - means[c];
+      means[c] += step / ++counts[c];
+      squares[c] += step * (value - means[c]);
+    }
+  }
+  for (std::size_t c = 0; c < columns; ++c) {
+    const double deviation = std::sqrt(squares[c] / std::max(counts[c], 1.0));
+    // A column that differs only by the rounding of a double is a constant.
+    if (deviation > 4 * std::numeric_limits<double>::epsilon() * std::abs(means[c])) {
+      check_variation(describe(kind, c, names), means[c], deviation);
+    }
+  }
+}
+
+inline void check_fits_float(const Dataset& data) {
+  if (data.rows() == 0) {
+    return;
+  }
+  check_columns_fit_float("input", data.inputs, exported_input_names(data.schema));
+  if (data.schema.classes.empty()) {
+    check_columns_fit_float("target", data.targets, data.schema.targets);
+  }
+}
+
+/// Whether any of `count` features from `first` has a weight.
+inline bool has_weights(const Mlp::Layer& layer, std::size_t first, std::size_t count) {
+  for (std::size_t j = 0; j < layer.outputs(); ++j) {
+    const double* const row = layer.weights.data() + j * layer.inputs() + first;
+    if (std::any_of(row, row + count, [](double weight) { return weight != 0; })) {
+      return true;
+    }
+  }
+  return false;
+}
+
+inline void check_inputs_fit_float(const Member& member, std::size_t inputs,
+                                   const std::vector<std::string>& names) {
+  std::size_t feature = 0;
+  for (const InputEncoding& one : member.encoder.inputs) {
+    // Beyond `inputs` are the predictions that a noise network reads, which are checked as targets.
+    if (one.input < inputs && has_weights(member.mlp.layers.front(), feature, one.features())) {
+      const bool logarithm = one.log_from > 0;
+      const double centre = logarithm ? one.log_from * std::exp(one.centre) : one.centre;
+      check_variation(describe("input", one.input, names), centre,
+                      logarithm ? one.scale * centre : one.scale);
+    }
+    if (narrowed(one.scale) == 0 || (one.log_from > 0 && narrowed(one.log_from) == 0)) {
+      reject_float(describe("input", one.input, names), " is too small; use smaller units");
+    }
+    feature += one.features();
+  }
+}
+
+/// Large weights that cancel each other lose their digits.
+inline void check_weights_fit_float(const Model& model) {
+  constexpr std::size_t probes = 16;
+  const Array<double> rows = probe_rows(model.parts(), probes);
+  const Array<double> exact = model.predict(rows);
+  const Array<double> rounded = jittered(model, float_rounding).predict(rows);
+  const Array<double> variation = typical_variation(model.parts(), exact);
+  for (std::size_t at = 0; at < exact.size(); ++at) {
+    const double error = std::abs(rounded.data()[at] - exact.data()[at]);
+    if (error > float_tolerance * variation.data()[at]) {
+      reject_float("its weights are so large that rounding them moves output ",
+                   at % model.outputs(), " by ", error, "; train with weight decay");
+    }
+  }
+}
+
+inline void check_fits_float(const Model& model) {
+  const ModelParts& parts = model.parts();
+  const std::vector<std::string> names = exported_input_names(parts.schema);
+  for (const auto* networks : {&parts.members, &parts.uncertainty.networks}) {
+    for (const Member& member : *networks) {
+      check_inputs_fit_float(member, parts.inputs, names);
+    }
+  }
+  for (const Member& member : parts.members) {
+    for (const TargetEncoding& one : member.encoder.targets) {
+      check_variation(describe("target", one.output, parts.schema.targets), one.offset,
+                      one.logarithm ? one.scale * std::abs(one.offset) : one.scale);
+    }
+  }
+  check_weights_fit_float(model);
+}
+
+/// A sum of many numbers near one large value collects a rounding error from each. Exports subtract
+/// that value from each member's offset, and add it back once.
+struct Baseline {
+  std::vector<double> subtracted;  ///< For each output. Zero where it would not help.
+  std::vector<double> added;       ///< The same times the sum of the shares, which is nearly 1.
+
+  Baseline(const std::vector<Member>& members, std::size_t outputs)
+      : subtracted(outputs), added(outputs) {
+    std::vector<double> shares(outputs);
+    std::vector<std::size_t> counts(outputs);
+    std::vector<bool> logarithm(outputs);
+    for (const Member& member : members) {
+      for (std::size_t k = 0; k < member.shares.size(); ++k) {
+        const TargetEncoding& one = member.encoder.targets[k];
+        subtracted[one.output] += member.shares[k] * one.offset;
+        shares[one.output] += member.shares[k];
+        ++counts[one.output];
+        logarithm[one.output] = logarithm[one.output] || one.logarithm;
+      }
+    }
+    for (std::size_t k = 0; k < outputs; ++k) {
+      // A logarithm is there for values far below the offset, which subtracting would drown.
+      subtracted[k] = counts[k] > 1 && !logarithm[k] ? subtracted[k] : 0;
+      added[k] = subtracted[k] * shares[k];
+    }
+  }
+};
+
+}  // namespace bpnn::detail

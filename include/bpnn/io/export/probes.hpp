@@ -1,0 +1,83 @@
+#pragma once
+
+#include <bpnn/core/random.hpp>
+#include <bpnn/model/model.hpp>
+
+// Made-up samples, on which an export is tested without giving away any of the user's data.
+namespace bpnn::detail {
+
+/// For each input, whether NaN in it means a missing value, and not a NaN result.
+inline std::vector<bool> inputs_that_take_gaps(const ModelParts& parts) {
+  std::vector<bool> takes(parts.inputs, parts.guesses_gaps);
+  for (const ColumnDomain& column : parts.domain) {
+    for (std::size_t i = 0; column.had_gaps && i < column.inputs(); ++i) {
+      takes[column.first + i] = true;
+    }
+  }
+  return takes;
+}
+
+/// Random rows in which each input lies within one scale of its centre. A category's inputs are
+/// fractions that add up to about 1, so that all their weights take part.
+inline Array<double> probe_rows(const ModelParts& parts, std::size_t count) {
+  Random random(0);
+  auto rows = Array<double>::from_shape({count, parts.inputs});
+  for (std::size_t r = 0; r < count; ++r) {
+    double* const x = rows.data() + r * parts.inputs;
+    std::generate_n(x, parts.inputs, [&random] { return random.uniform(); });
+    for (const Member& member : parts.members) {
+      for (const InputEncoding& one : member.encoder.inputs) {
+        const double value = one.centre + one.scale * random.uniform(-1, 1);
+        x[one.input] =
+            one.log_from == 0 ? value : one.log_from * (value > 0 ? std::exp(value) : value + 1);
+      }
+    }
+    for (const ColumnDomain& column : parts.domain) {
+      std::generate_n(x + column.first, column.categories, [&] {
+        return random.uniform(0, 2) / static_cast<double>(column.categories);
+      });
+    }
+  }
+  return rows;
+}
+
+/// Moves each value by up to `rounding` times its size.
+inline void jitter(Array<double>& values, double rounding, Random& random) {
+  for (double& value : values.storage()) {
+    value *= 1 + random.uniform(-rounding, rounding);
+  }
+}
+
+/// The model with errors in its weights like those of arithmetic with this relative rounding.
+inline Model jittered(const Model& model, double rounding) {
+  Random random(0);
+  ModelParts parts = model.parts();
+  for (Member& member : parts.members) {
+    for (Mlp::Layer& layer : member.mlp.layers) {
+      jitter(layer.weights, rounding, random);
+      jitter(layer.biases, rounding, random);
+    }
+  }
+  return Model(std::move(parts));
+}
+
+/// For each of these predictions, about the standard deviation of its target near that value.
+inline Array<double> typical_variation(const ModelParts& parts, const Array<double>& predictions) {
+  Array<double> variation = predictions;
+  std::ranges::fill(variation.storage(), 0);
+  for (const Member& member : parts.members) {
+    for (const TargetEncoding& one : member.encoder.targets) {
+      for (std::size_t at = one.output; at < variation.size(); at += parts.outputs) {
+        const double size = std::abs(predictions.data()[at]);
+        const bool unscaled = one.offset == 0 && one.scale == 1;
+        const double here = one.logarithm ? one.scale * size
+                            : unscaled    ? std::max(1.0, size)
+                                          : one.scale;
+        variation.data()[at] = std::max(variation.data()[at], here);
+      }
+    }
+  }
+  return variation;
+}
+
+}  // namespace bpnn::detail

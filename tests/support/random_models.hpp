@@ -1,0 +1,191 @@
+#pragma once
+
+#include "models.hpp"
+
+/// Makes untrained models that between them use every part in every combination.
+class RandomModel {
+ public:
+  explicit RandomModel(std::uint64_t seed) : random_(seed) {
+    const bool classifier = seed % 3 == 2;
+    parts_.outputs = (classifier ? 2 : 1) + random_.below(3);
+    for (std::size_t c = 1 + random_.below(6); c > 0; --c) {
+      add_column();
+    }
+    for (std::size_t k = 0; k < parts_.outputs; ++k) {
+      (classifier ? parts_.schema.classes : parts_.schema.targets).push_back(name("y", k));
+      positive_.push_back(!classifier && chance(0.4));
+    }
+    add_members(classifier);
+    parts_.guesses_gaps = chance(0.15);
+    columns_ = parts_.domain;
+    if (chance(0.15)) {
+      parts_.domain.clear();
+    }
+    if (!classifier && chance(0.85)) {
+      add_uncertainty();
+    }
+  }
+
+  bpnn::Model model() const { return bpnn::Model(parts_); }
+
+  /// Rows that a float holds exactly. After the first few, some have gaps or lie far out.
+  Matrix rows(std::size_t count) {
+    Matrix x = xt::zeros<double>({count, parts_.inputs});
+    for (std::size_t r = 0; r < count; ++r) {
+      const double odd = r < 4 ? 0 : 0.12;
+      for (const bpnn::ColumnDomain& column : columns_) {
+        if (column.categories > 0) {
+          x(r, column.first + random_.below(column.categories)) = chance(odd) ? 0 : 1;
+        } else {
+          x(r, column.first) = static_cast<float>(chance(odd) ? random_.uniform(-15, 30)
+                                                              : random_.uniform(0.5, 9.5));
+        }
+        x(r, column.first) = chance(odd) ? not_a_number : x(r, column.first);
+      }
+    }
+    return x;
+  }
+
+ private:
+  static std::string name(const char* prefix, std::size_t index) {
+    return prefix + std::to_string(index);
+  }
+  bool chance(double probability) { return random_.uniform() < probability; }
+
+  void add_column() {
+    bpnn::ColumnDomain column{parts_.inputs, chance(0.3) ? 2 + random_.below(3) : 0, chance(0.5)};
+    bpnn::Column named{name("x", column.first)};
+    for (std::size_t i = 0; i < column.categories; ++i) {
+      named.categories.push_back(name("kind", i));
+      named.pooled = {"rare"};
+    }
+    if (column.categories == 0) {
+      column.low = random_.uniform(0, 0.5);
+      column.middle = chance(0.2) ? column.low : random_.uniform(2, 8);
+      column.high = random_.uniform(9.5, 11);
+    }
+    is_category_.insert(is_category_.end(), column.inputs(), column.categories > 0);
+    parts_.inputs += column.inputs();
+    parts_.domain.push_back(column);
+    parts_.schema.inputs.push_back(named);
+  }
+
+  bpnn::InputEncoding encoding(std::size_t input) {
+    bpnn::InputEncoding one{input};
+    if (input < parts_.inputs && is_category_[input]) {
+      return one;
+    }
+    one.log_from = chance(0.3) ? random_.uniform(0.5, 3) : 0;
+    one.centre = one.log_from > 0 ? random_.uniform(0, 2) : random_.uniform(3, 7);
+    one.scale = random_.uniform(2, 4);
+    one.clipped = chance(0.6);
+    one.marks_gaps = chance(0.4);
+    if (chance(0.6)) {
+      const std::size_t knots = 2 + random_.below(12);
+      one.table.width = 1 + random_.below(4);
+      one.table.values = values_of(random_matrix(knots, one.table.width, random_));
+      for (double knot = -1; one.table.knots.size() < knots; knot += random_.uniform(0.05, 0.4)) {
+        one.table.knots.push_back(knot);
+      }
+    }
+    return one;
+  }
+
+  bpnn::Member member(std::size_t inputs, const std::vector<bpnn::TargetEncoding>& targets) {
+    const std::array<bpnn::AnyActivation, 6> activations{
+        bpnn::Tanh{}, bpnn::Relu{}, bpnn::Silu{}, bpnn::Gelu{}, bpnn::Sigmoid{}, bpnn::LeakyRelu{}};
+    bpnn::Member result{{{}, targets}, {}, {}};
+    std::vector<std::size_t> order(inputs);
+    random_.permutation(order);
+    order.resize(chance(0.5) ? inputs : 1 + random_.below(inputs));
+    for (const std::size_t input : order) {
+      result.encoder.inputs.push_back(encoding(input));
+    }
+    std::vector<std::size_t> sizes{result.encoder.features()};
+    for (std::size_t hidden = random_.below(3); hidden > 0; --hidden) {
+      sizes.push_back(1 + random_.below(9));
+    }
+    sizes.push_back(targets.size());
+    result.mlp = random_mlp(sizes, activations[random_.below(activations.size())], random_);
+    for (std::size_t k = 0; k < targets.size(); ++k) {
+      result.shares.push_back(random_.uniform(0.1, 1));
+    }
+    return result;
+  }
+
+  /// Each output is among them with this probability, and one of them surely.
+  template <class Make>
+  std::vector<bpnn::TargetEncoding> targets(double probability, Make make) {
+    const std::size_t sure = random_.below(parts_.outputs);
+    std::vector<bpnn::TargetEncoding> result;
+    for (std::size_t k = 0; k < parts_.outputs; ++k) {
+      if (k == sure || chance(probability)) {
+        result.push_back(make(k));
+      }
+    }
+    return result;
+  }
+
+  void add_members(bool classifier) {
+    const auto target = [&](std::size_t k) -> bpnn::TargetEncoding {
+      if (classifier) {
+        return {k};
+      }
+      const bool logarithm = positive_[k] || chance(0.2);
+      return {k, random_.uniform(2, 4), random_.uniform(0.1, logarithm ? 0.2 : 2), logarithm};
+    };
+    std::vector<double> totals(parts_.outputs);
+    for (std::size_t m = 1 + random_.below(4); m > 0; --m) {
+      bpnn::Member next = member(parts_.inputs, targets(classifier || m == 1 ? 1 : 0.5, target));
+      next.mlp.softmax = classifier;
+      for (std::size_t k = 0; k < next.shares.size(); ++k) {
+        totals[next.encoder.targets[k].output] += next.shares[k];
+      }
+      parts_.members.push_back(next);
+    }
+    for (bpnn::Member& one : parts_.members) {
+      for (std::size_t k = 0; k < one.shares.size(); ++k) {
+        one.shares[k] /= totals[one.encoder.targets[k].output];
+      }
+    }
+  }
+
+  void add_uncertainty() {
+    for (std::size_t k = 0; k < parts_.outputs; ++k) {
+      bpnn::Calibration known{positive_[k], random_.uniform(0, 0.3), chance(0.7) ? 0.8 : 0};
+      for (std::size_t c = 0; c < parts_.domain.size(); ++c) {
+        known.worth.push_back(random_.uniform(0, 0.3));
+      }
+      for (std::size_t count = chance(0.5) ? 4 : 40; known.scores.size() < count;) {
+        known.scores.push_back(random_.uniform(0, 2));
+      }
+      std::ranges::sort(known.scores);
+      parts_.uncertainty.outputs.push_back(known);
+    }
+    parts_.uncertainty.extrapolation = random_.uniform(0, 1);
+    const auto noise = [](std::size_t k) { return bpnn::TargetEncoding{k, 0.1, 0.05, true}; };
+    for (std::size_t n = random_.below(3); n > 0; --n) {
+      parts_.uncertainty.networks.push_back(
+          member(parts_.inputs + parts_.outputs, targets(0.5, noise)));
+    }
+  }
+
+  bpnn::Random random_;
+  bpnn::ModelParts parts_;
+  bpnn::Domain columns_;
+  std::vector<bool> is_category_;
+  std::vector<bool> positive_;
+};
+
+/// The largest difference, over 1 plus the expected size. Infinite unless NaN meets NaN.
+template <class A, class B>
+double relative_gap(const A& actual, const B& expected) {
+  std::vector<double> a = values_of(actual);
+  std::vector<double> b = values_of(expected);
+  for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
+    const bool same = a[i] == b[i] || (std::isnan(a[i]) && std::isnan(b[i]));
+    a[i] = same ? 0 : (a[i] - b[i]) / (1 + std::abs(b[i]));
+    b[i] = 0;
+  }
+  return gap(a, b);
+}
