@@ -28,6 +28,7 @@ add_library(bpnn_io INTERFACE)
 add_library(bpnn::io ALIAS bpnn_io)
 set_target_properties(bpnn_io PROPERTIES EXPORT_NAME io)
 target_link_libraries(bpnn_io INTERFACE bpnn nlohmann_json::nlohmann_json FastFloat::fast_float)
+include(cmake/onnx.cmake)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()

@@ -8,6 +8,6 @@ configure_file(cmake/bpnnConfig.cmake bpnnConfig.cmake @ONLY)
 install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(TARGETS bpnn bpnn_io EXPORT bpnnTargets)
 install(EXPORT bpnnTargets NAMESPACE bpnn:: DESTINATION "${package_folder}")
-install(FILES "${PROJECT_BINARY_DIR}/bpnnConfig.cmake" cmake/bpnnDependencies.cmake
+install(FILES "${PROJECT_BINARY_DIR}/bpnnConfig.cmake" cmake/bpnnDependencies.cmake cmake/onnx.cmake
   "${PROJECT_BINARY_DIR}/bpnnConfigVersion.cmake" DESTINATION "${package_folder}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")

@@ -1,0 +1,25 @@
+# The optional target bpnn::onnx, for this build and for find_package(bpnn). It is defined wherever
+# protozero is found, so an installed bpnn does not depend on what its builder had.
+
+find_path(BPNN_PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp DOC "The headers of protozero")
+mark_as_advanced(BPNN_PROTOZERO_INCLUDE_DIR)
+
+if(BPNN_PROTOZERO_INCLUDE_DIR AND NOT TARGET bpnn::onnx)
+  if(TARGET bpnn_io)  # as a subproject, whose parent must see it
+    add_library(bpnn::onnx INTERFACE IMPORTED GLOBAL)
+  else()
+    add_library(bpnn::onnx INTERFACE IMPORTED)
+  endif()
+  set_target_properties(bpnn::onnx PROPERTIES
+    INTERFACE_COMPILE_DEFINITIONS BPNN_HAS_ONNX
+    INTERFACE_INCLUDE_DIRECTORIES "${BPNN_PROTOZERO_INCLUDE_DIR}"
+    INTERFACE_LINK_LIBRARIES bpnn::io)
+endif()
+
+if("onnx" IN_LIST bpnn_FIND_COMPONENTS)
+  bpnn_find(nlohmann_json nlohmann-json3-dev nlohmann_json)
+  if(NOT TARGET bpnn::onnx)
+    string(APPEND bpnn_NOT_FOUND_MESSAGE
+      "bpnn::onnx needs protozero: install libprotozero-dev (Debian).\n")
+  endif()
+endif()
