@@ -1,0 +1,152 @@
+#pragma once
+
+#include <bpnn/core/checks.hpp>
+#include <bpnn/data/encode.hpp>
+#include <numeric>
+#include <optional>
+#include <span>
+
+namespace bpnn::detail {
+
+/// Row numbers, or positions in some other list.
+using Indices = std::vector<std::size_t>;
+
+inline Indices first_indices(std::size_t count) {
+  Indices indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+/// Refers to the rows of a `Dataset`, or to the caller's X and Y, so that fitting copies neither.
+struct DatasetView {
+  /// The inputs that one of the user's columns feeds.
+  struct ColumnSpan {
+    std::size_t first;
+    std::size_t categories;  // 0 for a number
+
+    std::size_t count() const { return std::max<std::size_t>(1, categories); }
+  };
+
+  const Schema* schema;
+  const double* x;
+  const double* y;
+  std::size_t rows;
+  std::size_t inputs;
+  std::size_t targets;  // columns of y: for classes 1, or one for each class if y is probabilities
+  std::span<const double> weights{};
+  std::span<const std::size_t> groups{};
+  std::span<const std::size_t> lines{};
+  Indices fitted = first_indices(outputs());  // the outputs that are being fitted together
+
+  bool has_classes() const { return !schema->classes.empty(); }
+  std::size_t outputs() const { return has_classes() ? schema->classes.size() : targets; }
+  const double* row(std::size_t r) const { return x + r * inputs; }
+  double weight(std::size_t r) const { return weights.empty() ? 1 : weights[r]; }
+  std::size_t class_of(std::size_t r) const { return static_cast<std::size_t>(y[r]); }
+
+  /// What a perfect model would give for this output. NaN if it is missing.
+  double target(std::size_t r, std::size_t output) const {
+    if (has_classes() && targets == 1) {
+      return class_of(r) == output ? 1 : 0;
+    }
+    return y[r * targets + output];
+  }
+
+  std::vector<ColumnSpan> columns() const {
+    std::vector<ColumnSpan> all;
+    for (std::size_t first = 0; first < inputs; first += all.back().count()) {
+      all.push_back(
+          {first, schema->inputs.empty() ? 0 : schema->inputs[all.size()].categories.size()});
+    }
+    return all;
+  }
+
+  std::string column_name(std::size_t column) const {
+    return schema->inputs.empty() ? text("input ", column) : schema->inputs[column].name;
+  }
+
+  std::string target_name(std::size_t target) const {
+    return schema->targets.empty() ? text("output ", target) : schema->targets[target];
+  }
+};
+
+/// X and Y of `fit(X, Y)` and the like. They are copied only if their form demands it.
+class BorrowedRows {
+ public:
+  /// `inputs` is the width that X must have, or 0 for any.
+  BorrowedRows(const Schema& schema, const Samples<double>& x, const Samples<double>& y,
+               std::size_t inputs = 0) {
+    const Shape shape = inputs > 1 ? x.shape() : x.shape().as_column();
+    if (shape.size() == 0) {
+      reject("X: expected rows of samples, got ", x.shape().describe());
+    }
+    check_inputs("X", shape, inputs > 0 ? inputs : shape.columns);
+    const std::size_t targets =
+        y.shape().rank == 1 && shape.rows > 1 ? 1 : std::max<std::size_t>(y.shape().columns, 1);
+    check_targets("Y", y.shape(), shape.rows, targets);
+    view_.emplace(DatasetView{&schema, x.read(x_storage_), y.read(y_storage_), shape.rows,
+                              shape.columns, targets});
+    check_finite("Y", view_->y, shape.rows, targets);
+  }
+  BorrowedRows(const BorrowedRows&) = delete;
+  BorrowedRows& operator=(const BorrowedRows&) = delete;
+
+  const DatasetView& view() const { return *view_; }
+
+ private:
+  std::vector<double> x_storage_;
+  std::vector<double> y_storage_;
+  std::optional<DatasetView> view_;
+};
+
+/// Checks the shapes of a `Dataset`, which the user may have built or changed.
+inline DatasetView view_of(const Dataset& data) {
+  const std::size_t rows = data.rows();
+  if (data.inputs.dimension() != 2 || data.inputs.size() == 0 || data.targets.dimension() == 0 ||
+      data.targets.size() == 0 || data.targets.shape()[0] != rows) {
+    reject("data: expected inputs of shape (rows, inputs) and targets of shape (rows, targets)");
+  }
+  for (const std::size_t size : {data.weights.size(), data.groups.size(), data.lines.size()}) {
+    if (size != 0 && size != rows) {
+      reject(
+          "data: expected weights, groups and lines to be empty or to have one entry for each "
+          "of the ",
+          rows, " rows, got ", size);
+    }
+  }
+  const std::size_t named = input_count(data.schema.inputs);
+  const std::size_t inputs = data.inputs.size() / rows;
+  const std::size_t targets = data.targets.size() / rows;
+  if ((named != 0 && named != inputs) || (!data.schema.classes.empty() && targets != 1) ||
+      (!data.schema.targets.empty() && data.schema.targets.size() != targets)) {
+    reject("data: its schema does not describe its ", inputs, " inputs and ", targets, " targets");
+  }
+  return {&data.schema, data.inputs.data(), data.targets.data(), rows,      inputs,
+          targets,      data.weights,       data.groups,         data.lines};
+}
+
+inline void check_values(const DatasetView& data) {
+  const auto classes = static_cast<double>(data.schema->classes.size());
+  for (std::size_t r = 0; r < data.rows; ++r) {
+    for (std::size_t i = 0; i < data.inputs; ++i) {
+      if (std::isinf(data.row(r)[i])) {
+        reject("X: expected finite numbers, or NaN for a missing value, got ", data.row(r)[i],
+               " at row ", r, ", column ", i, " (counting from 0)");
+      }
+    }
+    for (const double y : std::span(data.y + r * data.targets, data.targets)) {
+      if (classes > 0 && !(y >= 0 && y < classes && y == std::floor(y))) {
+        reject("Y: expected the position of a class, from 0 to ", classes - 1, ", got ", y,
+               " at row ", r);
+      }
+      if (std::isinf(y)) {
+        reject("Y: expected finite numbers, got ", y, " at row ", r);
+      }
+    }
+    if (!std::isfinite(data.weight(r)) || data.weight(r) < 0) {
+      reject("weights: expected finite numbers, zero or more, got ", data.weight(r), " at row ", r);
+    }
+  }
+}
+
+}  // namespace bpnn::detail

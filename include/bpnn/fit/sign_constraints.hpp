@@ -1,0 +1,69 @@
+#pragma once
+
+#include <bpnn/core/topology.hpp>
+#include <bpnn/model/encoder.hpp>
+
+// A network is monotonic in an input if its activation rises, the weights from that input have the
+// sign of its direction, and no later weight is negative (Archer and Wang, 1993). With an S-shaped
+// activation it can still be convex, concave or both, and the other inputs stay free.
+namespace bpnn::detail {
+
+/// The direction of each feature. Tables of a monotonic input rise, so they share its direction.
+/// With `tables_last`, their outputs follow all the direct features.
+inline std::vector<int> feature_directions(const Encoder& encoder,
+                                           const std::vector<int>& monotonic, bool tables_last) {
+  std::vector<int> directions;
+  std::vector<int> of_tables;
+  for (std::size_t i = 0; !monotonic.empty() && i < encoder.inputs.size(); ++i) {
+    const InputEncoding& encoding = encoder.inputs[i];
+    directions.push_back(monotonic[encoding.input]);
+    directions.insert(directions.end(), encoding.marks_gaps ? 1 : 0, 0);
+    std::vector<int>& list = tables_last ? of_tables : directions;
+    list.insert(list.end(), encoding.table.width, monotonic[encoding.input]);
+  }
+  directions.insert(directions.end(), of_tables.begin(), of_tables.end());
+  return directions;
+}
+
+/// The sign that each parameter must have, or 0 if it is free. Empty if there are no `directions`.
+/// For two classes, the first logit falls as the second rises.
+inline std::vector<int> parameter_signs(const Topology& topology,
+                                        const std::vector<int>& directions, bool classes) {
+  if (directions.empty()) {
+    return {};
+  }
+  std::vector<int> signs(topology.parameters());
+  for (const Layer& layer : topology.layout().layers()) {
+    for (std::size_t i = 0; i < layer.inputs; ++i) {
+      for (std::size_t j = 0; j < layer.outputs; ++j) {
+        signs[layer.weights + i * layer.outputs + j] =
+            (layer.first ? directions[i] : 1) * (classes && layer.last && j == 0 ? -1 : 1);
+      }
+    }
+  }
+  return signs;
+}
+
+/// Gives initial weights their signs. Those of one sign add up where random ones would cancel, so
+/// they must be smaller.
+template <class Real>
+void impose_signs(const Topology& topology, const std::vector<int>& signs, Real* parameters) {
+  for (const Layer& layer : topology.layout().layers()) {
+    const double factor = layer.first ? 1 : std::min(1.0, 2 / std::sqrt(layer.inputs));
+    for (std::size_t p = layer.weights; !signs.empty() && p < layer.biases; ++p) {
+      if (signs[p] != 0) {
+        parameters[p] = static_cast<Real>(signs[p] * factor * std::abs(parameters[p]));
+      }
+    }
+  }
+}
+
+/// The nearest parameters that have the signs.
+template <class Real>
+void project_on_signs(const std::vector<int>& signs, Real* parameters) {
+  for (std::size_t p = 0; p < signs.size(); ++p) {
+    parameters[p] = static_cast<Real>(signs[p]) * parameters[p] < 0 ? 0 : parameters[p];
+  }
+}
+
+}  // namespace bpnn::detail
