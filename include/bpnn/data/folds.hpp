@@ -1,128 +1,168 @@
 #pragma once
 
 #include <bpnn/core/random.hpp>
-#include <bpnn/data/scaling.hpp>
-#include <numeric>
+#include <bpnn/data/view.hpp>
+#include <tuple>
+#include <unordered_map>
 
 namespace bpnn::detail {
 
-/// The rows given to `fit`, in raw units. A classifier's targets are one-hot.
-struct RawData {
-  const double* x;
-  const double* y;
-  std::size_t rows;
-  std::size_t inputs;
-  std::size_t outputs;
-  bool classifier;
-
-  std::size_t class_of(std::size_t row) const {
-    const double* const targets = y + row * outputs;
-    return static_cast<std::size_t>(std::max_element(targets, targets + outputs) - targets);
-  }
-};
-
-/// Solvers see at most this many rows: their networks are too small to gain from more.
-inline constexpr std::size_t max_solver_rows = 10'000;
-
-/// Training rows in standard units, scaled by their own statistics alone.
-struct TrainingSet {
-  std::size_t rows;
-  Standardizer inputs;
-  Standardizer outputs;
-  std::vector<float> x;
-  std::vector<float> y;
-  std::vector<double> solver_x;
-  std::vector<double> solver_y;
-
-  /// `chosen` must be in random order, since solvers take only the first.
-  TrainingSet(const RawData& data, std::span<const std::size_t> chosen)
-      : rows(chosen.size()),
-        inputs(measure_scaling(data.x, data.inputs, chosen)),
-        outputs(data.classifier ? Standardizer::identity(data.outputs)
-                                : measure_scaling(data.y, data.outputs, chosen)),
-        x(standardized<float>(inputs, data.x, chosen)),
-        y(standardized<float>(outputs, data.y, chosen)),
-        solver_x(standardized<double>(inputs, data.x, chosen.first(solver_rows()))),
-        solver_y(standardized<double>(outputs, data.y, chosen.first(solver_rows()))) {}
-
-  std::size_t solver_rows() const { return std::min(rows, max_solver_rows); }
-};
-
-/// For each row, the first that is identical to it.
-inline std::vector<std::size_t> first_copies(const RawData& data) {
-  const auto compare = [&](std::size_t a, std::size_t b) {
-    for (const auto& [values, width] :
-         {std::pair(data.x, data.inputs), std::pair(data.y, data.outputs)}) {
-      for (std::size_t c = 0; c < width; ++c) {
-        if (values[a * width + c] != values[b * width + c]) {
-          return values[a * width + c] < values[b * width + c];
-        }
-      }
-    }
-    return false;
-  };
-  std::vector<std::size_t> sorted(data.rows);
-  std::iota(sorted.begin(), sorted.end(), 0);
-  std::vector<std::size_t> first = sorted;
-  std::ranges::stable_sort(sorted, compare);
-  for (std::size_t i = 1; i < sorted.size(); ++i) {
-    if (!compare(sorted[i - 1], sorted[i])) {
-      first[sorted[i]] = first[sorted[i - 1]];
-    }
-  }
-  return first;
-}
-
-/// Deals the rows into folds at random, each class evenly. Copies of a row stay together, or the
-/// held-out error would flatter networks that memorise.
+/// Splits the rows into folds at random, with each class spread evenly. Rows that are not
+/// independent form a cluster, which stays in one fold: the user's groups, or else rows with equal
+/// inputs, since a network that memorised a copy would look better than it is. Rows of weight zero
+/// are in no fold.
 class Folds {
  public:
-  Folds(const RawData& data, std::uint64_t seed) : order_(data.rows), fold_(data.rows) {
+  /// With fewer distinct rows than this, held-out errors are too erratic to choose much by.
+  static constexpr std::size_t few_rows = 20;
+  /// Each network then trains on 90% of the rows, and their mean is about as good as on all.
+  static constexpr std::size_t usual_folds = 10;
+  /// More rows in one fold would not measure its error usefully better.
+  static constexpr std::size_t max_fold_rows = 20'000;
+
+  Folds(const DatasetView& data, std::uint64_t seed, std::size_t folds = usual_folds)
+      : order_(data.rows), cluster_(data.rows) {
     Random(seed, ~std::uint64_t{0}).permutation(order_);
-    std::vector<std::size_t> first = first_copies(data);
-    std::vector<std::size_t> dealt;
-    std::ranges::copy_if(order_, std::back_inserter(dealt),
-                         [&](std::size_t row) { return first[row] == row; });
-    distinct_ = dealt.size();
-    if (distinct_ < few_rows) {  // so few kinds of row will recur in use too
-      dealt = order_;
-      std::iota(first.begin(), first.end(), 0);
+    std::erase_if(order_, [&](std::size_t row) { return data.weight(row) == 0; });
+    if (order_.size() < 3) {
+      reject("X: expected at least 3 rows of samples, got ", order_.size());
     }
-    if (data.classifier) {
-      std::ranges::stable_sort(dealt, {}, [&](std::size_t row) { return data.class_of(row); });
+    const Indices sizes = find_clusters(data);
+    if (sizes.size() < 2) {
+      reject("group: expected at least 2 groups, so that one can be held out, got 1");
     }
-    // Small data can least spare rows, and can best afford more folds.
-    const std::size_t usual = data.rows <= 500 ? 10 : std::max<std::size_t>(5, data.rows / 20'000);
-    const std::size_t parts = dealt.size() < few_rows ? dealt.size() : usual;
-    count_ = std::clamp<std::size_t>(4000 * parts / data.rows, 1, parts);
-    for (std::size_t i = 0; i < dealt.size(); ++i) {
-      fold_[dealt[i]] = i % parts;
-    }
-    for (std::size_t row = 0; row < data.rows; ++row) {
-      fold_[row] = fold_[first[row]];
-    }
+    const std::size_t parts =
+        sizes.size() < few_rows ? sizes.size() : std::max(folds, order_.size() / max_fold_rows);
+    assign(data, sizes, std::min(parts, sizes.size()));
   }
 
-  /// With fewer distinct rows, held-out errors are too erratic to choose by.
-  static constexpr std::size_t few_rows = 20;
-
   std::size_t distinct_rows() const { return distinct_; }
-  /// The folds worth holding out in turn: with many rows, a few tell enough.
-  std::size_t count() const { return count_; }
-  std::size_t fold_of(std::size_t row) const { return fold_[row]; }
-  const std::vector<std::size_t>& shuffled_rows() const { return order_; }
+  /// The folds that are held out in turn. With very many rows, that is only a few of them.
+  std::size_t count() const { return starts_.size() - 1; }
+  /// Every row that counts, in random order.
+  const Indices& shuffled_rows() const { return order_; }
+  /// For each row, a number that is the same throughout its cluster and otherwise random.
+  const Indices& clusters() const { return cluster_; }
 
-  std::vector<std::size_t> rows_outside(std::size_t fold) const {
-    std::vector<std::size_t> rows = order_;
-    std::erase_if(rows, [&](std::size_t row) { return fold_[row] == fold; });
+  /// The rows of the folds from `first` up to `end`, fold after fold.
+  std::span<const std::size_t> rows_in(std::size_t first, std::size_t end) const {
+    return std::span(held_).subspan(starts_[first], starts_[end] - starts_[first]);
+  }
+
+  /// In random order.
+  Indices rows_outside(std::size_t fold) const {
+    Indices rows = order_;
+    std::erase_if(rows, [&](std::size_t row) { return fold_[cluster_[row]] == fold; });
     return rows;
   }
 
  private:
-  std::vector<std::size_t> order_;
-  std::vector<std::size_t> fold_;
+  /// Whether all inputs are switches or categories, and the rows cover most of their combinations
+  /// several times over. New rows will then repeat these inputs, as held-out rows should.
+  bool covers_all_combinations(const DatasetView& data) const {
+    constexpr std::size_t max_levels = 12;
+    constexpr std::size_t min_repeats = 3;
+    if (order_.size() < min_repeats * distinct_) {
+      return false;
+    }
+    double combinations = 1;
+    for (const auto& [first, categories] : data.columns()) {
+      std::vector<double> levels;
+      for (std::size_t i = 0; categories == 0 && i < order_.size(); ++i) {
+        const double value = data.row(order_[i])[first];
+        if (!std::isnan(value) && std::ranges::count(levels, value) == 0) {
+          levels.push_back(value);
+        }
+        if (levels.size() > max_levels) {
+          return false;
+        }
+      }
+      combinations *= static_cast<double>(std::max({categories, levels.size(), std::size_t{1}}));
+    }
+    return combinations <= 2 * static_cast<double>(distinct_);
+  }
+
+  /// For each row, the first in random order with the same inputs.
+  Indices first_with_equal_inputs(const DatasetView& data) {
+    const auto less = [&](std::size_t a, std::size_t b) {
+      return std::lexicographical_compare(
+          data.row(a), data.row(a + 1), data.row(b), data.row(b + 1),
+          [](double p, double q) { return p < q || (std::isnan(q) && !std::isnan(p)); });
+    };
+    Indices sorted = order_;
+    std::stable_sort(sorted.begin(), sorted.end(), less);
+    Indices first(data.rows);
+    for (std::size_t i = 0; i < sorted.size(); ++i) {
+      const bool is_new = i == 0 || less(sorted[i - 1], sorted[i]);
+      first[sorted[i]] = is_new ? sorted[i] : first[sorted[i - 1]];
+      distinct_ += is_new ? 1 : 0;
+    }
+    return first;
+  }
+
+  /// Numbers the clusters in random order, and returns their sizes.
+  Indices find_clusters(const DatasetView& data) {
+    Indices leader = first_with_equal_inputs(data);
+    if (data.groups.empty()) {
+      const bool all_recur = distinct_ < few_rows || covers_all_combinations(data);
+      Indices copies(data.rows);
+      for (const std::size_t row : order_) {
+        ++copies[leader[row]];
+      }
+      for (const std::size_t row : order_) {
+        // Inputs that would fill a fold by themselves are sure to recur too.
+        const bool common = copies[leader[row]] > std::max(few_rows, order_.size() / usual_folds);
+        leader[row] = all_recur || common ? row : leader[row];
+      }
+    } else {
+      std::unordered_map<std::size_t, std::size_t> first_in_group;
+      for (const std::size_t row : order_) {
+        leader[row] = first_in_group.emplace(data.groups[row], row).first->second;
+      }
+    }
+    Indices sizes;
+    for (const std::size_t row : order_) {
+      if (leader[row] == row) {
+        cluster_[row] = sizes.size();
+        sizes.push_back(0);
+      }
+      ++sizes[cluster_[row] = cluster_[leader[row]]];
+    }
+    return sizes;
+  }
+
+  /// Gives each cluster, class by class and largest first, to the fold that has fewest rows.
+  void assign(const DatasetView& data, const Indices& sizes, std::size_t parts) {
+    Indices queue = first_indices(sizes.size());
+    fold_.resize(sizes.size());  // until it is filled, it holds each cluster's class
+    for (const std::size_t row : order_) {
+      fold_[cluster_[row]] = data.has_classes() ? data.class_of(row) : 0;
+    }
+    std::sort(queue.begin(), queue.end(), [&](std::size_t a, std::size_t b) {
+      return std::tuple(fold_[a], sizes[b], a) < std::tuple(fold_[b], sizes[a], b);
+    });
+    Indices loads(parts);
+    for (const std::size_t cluster : queue) {
+      fold_[cluster] = static_cast<std::size_t>(std::ranges::min_element(loads) - loads.begin());
+      loads[fold_[cluster]] += sizes[cluster];
+    }
+    // With many rows, networks differ less, so that averaging more of them gains less.
+    constexpr std::size_t rows_for_one_fold = 400'000;
+    constexpr std::size_t fewest = 2;
+    const std::size_t count = std::min(parts, std::max(fewest, rows_for_one_fold / order_.size()));
+    for (std::size_t fold = 0; fold < count; ++fold) {
+      std::ranges::copy_if(order_, std::back_inserter(held_),
+                           [&](std::size_t row) { return fold_[cluster_[row]] == fold; });
+      starts_.push_back(held_.size());
+    }
+  }
+
+  Indices order_;
+  Indices cluster_;  // of each row
+  Indices fold_;     // of each cluster
+  Indices held_;
+  Indices starts_{0};  // of each fold in held_
   std::size_t distinct_ = 0;
-  std::size_t count_ = 0;
 };
 
 }  // namespace bpnn::detail

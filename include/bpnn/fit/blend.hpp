@@ -1,52 +1,87 @@
 #pragma once
 
-#include <algorithm>
+#include <bpnn/fit/statistics.hpp>
 #include <bpnn/kernels/vectors.hpp>
-#include <numeric>
-#include <vector>
 
 namespace bpnn::detail {
 
-/// Shares that sum to 1 and give the least squared error, given each candidate's held-out misses.
-/// At most `limit` are above zero, and none is so small that its networks would be wasted.
-inline std::vector<double> blend(const std::vector<std::vector<double>>& misses,
-                                 std::size_t limit) {
-  const std::size_t count = misses.size();
-  std::vector<double> products;
-  for (const auto& a : misses) {
-    for (const auto& b : misses) {
-      products.push_back(inner<double>(a, b));
+/// Finds the shares, none negative and summing to 1, whose weighted mean of some candidates has the
+/// least squared error on held-out rows (stacked regression; Breiman, 1996).
+class Blender {
+ public:
+  /// Each candidate's residuals, on the same rows.
+  explicit Blender(const std::vector<std::vector<double>>& residuals) : count_(residuals.size()) {
+    for (const auto& a : residuals) {
+      for (const auto& b : residuals) {
+        products_.push_back(inner<double>(a, b));
+      }
     }
   }
-  const auto product = [&](std::size_t a, std::size_t b) { return products[a * count + b]; };
-  std::vector<std::size_t> used(count);
-  std::iota(used.begin(), used.end(), 0);
-  std::ranges::stable_sort(used, {}, [&](std::size_t c) { return product(c, c); });
 
-  for (;; used.pop_back()) {
-    std::vector<double> shares(count);
-    shares[used.front()] = 1;
-    // Moves the best amount from one candidate to another, pair by pair.
-    for (std::size_t turn = 0; turn < 100 * used.size() * used.size(); ++turn) {
-      const std::size_t from = used[turn % used.size()];
-      const std::size_t to = used[turn / used.size() % used.size()];
-      const double bend = product(to, to) - 2 * product(to, from) + product(from, from);
-      double gain = 0;
-      for (const std::size_t c : used) {
-        gain += shares[c] * (product(from, c) - product(to, c));
+  /// Leaves out each candidate whose loss would raise the squared error by under the share `gain`.
+  std::vector<double> shares(double gain) const {
+    std::vector<char> used(count_, 1);
+    std::vector<double> best = solve(used);
+    const double limit = error(best) * (1 + gain);
+    for (std::size_t left = count_; left > 1; --left) {
+      std::vector<std::vector<double>> without(count_);
+      std::vector<double> errors(count_, std::numeric_limits<double>::infinity());
+      for (std::size_t c = 0; c < count_; ++c) {
+        if (std::exchange(used[c], 0) != 0) {
+          errors[c] = error(without[c] = solve(used));
+          used[c] = 1;
+        }
       }
-      const double moved = bend > 0 ? std::clamp(gain / bend, -shares[to], shares[from]) : 0;
+      const std::size_t weakest = ranking(errors).front();
+      if (!(errors[weakest] <= limit)) {
+        break;
+      }
+      used[weakest] = 0;
+      best = without[weakest];
+    }
+    return best;
+  }
+
+ private:
+  double product(std::size_t a, std::size_t b) const { return products_[a * count_ + b]; }
+
+  double error(const std::vector<double>& shares) const {
+    double total = 0;
+    for (std::size_t i = 0; i < products_.size(); ++i) {
+      total += shares[i / count_] * shares[i % count_] * products_[i];
+    }
+    return total;
+  }
+
+  /// Coordinate descent: it moves the best amount from one candidate to another, pair by pair.
+  std::vector<double> solve(const std::vector<char>& used) const {
+    constexpr std::size_t sweeps = 30;
+    std::vector<double> shares(count_);
+    shares[std::ranges::find(used, 1) - used.begin()] = 1;
+    for (std::size_t turn = 0; turn < sweeps * count_ * count_; ++turn) {
+      const std::size_t from = turn % count_;
+      const std::size_t to = turn / count_ % count_;
+      const double curvature = product(to, to) - 2 * product(to, from) + product(from, from);
+      if (used[from] == 0 || used[to] == 0 || !(curvature > 0)) {
+        continue;
+      }
+      double slope = 0;
+      for (std::size_t c = 0; c < count_; ++c) {
+        slope += shares[c] * (product(from, c) - product(to, c));
+      }
+      const double moved = std::clamp(slope / curvature, -shares[to], shares[from]);
       shares[from] -= moved;
       shares[to] += moved;
     }
-    std::ranges::stable_sort(used, std::greater(), [&](std::size_t c) { return shares[c]; });
-    if (used.size() <= limit && shares[used.back()] >= 0.05) {
-      return shares;
-    }
+    return shares;
   }
-}
 
-/// Gives each candidate in the blend one network, and the rest to where they cut its variance most.
+  std::size_t count_;
+  std::vector<double> products_;
+};
+
+/// Gives each candidate with a share one network, and the rest of the `networks` to where they cut
+/// the blend's variance most.
 inline std::vector<std::size_t> allot(const std::vector<double>& shares,
                                       const std::vector<std::size_t>& most, std::size_t networks) {
   std::vector<std::size_t> counts(shares.size());
@@ -55,7 +90,9 @@ inline std::vector<std::size_t> allot(const std::vector<double>& shares,
     for (std::size_t c = 0; c < shares.size(); ++c) {
       const auto held = static_cast<double>(counts[c]);
       gains.push_back(counts[c] == most[c] ? 0
-                                           : shares[c] * shares[c] / (held * (held + 1) + 1e-9));
+                      : held == 0 && shares[c] > 0
+                          ? 1e9 + shares[c]
+                          : shares[c] * shares[c] / std::max(held * (held + 1), 1.0));
     }
     const auto best = std::ranges::max_element(gains);
     counts[best - gains.begin()] += *best > 0 ? 1 : 0;

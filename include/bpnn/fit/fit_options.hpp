@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace bpnn {
@@ -11,8 +12,8 @@ namespace bpnn {
 enum class Method {
   automatic,            ///< Tries those that suit the data, and weighs them by held-out error.
   levenberg_marquardt,  ///< With Bayesian regularisation. For regression with small networks.
-  lbfgs,                ///< With weight decay.
-  adam,                 ///< With decoupled weight decay. Any size.
+  lbfgs,                ///< A quasi-Newton method, for small networks.
+  adam,                 ///< Mini-batch gradient descent with early stopping. Any size.
 };
 
 /// Overrides for the choices of `fit` and `fit_classifier`. The activation is their template
@@ -20,15 +21,24 @@ enum class Method {
 struct FitOptions {
   /// The widths of the hidden layers only. An empty vector gives a linear model.
   std::optional<std::vector<std::size_t>> layers{};
-  Method method = Method::automatic;     ///< Naming one also saves the time of trying the others.
-  std::optional<double> weight_decay{};  ///< In place of each method's own regularisation.
-  std::size_t networks = 6;              ///< The most to average. 1 gives the smallest model.
-  std::uint64_t seed = 0;                ///< The same seed gives the same model.
-  std::size_t threads = 0;               ///< 0 uses every core. The model does not depend on it.
+  Method method = Method::automatic;  ///< Naming one also saves the time of trying the others.
+  /// An L2 penalty in place of each method's own regularisation. As in `TrainOptions`, it adds this
+  /// times half the sum of squared weights to the mean loss, which is on standardised data.
+  std::optional<double> weight_decay{};
+  std::size_t networks = 40;  ///< The most to average. With 1, it is trained on all rows.
+  std::uint64_t seed = 0;     ///< The same seed gives the same model.
+  std::size_t threads = 0;    ///< 0 uses every core. The model does not depend on it.
   /// Seconds, roughly; 0 for no limit. If it cuts training short, the model depends on the timing.
   double time_budget = 0;
   /// Called with the share that is done, by one thread at a time. `Progress()` shows a bar.
   std::function<void(double)> progress{};
+  /// The most numbers that the model may store, as `Model::parameter_count` counts; 0 for no limit.
+  std::size_t max_parameters = 0;
+  /// For each input or each column: +1 if the outputs may only rise with it, -1 if only fall, or 0.
+  /// For two classes it constrains the probability of the second.
+  std::vector<int> monotonic{};
+  std::vector<std::string> increasing{};  ///< Columns that are +1 in `monotonic`, by name.
+  std::vector<std::string> decreasing{};  ///< Columns that are -1 in `monotonic`, by name.
 };
 
 }  // namespace bpnn

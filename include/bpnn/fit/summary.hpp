@@ -1,48 +1,62 @@
 #pragma once
 
-#include <bpnn/core/errors.hpp>
-#include <bpnn/core/xtensor.hpp>
-#include <cmath>
-#include <ostream>
-#include <string>
-#include <vector>
+#include <bpnn/fit/shuffling.hpp>
+#include <bpnn/model/model.hpp>
 
 namespace bpnn {
 
-/// What `fit` chose, and how well it does. Every error is from rows that were not trained on: the
-/// RMSE over all outputs in raw units or, for a classifier, the share of wrong labels. They come
-/// from single networks that saw only part of the data, so the final model tends to do better.
+/// What `fit` chose, and how well it does. Every error comes from cross-validation: each row is
+/// predicted by networks that did not train on it. The model averages more networks than any row
+/// had, so it tends to do a little better.
 struct FitSummary {
   /// One kind of network that was tried.
   struct Candidate {
     std::string description;   ///< Its layers, activation and method.
-    double error = 0;          ///< By itself.
+    double error = 0;          ///< By itself, on the folds that it ran.
     double share = 0;          ///< Its weight in the model; 0 if it was left out.
     std::size_t networks = 0;  ///< How many of this kind the model holds.
+    std::size_t folds = 0;     ///< That it ran: fewer than others if it fell behind.
   };
 
-  double error = 0;                   ///< Of the chosen blend.
-  double linear_error = 0;            ///< Of least squares, or of logistic regression.
+  /// The RMSE over all targets in raw units or, for a classifier, the share of wrong labels.
+  double error = 0;
+  double linear_error = 0;            ///< The same for ridge, or logistic, regression.
   bool classifier = false;            ///< Which kind of error these are.
   std::size_t rows = 0;               ///< That were given.
   std::vector<Candidate> candidates;  ///< All that were tried.
   /// The rows behind the errors, rising: all of them, unless the data is large.
   std::vector<std::size_t> held_out_rows;
   Array<double> held_out_predictions;  ///< (held-out rows, outputs).
+  Evaluation held_out;                 ///< The errors in full, for each target.
+  Importance importance;               ///< Of each column, on held-out rows.
+  std::size_t parameters = 0;          ///< The model's `parameter_count()`.
+  std::vector<std::string> notices;    ///< What was decided or noticed about the data.
 
   /// A few lines for people to read.
   std::string text() const {
+    constexpr std::size_t leading_columns = 5;
     const auto show = [&](double value) {
-      return classifier ? detail::text(std::round(1e4 * value) / 100, '%') : detail::text(value);
+      return classifier ? detail::percent(value) : detail::text(value);
     };
-    std::string lines = detail::text("held-out ", classifier ? "error rate " : "RMSE ", show(error),
-                                     " (linear fit ", show(linear_error), ") on ",
-                                     held_out_rows.size(), " of ", rows, " rows");
+    std::string used;
+    std::size_t networks = 0;
     for (const Candidate& tried : candidates) {
-      lines += detail::text("\n  ", tried.description, ": ", show(tried.error), "; ");
-      lines += tried.networks == 0 ? "not used"
-                                   : detail::text(std::round(100 * tried.share),
-                                                  "% of the model, networks: ", tried.networks);
+      networks += tried.networks;
+      if (tried.networks > 0) {
+        used += detail::text("\n  ", std::round(100 * tried.share), "% is ", tried.networks, " × ",
+                             tried.description, " (alone ", show(tried.error), ')');
+      }
+    }
+    std::string lines = detail::text(
+        "held-out ", classifier ? "error rate " : "RMSE ", show(error), " (linear fit ",
+        show(linear_error), ") on ", held_out_rows.size(), " of ", rows, " rows\n", held_out,
+        "\nthe model has ", parameters, " parameters in ", networks,
+        networks == 1 ? " network" : " networks", "; candidates tried: ", candidates.size(), used);
+    if (importance.columns.size() > 1) {
+      lines += '\n' + importance.text(leading_columns);
+    }
+    for (const std::string& notice : notices) {
+      lines += "\nnote: " + notice;
     }
     return lines;
   }
@@ -52,5 +66,11 @@ struct FitSummary {
 inline std::ostream& operator<<(std::ostream& out, const FitSummary& summary) {
   return out << summary.text();
 }
+
+/// The result of `fit`: `auto [model, summary] = bpnn::fit(X, Y);`
+struct Fit {
+  Model model;         ///< Ready to predict.
+  FitSummary summary;  ///< Printable.
+};
 
 }  // namespace bpnn

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <bpnn/data/view.hpp>
+#include <bpnn/fit/fit_options.hpp>
+#include <bpnn/model/validation.hpp>
+
+namespace bpnn::detail {
+
+inline std::size_t find_input_column(const Schema& schema, const std::string& name) {
+  const std::vector<std::string> names = column_names(schema.inputs);
+  const std::size_t column = Spellings(names).find(name);
+  if (column >= Spellings::several) {
+    reject("monotonic: no input is named ", in_quotes(name),
+           names.empty() ? "; for arrays, give the directions in .monotonic"
+                         : "; the inputs are " + quoted_list(names));
+  }
+  return column;
+}
+
+/// A direction for each input, from `monotonic`, `increasing` and `decreasing`. Empty if all are 0.
+inline std::vector<int> directions_of(const DatasetView& data, const FitOptions& options) {
+  const auto columns = data.columns();
+  std::vector<int> directions = options.monotonic;
+  if (directions.size() == columns.size()) {
+    directions.clear();
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      directions.insert(directions.end(), columns[c].count(), options.monotonic[c]);
+    }
+  }
+  validate_directions(directions, data.inputs);
+  directions.resize(data.inputs);
+  for (const auto& [names, direction] :
+       {std::pair(&options.increasing, 1), std::pair(&options.decreasing, -1)}) {
+    for (const std::string& name : *names) {
+      int& entry = directions[columns[find_input_column(*data.schema, name)].first];
+      if (entry == -direction) {
+        reject("monotonic: \"", name, "\" cannot be both increasing and decreasing");
+      }
+      entry = direction;
+    }
+  }
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    const auto inputs = std::span(directions).subspan(columns[c].first, columns[c].categories);
+    if (std::ranges::count(inputs, 0) < std::ssize(inputs)) {
+      reject("monotonic: \"", data.column_name(c),
+             "\" holds categories, which have no order; code them as numbers to constrain them");
+    }
+  }
+  if (std::ranges::count(directions, 0) == std::ssize(directions)) {
+    return {};
+  }
+  if (data.schema->classes.size() > 2) {
+    reject("monotonic: expected numeric targets or two classes, since ", data.outputs(),
+           " classes have no order in which to rise");
+  }
+  return directions;
+}
+
+/// The options, with `monotonic` holding all the directions.
+inline FitOptions checked_options(const DatasetView& data, FitOptions options) {
+  require_count("networks", options.networks, max_networks);
+  require_non_negative("time_budget", options.time_budget);
+  require_non_negative("weight_decay", options.weight_decay.value_or(0));
+  if (options.method == Method::levenberg_marquardt && data.has_classes()) {
+    reject("method: levenberg_marquardt is for regression; classifiers take lbfgs or adam");
+  }
+  if (data.has_classes() && (data.outputs() < 2 || data.outputs() > max_classes)) {
+    reject("labels: expected 2 to ", max_classes, " classes, got ", data.outputs());
+  }
+  options.monotonic = directions_of(data, options);
+  return options;
+}
+
+}  // namespace bpnn::detail

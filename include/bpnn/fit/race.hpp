@@ -1,0 +1,242 @@
+#pragma once
+
+#include <bpnn/fit/blend.hpp>
+#include <bpnn/fit/cross_validation.hpp>
+#include <bpnn/fit/residuals.hpp>
+#include <deque>
+
+namespace bpnn::detail {
+
+/// Cross-validates candidates a few folds at a time, and drops those that are clearly behind
+/// (racing; Maron and Moore, 1994). Each target has its own field of contenders. Unless there is a
+/// time limit, only held-out errors decide what runs.
+class Race {
+ public:
+  Race(const CrossValidation& validation, std::vector<Candidate> candidates)
+      : validation_(validation), fields_(Residuals::targets(validation.data())) {
+    for (std::size_t t = 0; t < fields_.size(); ++t) {
+      fields_[t].residuals.emplace(validation.data(), folds().rows_in(0, folds().count()), t);
+    }
+    for (Candidate& candidate : candidates) {
+      enter(std::move(candidate));
+    }
+  }
+
+  /// Runs up to `most_folds`, or as many as there is time for.
+  void run(std::size_t most_folds, const Stopwatch& clock, const ProgressRange& progress) {
+    // The first round must finish whatever the time, so it may have most of it.
+    constexpr double first_share = 0.7;
+    advance(std::min(first_round(), most_folds), first_share * clock.seconds_left(),
+            progress.part(0, 0.3));
+    if (enter_refinements(clock)) {
+      advance(done_, first_share * clock.seconds_left(), progress.part(0.3, 0.4));
+    }
+    const std::size_t first = done_;
+    const auto share_at = [&](std::size_t count) {
+      return 0.4 +
+             0.6 * static_cast<double>(count - first) / static_cast<double>(most_folds - first);
+    };
+    while (done_ < most_folds) {
+      std::size_t end = 3 * done_ > most_folds ? most_folds : 2 * done_;
+      while (end > done_ && !has_time(clock, end - done_)) {
+        --end;
+      }
+      if (end == done_) {
+        break;
+      }
+      advance(end, clock.seconds_left(), progress.part(share_at(done_), share_at(end)));
+    }
+  }
+
+  std::size_t folds_done() const { return done_; }
+  std::deque<Trial>& trials() { return trials_; }
+  /// The trials that are still in the running for a target, best first.
+  const Indices& contenders(std::size_t target) const { return fields_[target].contenders; }
+  const Residuals& residuals(std::size_t target) const { return *fields_[target].residuals; }
+
+  /// The blend of these trials for one target, as a share for every trial.
+  std::vector<double> blend(std::size_t target, const Indices& among, double least_gain) const {
+    std::vector<std::vector<double>> residuals;
+    for (const std::size_t c : among) {
+      residuals.push_back(
+          this->residuals(target).of(trials_[c].predictions, is_relative(target, among)));
+    }
+    const std::vector<double> blended = Blender(residuals).shares(least_gain);
+    std::vector<double> shares(trials_.size());
+    for (std::size_t i = 0; i < among.size(); ++i) {
+      shares[among[i]] = blended[i];
+    }
+    return shares;
+  }
+
+ private:
+  struct Field {
+    std::optional<Residuals> residuals;
+    Indices contenders;
+    bool relative = false;  // its errors have proved to be proportional to its size
+  };
+
+  /// A paired t statistic above this is no accident.
+  static constexpr double clear_difference = 2;
+
+  const Folds& folds() const { return validation_.folds(); }
+
+  bool is_logarithmic(std::size_t trial, std::size_t target) const {
+    return std::ranges::count(trials_[trial].candidate.log_outputs,
+                              validation_.data().fitted[target]) > 0;
+  }
+
+  bool is_relative(std::size_t target, const Indices& among) const {
+    return fields_[target].relative &&
+           std::ranges::all_of(among, [&](std::size_t c) { return is_logarithmic(c, target); });
+  }
+
+  void enter(Candidate candidate) {
+    trials_.push_back({std::move(candidate)});
+    for (std::size_t t = 0; t < fields_.size() && trials_.back().candidate.usable; ++t) {
+      if (!fields_[t].relative || is_logarithmic(trials_.size() - 1, t)) {
+        fields_[t].contenders.push_back(trials_.size() - 1);
+      }
+    }
+  }
+
+  bool enter_refinements(const Stopwatch& clock) {
+    const std::size_t before = trials_.size();
+    for (std::size_t t = 0; t < fields_.size() && has_time(clock, 2 * done_); ++t) {
+      for (Candidate& refinement :
+           std::exchange(trials_[contenders(t).front()].candidate.refinements, {})) {
+        enter(std::move(refinement));
+      }
+    }
+    return trials_.size() > before;
+  }
+
+  /// Enough folds for a first comparison.
+  std::size_t first_round() const {
+    const std::size_t rows = folds().shuffled_rows().size();
+    return rows < 100 ? folds().count() : rows < 400 ? 3 : rows < 4000 ? 2 : 1;
+  }
+
+  std::vector<Trial*> running() {
+    constexpr std::size_t rows_to_report = 1000;
+    std::vector<Trial*> list;
+    for (std::size_t c = 0; c < trials_.size(); ++c) {
+      const bool contends = std::ranges::any_of(
+          fields_, [&](const Field& field) { return std::ranges::count(field.contenders, c) > 0; });
+      if (contends || (trials_[c].candidate.reference && !trials_[c].diverged &&
+                       folds().rows_in(0, done_).size() < rows_to_report)) {
+        list.push_back(&trials_[c]);
+      }
+    }
+    return list;
+  }
+
+  bool has_time(const Stopwatch& clock, std::size_t more_folds) {
+    double sum = 0;
+    double longest = 0;
+    for (const Trial* trial : running()) {
+      sum += trial->seconds * static_cast<double>(more_folds);
+      longest = std::max(longest, trial->seconds);
+    }
+    return !clock.is_limited() ||
+           std::max(longest, sum / static_cast<double>(validation_.threads())) <
+               clock.seconds_left();
+  }
+
+  void advance(std::size_t end, double seconds, const ProgressRange& progress) {
+    validation_.extend(running(), end, seconds, progress);
+    done_ = end;
+    for (std::size_t t = 0; t < fields_.size(); ++t) {
+      std::erase_if(fields_[t].contenders, [&](std::size_t c) { return trials_[c].diverged; });
+      if (fields_[t].contenders.empty() && !recall_others(t)) {
+        throw std::runtime_error(
+            "bpnn: fit: training diverged for every candidate; try the default activation, layers "
+            "and method");
+      }
+    }
+    if (!running().empty() && std::ranges::any_of(running(), [&](const Trial* trial) {
+          return trial->folds.size() < end;
+        })) {
+      advance(end, seconds, progress.part(1, 1));
+      return;
+    }
+    for (std::size_t t = 0; t < fields_.size(); ++t) {
+      choose_scale(t);
+      drop_stragglers(t);
+    }
+  }
+
+  /// If the leaders diverge late, those that they had beaten come back.
+  bool recall_others(std::size_t target) {
+    fields_[target].relative = false;
+    for (std::size_t c = 0; c < trials_.size(); ++c) {
+      if (trials_[c].candidate.usable && !trials_[c].diverged) {
+        fields_[target].contenders.push_back(c);
+      }
+    }
+    return !contenders(target).empty();
+  }
+
+  void sort_contenders(std::size_t target) {
+    Field& field = fields_[target];
+    std::vector<double> losses;
+    for (const std::size_t c : field.contenders) {
+      losses.push_back(field.residuals->mean_loss(trials_[c].predictions, field.relative));
+    }
+    field.contenders = gathered(field.contenders.data(), 1, ranking(losses));
+  }
+
+  /// Squared error sees only the largest values of a target that spans decades. If errors are far
+  /// likelier to be relative, and fitting them so costs nothing clear, it keeps to the log scale.
+  void choose_scale(std::size_t target) {
+    const double clear_advantage = 0.5;
+    sort_contenders(target);
+    Field& field = fields_[target];
+    const auto logarithmic = [&](std::size_t c) { return is_logarithmic(c, target); };
+    const auto best_log = std::ranges::find_if(field.contenders, logarithmic);
+    const auto best_raw = std::ranges::find_if_not(field.contenders, logarithmic);
+    if (best_log == field.contenders.end() || best_raw == field.contenders.end()) {
+      return;
+    }
+    const std::vector<double>& by_log = trials_[*best_log].predictions;
+    const std::vector<double>& by_raw = trials_[*best_raw].predictions;
+    const double advantage = field.residuals->log_scale_advantage(by_log, by_raw);
+    const double cost = paired_t(field.residuals->losses(by_log), field.residuals->losses(by_raw));
+    if (advantage > clear_advantage && cost < std::min(clear_difference, 2 * advantage)) {
+      field.relative = true;
+      std::erase_if(field.contenders, std::not_fn(logarithmic));
+      sort_contenders(target);
+    }
+  }
+
+  /// A contender stays if it helps the blend, or if it is among the best and could still win.
+  void drop_stragglers(std::size_t target) {
+    const double helpful_gain = 0.01;
+    const double hopeless_ratio = 2;
+    const std::size_t most_hopefuls = done_ <= first_round() ? 3 : 2;
+    Field& field = fields_[target];
+    const std::vector<double> shares = blend(target, field.contenders, helpful_gain);
+    const std::vector<double>& leader = trials_[field.contenders.front()].predictions;
+    const Residuals& judge = *field.residuals;
+    Indices kept;
+    for (const std::size_t c : field.contenders) {
+      const std::vector<double>& own = trials_[c].predictions;
+      const bool hopeful = kept.size() < most_hopefuls &&
+                           judge.mean_loss(own, field.relative) <
+                               hopeless_ratio * judge.mean_loss(leader, field.relative) &&
+                           paired_t(judge.losses(own, field.relative),
+                                    judge.losses(leader, field.relative)) < clear_difference;
+      if (kept.empty() || shares[c] > 0 || hopeful || done_ == folds().count()) {
+        kept.push_back(c);
+      }
+    }
+    field.contenders = std::move(kept);
+  }
+
+  const CrossValidation& validation_;
+  std::deque<Trial> trials_;
+  std::vector<Field> fields_;  // for each target
+  std::size_t done_ = 0;
+};
+
+}  // namespace bpnn::detail
