@@ -8,6 +8,8 @@
 /// Backpropagation networks. bpnn/bpnn.hpp includes everything but bpnn/io/.
 
 #include <bpnn/fit/fit.hpp>
+#include <bpnn/fit/partial_dependence.hpp>
+#include <bpnn/fit/refit.hpp>
 #include <bpnn/network/network.hpp>
 #include <bpnn/optimizers/adam.hpp>
 #include <bpnn/optimizers/lbfgs.hpp>
