@@ -3,16 +3,23 @@
 #include <bpnn/core/scratch.hpp>
 #include <bpnn/network/batch_pass.hpp>
 #include <bpnn/network/sample_pass.hpp>
+#include <bpnn/network/shallow_layouts.hpp>
 
 namespace bpnn::detail {
 
-/// Writes the outputs for one sample. `memory` is that of a `SamplePass`.
+/// Writes the outputs for one sample, unless `out` is null. `memory` is that of a `SamplePass`.
 template <class Activation, class Loss, class Real>
 BPNN_INLINE void forward_sample(const Layout& layout, const Real* parameters, const Loss& loss,
                                 const Real* x, Real* memory, Real* out) {
   dispatch<Real>([=, &layout, &loss]<class V>() BPNN_INLINE_LAMBDA {
-    const SamplePass<Activation, AcrossUnits<Real, V>> pass(layout, parameters, memory);
-    copy_few(pass.forward(loss, x).data, layout.outputs(), out);
+    with_fastest_layout<Real>(layout, [&]<class Fastest>(
+                                          const Fastest& fastest) BPNN_INLINE_LAMBDA {
+      const SamplePass<Activation, AcrossUnits<Real, V>, Fastest> pass(fastest, parameters, memory);
+      const Real* const y = pass.forward(loss, x).data;
+      if (out != nullptr) {
+        copy_few(y, fastest.outputs(), out);
+      }
+    });
   });
 }
 

@@ -8,31 +8,38 @@
 namespace bpnn::detail {
 
 /// Backpropagation for one sample, on memory that the caller provides. `Mode` chooses between one
-/// network and one in each lane. `Shape` is a `Layout`, or a stand-in that the compiler can see
+/// network and one in each lane. `AnyLayout` is a `Layout`, or a stand-in that the compiler can see
 /// through. Every layer's outputs and deltas are kept zero from its width to the end of the pack.
-template <class Activation, class Mode, class Shape = Layout>
+template <class Activation, class Mode, class AnyLayout = Layout>
 class SamplePass {
  public:
   using Real = typename Mode::Real;
   using Cell = typename Mode::Cell;
   using Wide = typename Mode::Wide;
 
-  static std::size_t forward_memory_size(const Shape& shape) {
-    return 2 * shape.slots() * lanes<Cell>;
+  static std::size_t forward_memory_size(const AnyLayout& layout) {
+    return 2 * layout.slots() * lanes<Cell>;
   }
-  static std::size_t memory_size(const Shape& shape) { return 3 * shape.slots() * lanes<Cell>; }
+  static std::size_t memory_size(const AnyLayout& layout) {
+    return 3 * layout.slots() * lanes<Cell>;
+  }
 
-  BPNN_INLINE SamplePass(const Shape& shape, const Real* parameters, Real* memory)
-      : shape_(shape),
+  BPNN_INLINE SamplePass(const AnyLayout& layout, const Real* parameters, Real* memory)
+      : layout_(layout),
         parameters_{parameters},
         sums_{memory},
-        outputs_(sums_ + shape.slots()),
-        deltas_(outputs_ + shape.slots()) {}
+        outputs_(sums_ + layout.slots()),
+        deltas_(outputs_ + layout.slots()) {}
 
   /// Returns the network's outputs.
   template <class Loss>
   BPNN_INLINE Cells<Mode> forward(const Loss& loss, const Real* x) const {
-    shape_.forwards([&](const Layer& layer) BPNN_INLINE_LAMBDA {
+    layout_.forwards([&](const Layer& layer) BPNN_INLINE_LAMBDA {
+      const auto activate_at = [&](std::size_t j, const Wide& z) BPNN_INLINE_LAMBDA {
+        if (!layer.last) {
+          outputs_.set_pack(layer.slot + j, Mode::trim(activate<Activation>(z), layer.outputs - j));
+        }
+      };
       const auto weights = parameters_ + layer.weights;
       if (layer.is_dot_product()) {
         const Cell z = dot(Mode::trim(parameters_.pack(layer.biases), 1), weights,
@@ -42,21 +49,23 @@ class SamplePass {
           return;
         }
         sums_.set_pack(layer.slot, Wide(z));
-      } else if constexpr (std::same_as<Shape, Layout> && Mode::width > 1) {
+      } else if constexpr (std::same_as<AnyLayout, Layout> && Mode::width > 1) {
         multiply_row<Wide>(inputs_of(layer, x).data, layer.inputs, {weights.data, layer.stride},
                            parameters_.at(layer.biases), layer.outputs, sums_.at(layer.slot));
       } else {
         for (std::size_t j = 0; j < layer.outputs; j += Mode::width) {
-          sums_.set_pack(layer.slot + j, add_rows(parameters_.pack(layer.biases + j), weights + j,
-                                                  layer.stride, inputs_of(layer, x), layer.inputs));
+          const Wide z = add_rows(parameters_.pack(layer.biases + j), weights + j, layer.stride,
+                                  inputs_of(layer, x), layer.inputs);
+          sums_.set_pack(layer.slot + j, z);
+          activate_at(j, z);
         }
+        return;
       }
       for (std::size_t j = 0; !layer.last && j < layer.outputs; j += Mode::width) {
-        const Wide y = activate<Activation>(sums_.pack(layer.slot + j));
-        outputs_.set_pack(layer.slot + j, Mode::trim(y, layer.outputs - j));
+        activate_at(j, sums_.pack(layer.slot + j));
       }
     });
-    const Layer& last = shape_.back();
+    const Layer& last = layout_.back();
     activate_outputs(loss, sums_ + last.slot, outputs_ + last.slot, last.outputs);
     return outputs_ + last.slot;
   }
@@ -64,7 +73,7 @@ class SamplePass {
   /// Sets the last layer's deltas, and returns the loss. Both are multiplied by `scale`.
   template <class Loss>
   BPNN_INLINE Cell score(const Loss& loss, const Real* targets, Cell scale) const {
-    const Layer& last = shape_.back();
+    const Layer& last = layout_.back();
     const auto deltas = output_deltas();
     const Cell total = score_outputs(loss, sums_ + last.slot, outputs_ + last.slot,
                                      ConstCells<Mode>{targets}, deltas, last.outputs);
@@ -77,17 +86,17 @@ class SamplePass {
   /// Sets the last layer's deltas from the derivatives of a loss by the outputs.
   template <class Loss>
   BPNN_INLINE void chain(const Loss& loss, const Real* slopes) const {
-    const Layer& last = shape_.back();
+    const Layer& last = layout_.back();
     chain_outputs(loss, sums_ + last.slot, outputs_ + last.slot, ConstCells<Mode>{slopes},
                   output_deltas(), last.outputs);
   }
 
-  BPNN_INLINE Cells<Mode> output_deltas() const { return deltas_ + shape_.back().slot; }
+  BPNN_INLINE Cells<Mode> output_deltas() const { return deltas_ + layout_.back().slot; }
   BPNN_INLINE Cells<Mode> first_deltas() const { return deltas_; }
 
   /// Carries the last layer's deltas back through the hidden layers.
   BPNN_INLINE void backward() const {
-    shape_.backwards([&](const Layer& layer) BPNN_INLINE_LAMBDA {
+    layout_.backwards([&](const Layer& layer) BPNN_INLINE_LAMBDA {
       const auto weights = parameters_ + layer.weights;
       const auto above = deltas_ + layer.slot;
       const auto below = deltas_ + layer.input_slot;
@@ -116,7 +125,7 @@ class SamplePass {
   /// row are zero, so in a packed layout the next call covers them.
   template <class Use>
   BPNN_INLINE void gradient(const Real* x, Use use) const {
-    shape_.forwards([&](const Layer& layer) BPNN_INLINE_LAMBDA {
+    layout_.forwards([&](const Layer& layer) BPNN_INLINE_LAMBDA {
       const auto deltas = deltas_ + layer.slot;
       const auto inputs = inputs_of(layer, x);
       if (layer.is_dot_product()) {
@@ -141,7 +150,7 @@ class SamplePass {
 
   /// After `backward`, writes the derivatives of the loss by the network's inputs.
   BPNN_INLINE void input_gradient(Real* out) const {
-    const Layer& first = shape_.layers().front();
+    const Layer& first = layout_.layers().front();
     for (std::size_t i = 0; i < first.inputs; ++i) {
       out[i] = dot(Wide(0), parameters_ + i * first.stride, deltas_, first.outputs);
     }
@@ -152,7 +161,7 @@ class SamplePass {
     return {layer.first ? x : outputs_.at(layer.input_slot)};
   }
 
-  const Shape& shape_;
+  const AnyLayout& layout_;
   ConstCells<Mode> parameters_;
   Cells<Mode> sums_;
   Cells<Mode> outputs_;

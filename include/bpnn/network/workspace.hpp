@@ -37,8 +37,11 @@ class Workspace {
     if (rows.count > 1 || gradient == nullptr) {
       return run_blocks(parameters, rows, Feedback::targets, block_rows, false, gradient, nullptr);
     }
-    sample_pass(parameters).forward(loss_, rows.inputs);
-    return backward_sample(parameters, rows, Feedback::targets, gradient);
+    forward_sample<Activation, Loss, Real>(layout_, parameters, loss_, rows.inputs, memory_.data(),
+                                           nullptr);
+    return backward_sample(parameters, rows.inputs, rows.targets,
+                           rows.weights == nullptr ? 1 : *rows.weights, Feedback::targets,
+                           gradient);
   }
 
   /// Writes the outputs, and keeps what `backward` needs.
@@ -57,7 +60,7 @@ class Workspace {
   BPNN_INLINE double backward(const Real* parameters, const Rows<Real>& rows, Feedback feedback,
                               Real* gradient) {
     if (rows.count == 1) {
-      return backward_sample(parameters, rows, feedback, gradient);
+      return backward_sample(parameters, rows.inputs, rows.targets, 1, feedback, gradient);
     }
     if (is_kept(rows.count)) {
       return run_blocks(parameters, rows, feedback, rows.count, true, gradient, nullptr);
@@ -70,7 +73,7 @@ class Workspace {
   /// After `backward`, writes the derivatives of each row's own loss by its inputs `x`.
   void input_gradient(const Real* parameters, const Real* x, std::size_t rows, Real* out) {
     if (rows == 1) {
-      sample_pass(parameters).input_gradient(out);
+      Pass(layout_, parameters, memory_.data()).input_gradient(out);
     } else if (is_kept(rows)) {
       batch_.input_gradient(layout_, parameters, static_cast<Real>(rows), out);
     } else {
@@ -89,23 +92,23 @@ class Workspace {
     return rows <= 2 * block_rows || rows <= most_values / layout_.units();
   }
 
-  BPNN_INLINE Pass sample_pass(const Real* parameters) {
-    return {layout_, parameters, memory_.data()};
-  }
-
-  BPNN_INLINE double backward_sample(const Real* parameters, const Rows<Real>& row,
-                                     Feedback feedback, Real* gradient) {
-    const Pass pass = sample_pass(parameters);
-    Real loss = 0;
-    if (feedback == Feedback::targets) {
-      loss = pass.score(loss_, row.targets, row.weights == nullptr ? 1 : *row.weights);
-    } else {
-      pass.chain(loss_, row.targets);
-    }
-    pass.backward();
-    pass.gradient(row.inputs, [=](std::size_t at, const Pack<Real>& part)
-                                  BPNN_INLINE_LAMBDA { store_at(gradient + at, part); });
-    return loss;
+  BPNN_NOINLINE double backward_sample(const Real* parameters, const Real* x, const Real* values,
+                                       Real weight, Feedback feedback, Real* gradient) {
+    const auto run = [&]<class Fastest>(const Fastest& fastest) BPNN_INLINE_LAMBDA {
+      const SamplePass<Activation, AcrossUnits<Real>, Fastest> pass(fastest, parameters,
+                                                                    memory_.data());
+      Real loss = 0;
+      if (feedback == Feedback::targets) {
+        loss = pass.score(loss_, values, weight);
+      } else {
+        pass.chain(loss_, values);
+      }
+      pass.backward();
+      pass.gradient(x, [=](std::size_t at, const Pack<Real>& part)
+                           BPNN_INLINE_LAMBDA { store_at(gradient + at, part); });
+      return loss;
+    };
+    return with_fastest_layout<Real>(layout_, run);
   }
 
   /// Returns the mean loss, and sets whichever of the two gradients is not null.

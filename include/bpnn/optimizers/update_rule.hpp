@@ -66,7 +66,7 @@ BPNN_INLINE void update_at(const Function& function, Lane<V>* weight, const V& g
 }
 
 template <PerWeightRule Rule, class Real>
-void update_each_weight(const Rule& rule, const Step<Real>& step) {
+BPNN_INLINE void update_each_weight(const Rule& rule, const Step<Real>& step) {
   const auto function = rule.template per_weight<Real>(step.count, step.rate_factor);
   constexpr std::size_t kinds = Rule::state_size(1);
   const std::size_t size = step.parameters.size();

@@ -100,18 +100,19 @@ class LaneGroup {
       const std::size_t count = std::min(block, rows.count - first);
       spread(first, count, rows.inputs, 0, inputs_);
       spread(first, count, rows.targets, inputs_, columns_ - inputs_);
-      copies_[0].with_shape([&](const auto& shape) {
-        this->learn_block(shape, leader, leader.age().steps + first, count, rate_factor);
+      copies_[0].with_layout([&](const auto& layout) {
+        this->learn_block(layout, leader, leader.age().steps + first, count, rate_factor);
       });
     }
   }
 
-  template <class Shape>
-  void learn_block(const Shape& given, const Net& leader, std::uint64_t steps, std::size_t count,
-                   double rate_factor) {
-    using Pass = typename Copy::template Pass<Shape>;
+  template <class AnyLayout>
+  void learn_block(const AnyLayout& given, const Net& leader, std::uint64_t steps,
+                   std::size_t count, double rate_factor) {
+    using Pass = typename Copy::template Pass<AnyLayout>;
     // Local copies, which no SIMD store can alias.
-    const std::conditional_t<std::same_as<Shape, Layout>, const Layout&, Shape> shape = given;
+    const std::conditional_t<std::same_as<AnyLayout, Layout>, const Layout&, AnyLayout> layout =
+        given;
     const auto optimizer = leader.optimizer();
     const auto loss = leader.loss();
     const std::span copies(copies_);
@@ -121,14 +122,14 @@ class LaneGroup {
     for (std::size_t i = 0; i < count; ++i) {
       const auto rule = optimizer.template per_weight<Real>(steps + i + 1, rate_factor);
       for (std::size_t p = 0; p < copies.size(); ++p) {
-        Pass(shape, copies[p].values(), copies[p].memory()).forward(loss, x + p * step);
+        Pass(layout, copies[p].values(), copies[p].memory()).forward(loss, x + p * step);
       }
       for (std::size_t p = 0; p < copies.size(); ++p, x += step) {
         Real* const values = copies[p].values();
         Real* const total = &losses[p * Wide::size];
         store_at(total, load<Wide>(total) +
-                            Copy::learn(shape, Pass(shape, values, copies[p].memory()), loss, rule,
-                                        values, x, x + shape.inputs() * Wide::size));
+                            Copy::learn(layout, Pass(layout, values, copies[p].memory()), loss,
+                                        rule, values, x, x + layout.inputs() * Wide::size));
       }
     }
     std::transform(totals_.begin(), totals_.end(), losses.begin(), totals_.begin(), std::plus());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bpnn/network/network.hpp>
-#include <bpnn/training/classic_shape.hpp>
+#include <bpnn/network/shallow_layouts.hpp>
 
 namespace bpnn::detail {
 
@@ -13,19 +13,19 @@ class OnlineCopy {
  public:
   using Real = typename Net::Real;
   using Cell = typename Mode::Cell;
-  template <class Shape>
-  using Pass = SamplePass<typename Net::Activation, Mode, Shape>;
+  template <class AnyLayout>
+  using Pass = SamplePass<typename Net::Activation, Mode, AnyLayout>;
   static constexpr std::size_t kinds = Net::Optimizer::state_size(1);
 
-  /// The hidden layer of a classic network is given room for this many units.
-  static constexpr std::size_t classic_units = Mode::width > 1 ? Mode::width : max_lanes;
+  /// The hidden layer of a `FixedLayout` is given room for this many units.
+  static constexpr std::size_t fixed_units = Mode::width > 1 ? Mode::width : max_lanes;
 
   explicit OnlineCopy(const Topology& topology)
-      : classic_(is_classic(topology.sizes())),
+      : fixed_(has_fixed_layout(topology.sizes())),
         hidden_(topology.sizes()[1]),
-        layout_(classic_ ? std::vector{topology.inputs(), classic_units, std::size_t{1}}
-                         : topology.sizes(),
-                Mode::width),
+        layout_(
+            fixed_ ? std::vector{topology.inputs(), fixed_units, std::size_t{1}} : topology.sizes(),
+            Mode::width),
         size_(layout_.parameters() * lanes<Cell>),
         values_((1 + kinds) * size_),
         memory_(Pass<Layout>::memory_size(layout_)) {
@@ -42,14 +42,14 @@ class OnlineCopy {
     }
   }
 
-  /// Calls `visit` with the shape that describes `values()`: a `ClassicShape` or a `Layout`.
+  /// Calls `visit` with the layout that describes `values()`: a `FixedLayout` or a `Layout`.
   template <class Visit>
-  auto with_shape(Visit visit) const {
-    if (!classic_) {
+  auto with_layout(Visit visit) const {
+    if (!fixed_) {
       return visit(layout_);
     }
-    return layout_.inputs() == 1 ? visit(ClassicShape<1, classic_units, Mode::width>(hidden_))
-                                 : visit(ClassicShape<2, classic_units, Mode::width>(hidden_));
+    return layout_.inputs() == 1 ? visit(FixedLayout<1, fixed_units, Mode::width>(hidden_))
+                                 : visit(FixedLayout<2, fixed_units, Mode::width>(hidden_));
   }
 
   Real* values() { return values_.data(); }
@@ -65,11 +65,11 @@ class OnlineCopy {
 
   /// Learns from the sample that `pass` has just run forward on `values`, and returns its loss. It
   /// is static so that its arguments can be registers, which no SIMD store can alias.
-  template <class Shape, class Rule>
-  BPNN_INLINE static Cell learn(const Shape& shape, const Pass<Shape>& pass,
+  template <class AnyLayout, class Rule>
+  BPNN_INLINE static Cell learn(const AnyLayout& layout, const Pass<AnyLayout>& pass,
                                 const typename Net::Loss& loss, const Rule& rule, Real* values,
                                 const Real* x, const Real* y) {
-    const std::size_t size = shape.parameters() * lanes<Cell>;
+    const std::size_t size = layout.parameters() * lanes<Cell>;
     const Cell error = pass.score(loss, y, Cell(1));
     pass.backward();
     pass.gradient(x, [&](std::size_t at, const Pack<Real>& part) BPNN_INLINE_LAMBDA {
@@ -80,8 +80,8 @@ class OnlineCopy {
   }
 
  private:
-  static bool is_classic(const std::vector<std::size_t>& sizes) {
-    return sizes.size() == 3 && sizes[0] <= 2 && sizes[1] <= classic_units && sizes[2] == 1;
+  static bool has_fixed_layout(const std::vector<std::size_t>& sizes) {
+    return sizes.size() == 3 && sizes[0] <= 2 && sizes[1] <= fixed_units && sizes[2] == 1;
   }
 
   template <class AnyNet, class Visit>
@@ -97,7 +97,7 @@ class OnlineCopy {
     }
   }
 
-  bool classic_;
+  bool fixed_;
   std::size_t hidden_;
   Layout layout_;
   std::size_t size_;

@@ -20,7 +20,7 @@ class OnlineEpoch {
   Iteration operator()() {
     Task<Net>::shuffle(net_, order_);
     copy_.read(net_);
-    const double total = copy_.with_shape([&](const auto& shape) { return this->run(shape); });
+    const double total = copy_.with_layout([&](const auto& layout) { return this->run(layout); });
     copy_.write(net_);
     net_.age().steps += task_.rows().count;
     return {total / static_cast<double>(task_.rows().count)};
@@ -29,13 +29,13 @@ class OnlineEpoch {
  private:
   using Copy = OnlineCopy<Net, Mode>;
 
-  // A classic network works on local arrays, which the compiler turns into registers.
-  template <class Shape>
-  BPNN_NOINLINE double run(Shape shape) {
-    alignas(64) std::array<Real, 3 * Shape::slots()> memory{};
-    alignas(64) std::array<Real, (1 + Copy::kinds) * Shape::parameters()> values;
+  // A `FixedLayout` works on local arrays, which the compiler turns into registers.
+  template <class AnyLayout>
+  BPNN_NOINLINE double run(AnyLayout layout) {
+    alignas(64) std::array<Real, 3 * AnyLayout::slots()> memory{};
+    alignas(64) std::array<Real, (1 + Copy::kinds) * AnyLayout::parameters()> values;
     std::copy_n(copy_.values(), values.size(), values.data());
-    const double total = learn(shape, values.data(), memory.data());
+    const double total = learn(layout, values.data(), memory.data());
     std::copy_n(values.data(), values.size(), copy_.values());
     return total;
   }
@@ -44,16 +44,16 @@ class OnlineEpoch {
     return learn(layout, copy_.values(), copy_.memory());
   }
 
-  template <class Shape>
-  BPNN_INLINE double learn(const Shape& shape, Real* values, Real* memory) {
-    const typename Copy::template Pass<Shape> pass(shape, values, memory);
+  template <class AnyLayout>
+  BPNN_INLINE double learn(const AnyLayout& layout, Real* values, Real* memory) {
+    const typename Copy::template Pass<AnyLayout> pass(layout, values, memory);
     const auto loss = net_.loss();
     const auto optimizer = net_.optimizer();
     const double rate_factor = task_.rate_factor(net_);
     const std::uint64_t steps = net_.age().steps;
     const Rows<Real> rows = task_.rows();
-    const std::size_t inputs = shape.inputs();
-    const std::size_t outputs = shape.outputs();
+    const std::size_t inputs = layout.inputs();
+    const std::size_t outputs = layout.outputs();
     const std::size_t* const order = order_.empty() ? nullptr : order_.data();
     double total = 0;
     for (std::size_t i = 0; i < rows.count; ++i) {
@@ -61,7 +61,7 @@ class OnlineEpoch {
       const Real* const x = rows.inputs + r * inputs;
       const auto rule = optimizer.template per_weight<Real>(steps + i + 1, rate_factor);
       pass.forward(loss, x);
-      total += Copy::learn(shape, pass, loss, rule, values, x, rows.targets + r * outputs);
+      total += Copy::learn(layout, pass, loss, rule, values, x, rows.targets + r * outputs);
     }
     return total;
   }
