@@ -71,7 +71,7 @@ void write_snapshot(const Snapshot<Real>& snapshot, Draft& object) {
 }
 
 template <class Real>
-Draft early_stopping_object(const EarlyStopping<Real>& stopping) {
+Draft early_stopping_object(const ValidationProgress<Real>& stopping) {
   Draft object{{"data_hash", stopping.data_hash},
                {"best_loss", stopping.best_loss},
                {"epochs_since_best", stopping.epochs_since_best}};
@@ -124,7 +124,7 @@ Snapshot<Real> read_snapshot(const Field& object, const Net& net) {
 }
 
 template <class Net>
-EarlyStopping<typename Net::Real> read_early_stopping(const Field& object, const Net& net) {
+ValidationProgress<typename Net::Real> read_early_stopping(const Field& object, const Net& net) {
   return {.has_best = true,
           .data_hash = object["data_hash"].whole(),
           .best_loss = object["best_loss"].number(),

@@ -238,8 +238,8 @@ class Network {
   // For `train` and checkpoints.
   detail::FrozenLayers<Real>& frozen_layers() { return frozen_; }
   const detail::FrozenLayers<Real>& frozen_layers() const { return frozen_; }
-  detail::EarlyStopping<Real>& early_stopping() { return early_stopping_; }
-  const detail::EarlyStopping<Real>& early_stopping() const { return early_stopping_; }
+  detail::ValidationProgress<Real>& early_stopping() { return early_stopping_; }
+  const detail::ValidationProgress<Real>& early_stopping() const { return early_stopping_; }
   /// @endcond
 
  private:
@@ -283,7 +283,7 @@ class Network {
   detail::Buffer<Real> parameters_;
   detail::Buffer<Real> gradient_;
   detail::FrozenLayers<Real> frozen_;
-  detail::EarlyStopping<Real> early_stopping_;
+  detail::ValidationProgress<Real> early_stopping_;
 
   // What passes from `forward` to `backward` to `step`. It goes stale as the network ages.
   detail::Workspace<Activation, Loss, Real> workspace_;

@@ -48,7 +48,7 @@ struct Snapshot {
 /// How far early stopping has got. The network keeps it, so that a later call to `train`, or one
 /// after a checkpoint, continues as if there had been no break.
 template <class Real>
-struct EarlyStopping {
+struct ValidationProgress {
   bool has_best = false;        // nothing else counts without it
   std::uint64_t data_hash = 0;  // of the training and validation rows
   double best_loss = 0;

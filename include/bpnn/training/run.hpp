@@ -168,7 +168,7 @@ class Run {
   const EpochCallback& on_epoch_;
   std::size_t start_;
   WorkspaceFor<Net> workspace_;
-  EarlyStopping<typename Net::Real>& stopping_;
+  ValidationProgress<typename Net::Real>& stopping_;
   std::array<Snapshot<typename Net::Real>, 2> recent_;
   Report report_;
   bool active_;
