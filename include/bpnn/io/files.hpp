@@ -91,9 +91,9 @@ inline std::filesystem::path written_file(const std::filesystem::path& path) {
 }
 
 /// A file's new content, whole and on the disk beside it. It is removed unless it is committed.
-class Draft {
+class PendingFile {
  public:
-  Draft(const std::filesystem::path& path, std::string_view content)
+  PendingFile(const std::filesystem::path& path, std::string_view content)
       : name_(path_text(path)), target_(written_file(path)), draft_(target_) {
     check_target();
     static std::atomic<unsigned> attempts = 0;
@@ -113,9 +113,9 @@ class Draft {
       reject_file(name_, "cannot be written: ", cause);
     }
   }
-  ~Draft() { discard(); }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
+  ~PendingFile() { discard(); }
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
 
   void commit() {
     std::error_code error;
@@ -163,7 +163,7 @@ class Draft {
 /// failure throws `FileError`, and like a kill leaves any old file as it was. Links are followed, a
 /// read-only file is refused, and the permissions are kept, as is the owner where that is allowed.
 inline void replace_file(const std::filesystem::path& path, std::string_view content) {
-  detail::Draft(path, content).commit();
+  detail::PendingFile(path, content).commit();
 }
 
 /// One file for `replace_files`.
@@ -174,18 +174,18 @@ struct FileContent {
 
 /// As `replace_file`, but no file is replaced until all are written.
 inline void replace_files(const std::vector<FileContent>& files) {
-  std::deque<detail::Draft> drafts;
+  std::deque<detail::PendingFile> drafts;
   for (const FileContent& file : files) {
     drafts.emplace_back(file.path, file.content);
   }
-  for (detail::Draft& draft : drafts) {
+  for (detail::PendingFile& draft : drafts) {
     draft.commit();
   }
 }
 
 /// Throws now what `replace_file` would throw for this path after long work. It changes nothing.
 inline void check_replaceable(const std::filesystem::path& path) {
-  const detail::Draft trial(path, "");
+  const detail::PendingFile trial(path, "");
 }
 
 }  // namespace bpnn
