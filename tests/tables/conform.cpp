@@ -34,6 +34,7 @@ TEST_CASE("a dataset that was made separately lines up with the model by name") 
     CHECK(printed(data.targets) == "7 8 9");
     CHECK(printed(bpnn::detail::conform(data, timber).inputs) == printed(data.inputs));
   }
+  CHECK_REFUSES("predicts \"y\", not", bpnn::dataset(table, timber, {.targets = {"extra"}}));
   const auto lacking = bpnn::dataset(table, {.targets = {"y"}, .drop = {"wood"}});
   CHECK_REFUSES("column named \"wood\"", bpnn::detail::conform(lacking, timber));
   CHECK(printed(bpnn::detail::conform(lacking, {}).inputs) == printed(lacking.inputs));

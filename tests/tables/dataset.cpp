@@ -57,6 +57,8 @@ TEST_CASE("a repeating identifier becomes the group") {
     CHECK(data.groups[3] != data.groups[4]);
     CHECK(has_notice(data, "(25 groups), so the held-out error is that on new groups"));
 
+    CHECK(bpnn::dataset(table, data.schema, {}).groups == data.groups);
+
     const auto overridden = bpnn::dataset(table, {.targets = {"y"}, .categorical = {"1"}});
     CHECK(overridden.groups.empty());
     CHECK(overridden.schema.inputs[0].categories.size() == 25);

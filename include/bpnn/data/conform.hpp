@@ -48,7 +48,7 @@ class DatasetColumns {
 
   SourceColumn target(std::size_t k) const {
     SourceColumn source{"", data_.schema.classes};
-    const std::size_t width = data_.targets.size() / std::max<std::size_t>(1, data_.rows());
+    const std::size_t width = data_.targets.size() / data_.rows();
     for (std::size_t r = 0; r < data_.rows(); ++r) {
       source.values.push_back(data_.targets.data()[r * width + k]);
     }
@@ -59,7 +59,7 @@ class DatasetColumns {
   SourceColumn input(std::size_t c) const {
     const Column& column = data_.schema.inputs[c];
     SourceColumn source{column.name, column.categories};
-    const std::size_t width = input_count(data_.schema.inputs);
+    const std::size_t width = data_.inputs.size() / data_.rows();
     for (std::size_t r = 0; r < data_.rows(); ++r) {
       const double* const begin = data_.inputs.data() + r * width + firsts_[c];
       const double* const largest = std::max_element(begin, begin + column.inputs());

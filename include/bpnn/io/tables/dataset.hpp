@@ -166,6 +166,11 @@ class DatasetBuilder {
 
 }  // namespace detail
 
+/// The name under which a `Dataset` knows a column that is given by name or by number from 1.
+inline std::string column_name(const Table& table, const std::string& name_or_number) {
+  return detail::column_name(table, detail::ColumnFinder(table).by_name_or_number(name_or_number));
+}
+
 /// Turns a table into rows to fit or to test on. Text columns become categories, gaps are kept, and
 /// identifiers are left out or become the group. `Dataset::notices` tells of each such decision.
 /// Throws `FileError` for what is wrong with the table, and `std::invalid_argument` for the
@@ -174,16 +179,24 @@ inline Dataset dataset(const Table& table, const DatasetOptions& options) {
   return detail::DatasetBuilder(table, {table, options}, options).take();
 }
 
-/// The same for testing or refitting a model with this schema: its targets and inputs are taken
-/// from the table by name, and the other columns are ignored. Of the options, only `group`,
-/// `weight` and `drop_outliers` are needed, unless the model has no names.
+/// The same for testing or refitting a model with this schema. Its targets and inputs are taken
+/// from the table by name, so the options need only give a weight or a group, unless it has no
+/// names.
 inline Dataset dataset(const Table& table, const Schema& model_schema, DatasetOptions options) {
   const detail::ColumnFinder finder(table);
-  if (!model_schema.targets.empty()) {
-    options.targets = model_schema.targets;
-  }
+  // `by_name` throws for an absent column, so that a name such as "2" is never taken as a position.
+  std::vector<std::size_t> targets;
   for (const std::string& name : model_schema.targets) {
-    finder.by_name(name);  // so that a name such as "2" is never taken for a position
+    targets.push_back(finder.by_name(name));
+  }
+  if (!targets.empty()) {
+    for (const std::string& name : options.targets) {
+      if (std::ranges::count(targets, finder.by_name_or_number(name)) == 0) {
+        detail::reject("the model predicts ", detail::quoted_list(model_schema.targets), ", not ",
+                       detail::in_quotes(name), "; leave the target out, or fit a new model");
+      }
+    }
+    options.targets = model_schema.targets;
   }
   options.classify = !model_schema.classes.empty();
   for (const Column& column : model_schema.inputs) {
@@ -192,7 +205,7 @@ inline Dataset dataset(const Table& table, const Schema& model_schema, DatasetOp
   }
   detail::ColumnRoles roles(table, options);
   if (!model_schema.inputs.empty()) {
-    roles.drop_undecided();
+    roles.close_inputs();
   }
   return detail::conform(detail::DatasetBuilder(table, std::move(roles), options).take(),
                          model_schema);

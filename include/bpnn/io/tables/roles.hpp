@@ -67,6 +67,7 @@ class ColumnRoles {
 
   /// Settles the undecided columns from the rows that will be fitted.
   void decide(const TableRows& rows, std::vector<std::string>& notices) {
+    const std::vector<Role> chosen = roles_;
     std::vector<Repeating> repeating;
     for (std::size_t c = 0; c < roles_.size(); ++c) {
       if (roles_[c] == Role::undecided) {
@@ -78,9 +79,15 @@ class ColumnRoles {
       }
     }
     choose_group(std::move(repeating), rows, notices);
+    for (std::size_t c = 0; c < roles_.size() && !takes_inputs_; ++c) {
+      if (chosen[c] == Role::undecided && roles_[c] != Role::group) {
+        roles_[c] = Role::dropped;
+      }
+    }
   }
 
-  void drop_undecided() { std::ranges::replace(roles_, Role::undecided, Role::dropped); }
+  /// Makes `decide` look only for the group, since the inputs are all chosen.
+  void close_inputs() { takes_inputs_ = false; }
 
   Role operator[](std::size_t column) const { return roles_[column]; }
   bool is_input(std::size_t column) const {
@@ -114,8 +121,10 @@ class ColumnRoles {
 
   void leave_out(std::size_t c, const std::string& reason, std::vector<std::string>& notices) {
     roles_[c] = Role::left_out;
-    notices.push_back("Left out " + in_quotes(column_name(table_, c)) + ": " + reason + ". " +
-                      option_name("keep") + " uses it anyway.");
+    if (takes_inputs_) {
+      notices.push_back("Left out " + in_quotes(column_name(table_, c)) + ": " + reason + ". " +
+                        option_name("keep") + " uses it anyway.");
+    }
   }
 
   /// Returns why the column is of no use, if so.
@@ -198,6 +207,7 @@ class ColumnRoles {
   std::vector<Role> roles_;
   std::vector<std::size_t> targets_;
   bool classify_;
+  bool takes_inputs_ = true;
 };
 
 }  // namespace bpnn::detail
