@@ -1,92 +1,125 @@
-// From a table to a model file, and to C.
+// Teaches: the whole way from a table to a deployed model. `bpnn::dataset` prepares the columns,
+// `bpnn::fit` trains, and `bpnn::save` and the exports write the files.
 //
-//     fit_table data.csv --target strength --output model.json --export-c strength.h
+//     fit_table examples/tables/adhesive.csv --target strength --export-c strength.h
+//
+// Expect a summary that opens with the held-out error, the model in model.json, and its plots in
+// model_plots.png.
 
 #include <bpnn/bpnn.hpp>
-#include <bpnn/io/c_export.hpp>
 #include <bpnn/io/model_file.hpp>
+#include <bpnn/io/table.hpp>
 #include <iostream>
 
-#include "tables/review.hpp"
-
-namespace fs = std::filesystem;
+#include "tables/outputs.hpp"
+#include "tables/table_arguments.hpp"
 
 namespace {
 
-/// Before the fit, so that no time is lost and no file is replaced by mistake.
-void check_paths(const std::vector<fs::path>& paths) {
-  for (std::size_t i = 1; i < paths.size(); ++i) {
-    if (!fs::is_directory(fs::absolute(paths[i]).parent_path())) {
-      throw std::invalid_argument("there is no folder for " + paths[i].string());
-    }
-    for (std::size_t j = 0; j < i; ++j) {
-      if (fs::weakly_canonical(fs::absolute(paths[i])) ==
-          fs::weakly_canonical(fs::absolute(paths[j]))) {
-        throw std::invalid_argument("writing " + paths[i].string() + " would replace " +
-                                    paths[j].string() + "; choose another --output");
-      }
+struct Arguments {
+  std::string table;
+  std::string test;
+  std::string from;
+  bpnn::DatasetOptions columns;
+  bpnn::FitOptions fit{.progress = bpnn::Progress()};
+  example::Outputs outputs;
+  example::TableArguments reading;
+};
+
+Arguments parse(int argc, char** argv) {
+  Arguments given;
+  bpnn::DatasetOptions& columns = given.columns;
+  bpnn::FitOptions& fit = given.fit;
+  std::vector<std::size_t> layers;
+  std::size_t seed = 0;
+  std::vector<example::Option> options{
+      {"table", &given.table, "A CSV or similar file, with one sample in each row"},
+      {"--target", &columns.targets, "A column to predict. Text gives a classifier"},
+      {"--drop", &columns.drop, "A column to ignore"},
+      {"--keep", &columns.keep, "A column to use as an input even if it looks like an identifier"},
+      {"--categorical", &columns.categorical,
+       "A column to use as categories even if it holds numbers"},
+      {"--group", &columns.group,
+       "A column, such as a patient, whose rows stay in one cross-validation fold"},
+      {"--weight", &columns.weight, "A column of sample weights"},
+      {"--classify", &columns.classify, "Treat a numeric target as classes"},
+      {"--drop-outliers", &columns.drop_outliers,
+       "Leave out rows whose target is far beyond all the others"},
+      {"--increasing", &fit.increasing,
+       "A column with which the prediction may only rise (monotonic)"},
+      {"--decreasing", &fit.decreasing, "A column with which the prediction may only fall"},
+      {"--test", &given.test, "A second table, on which to measure the finished model's error"},
+      {"--from", &given.from, "A model file to adapt to the table, instead of fitting a new model"},
+      {"--layers", &layers,
+       "The widths of the hidden layers, such as 16,16, or 0 for a linear model"},
+      {"--max-parameters", &fit.max_parameters, "The most numbers that the model may store"},
+      {"--networks", &fit.networks, "The most networks to average"},
+      {"--time-budget", &fit.time_budget, "Roughly how many seconds the fit may take"},
+      {"--threads", &fit.threads, "How many threads to use (default: every core)"},
+      {"--seed", &seed, "The random seed; the same seed gives the same model (default 0)"}};
+  given.outputs.add_to(options);
+  given.reading.add_to(options);
+  example::parse(
+      argc, argv,
+      "Fits a neural network model to a table, and saves it. Give a column by its name or "
+      "by its number from 1, and repeat an option to give several.",
+      options);
+  fit.seed = seed;
+  if (!layers.empty()) {
+    fit.layers = layers == std::vector<std::size_t>{0} ? std::vector<std::size_t>() : layers;
+  }
+  return given;
+}
+
+/// The table is freed on return, which leaves its memory to the fit.
+bpnn::Dataset read_training_rows(Arguments& given, const std::optional<bpnn::Model>& old) {
+  const bpnn::Table table = given.reading.read(given.table);
+  for (auto* const constrained : {&given.fit.increasing, &given.fit.decreasing}) {
+    for (std::string& column : *constrained) {
+      column = bpnn::column_name(table, column);
+      given.columns.keep.push_back(column);
     }
   }
+  if (!given.columns.weight.empty()) {
+    given.columns.weight = bpnn::column_name(table, given.columns.weight);
+  }
+  return old ? bpnn::dataset(table, old->schema(), given.columns)
+             : bpnn::dataset(table, given.columns);
+}
+
+bpnn::Dataset read_test_rows(const Arguments& given, const bpnn::Schema& schema) {
+  const bpnn::Table table = given.reading.read(given.test);
+  bpnn::DatasetOptions options{schema.targets.empty() ? given.columns.targets : schema.targets};
+  if (const std::string& weight = given.columns.weight; !weight.empty()) {
+    try {
+      options.weight = bpnn::column_name(table, weight);
+    } catch (const bpnn::FileError&) {
+      std::cerr << given.test << " has no column " << weight << ", so its rows count equally\n";
+    }
+  }
+  return bpnn::dataset(table, schema, options);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  std::string input;
-  std::string output = "model.json";
-  std::string header;
-  bool keep_outliers = false;
-  example::ColumnChoices columns;
-  example::TableArguments table;
-  bpnn::FitOptions options{.progress = bpnn::Progress()};
-  bpnn::ExportOptions c;
-  std::size_t seed = 0;
-  std::vector<example::Option> arguments{
-      {"table", &input, "Delimited text, such as a spreadsheet's CSV"},
-      {"--target", &columns.targets, "A column to predict, by name or number from 1; repeatable"},
-      {"--drop", &columns.dropped, "A column to ignore; repeatable"},
-      {"--keep", &columns.kept, "A column to use though it looks like a name or row number"},
-      {"--classify", &columns.classify, "Treat a numeric target as classes"},
-      {"--keep-outliers", &keep_outliers, "Also fit targets that lie far beyond all others"},
-      {"--output", &output, "The model file; the plot goes beside it"},
-      {"--export-c", &header, "Also write the model as this C header"},
-      {"--name", &c.name, "Begins every name in the C header"},
-      {"--float", &c.single_precision, "Export in single precision"},
-      {"--networks", &options.networks, "The most to average; 1 gives the smallest model"},
-      {"--seed", &seed, "Decides all that is random (default 0)"},
-      {"--time-budget", &options.time_budget, "Seconds, roughly"}};
-  table.add_to(arguments);
-  example::parse(argc, argv, "Fits a model to a table.", arguments);
-  options.seed = seed;
+  Arguments given = parse(argc, argv);
 
-  const std::string plot = fs::path(output).replace_extension().string() + "_held_out";
-  std::vector<fs::path> paths{input, output, plot + ".csv"};
-  if (!header.empty()) {
-    paths.emplace_back(header);
-  }
-  check_paths(paths);
+  // All that can be checked is checked before the fit, so that a mistake costs no time.
+  given.outputs.check_paths({given.table, given.test}, given.from);
+  const auto old = given.from.empty() ? std::nullopt : std::optional(bpnn::load_model(given.from));
+  const bpnn::Dataset data = read_training_rows(given, old);
+  const auto test =
+      given.test.empty() ? std::nullopt : std::optional(read_test_rows(given, data.schema));
+  given.outputs.check_exports(data);
 
-  example::Selection data = example::select(table.read(input), columns);
-  const bool classify = !data.labels.empty();
-  if (!classify && !keep_outliers) {
-    example::remove_wild_targets(data);
+  const bpnn::Fit fit = old ? bpnn::refit(*old, data, given.fit) : bpnn::fit(data, given.fit);
+  std::cout << fit.summary << std::endl;
+  if (test) {
+    std::cout << "on the " << test->rows() << " test rows of " << given.test << ":\n"
+              << bpnn::evaluate(fit.model, *test) << std::endl;
   }
-
-  const auto [fitted, summary] = classify ? bpnn::fit_classifier(data.x(), data.labels, options)
-                                          : bpnn::fit(data.x(), data.y(), options);
-  const bpnn::Model model = fitted.with_names(data.names);
-  std::cout << summary << std::endl;
-  if (!classify) {
-    example::report_large_errors(data, summary);
-  }
-
-  bpnn::save(model, output);
-  std::cout << "  saved " << output << '\n';
-  if (!header.empty()) {
-    bpnn::export_c(model, header, c);
-    std::cout << "  exported " << header << '\n';
-  }
-  example::plot_held_out(plot, data, model, summary);
+  given.outputs.write(fit, data);
 } catch (const std::exception& error) {
   return example::fail(error);
 }

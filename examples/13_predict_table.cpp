@@ -1,64 +1,63 @@
-// Runs a saved model over a table, and writes one CSV row for each of its rows.
+// Teaches: predicting a whole table with a saved model. `bpnn::predict` does the work, and this
+// file writes its answers as CSV.
 //
 //     predict_table model.json new.csv > predictions.csv
+//
+// Expect one row for each row of the table: the prediction with its interval, or the class with the
+// probabilities, then whether the inputs are outside the training range, and a message.
 
 #include <bpnn/io/model_file.hpp>
+#include <bpnn/io/table.hpp>
 #include <iostream>
 
 #include "support/csv.hpp"
-#include "tables/columns.hpp"
+#include "tables/table_arguments.hpp"
 
 namespace {
 
 using example::csv_number;
 using example::csv_text;
 
-/// A model that has no names takes the columns in order.
-std::vector<example::Source> match_columns(const bpnn::Model& model, const bpnn::Table& table) {
-  std::vector<example::Source> sources;
-  for (const bpnn::Column& input : model.names().inputs) {
-    sources.push_back({input, example::column_named(table, input.name)});
-  }
-  if (sources.empty() && table.columns() != model.inputs()) {
-    throw std::invalid_argument("the model has no column names, so the table must have exactly " +
-                                std::to_string(model.inputs()) + " columns");
-  }
-  for (std::size_t c = 0; model.names().inputs.empty() && c < table.columns(); ++c) {
-    sources.push_back({{example::name_of(table, c)}, c});
-  }
-  return sources;
-}
-
-std::vector<std::string> headings(const bpnn::Model& model) {
-  const auto target = [&](std::size_t k) {
-    return model.names().targets.empty() ? "output " + std::to_string(k + 1)
-                                         : model.names().targets[k];
-  };
-  std::vector<std::string> all;
+std::string header(const bpnn::Model& model) {
+  std::string line;
   for (std::size_t k = 0; k < (model.classes().empty() ? model.outputs() : 1); ++k) {
-    all.push_back(target(k));
+    const std::string target = model.names().targets.empty() ? "output " + std::to_string(k + 1)
+                                                             : model.names().targets[k];
+    line += csv_text(target) + ',';
     if (model.has_intervals()) {
-      all.insert(all.end(), {target(k) + " lower", target(k) + " upper"});
+      line += csv_text(target + " lower") + ',' + csv_text(target + " upper") + ',';
     }
   }
   for (const std::string& label : model.classes()) {
-    all.push_back("probability of " + label);
+    line += csv_text("probability of " + label) + ',';
   }
-  return all;
+  return line + "\"outside range\",\"message\"\n";
 }
 
-/// The fields under the `headings`, and the mark for the training range.
-std::string prediction(const bpnn::Model& model, const std::vector<double>& x, double level) {
-  std::string fields = model.classes().empty() ? "" : csv_text(model.classify(x)[0]) + ',';
-  const auto y = model.predict(x);
-  const auto bounds = model.has_intervals() ? model.interval(x, level) : bpnn::Interval{};
+std::string row(const bpnn::Model& model, const bpnn::Predictions& all, std::size_t r) {
+  std::string line = all.labels.empty() ? "" : csv_text(all.labels[r]) + ',';
   for (std::size_t k = 0; k < model.outputs(); ++k) {
-    fields += csv_number(y(k)) + ',';
+    line += csv_number(all.values(r, k)) + ',';
     if (model.has_intervals()) {
-      fields += csv_number(bounds.lower(k)) + ',' + csv_number(bounds.upper(k)) + ',';
+      line += csv_number(all.bounds.lower(r, k)) + ',' + csv_number(all.bounds.upper(r, k)) + ',';
     }
   }
-  return fields + (!model.has_range() ? "" : model.outside_range(x)[0] ? "yes" : "no");
+  line += !model.has_range() ? "" : all.outside_range[r].empty() ? "no" : "yes";
+  return line + ',' + (all.messages[r].empty() ? "" : csv_text(all.messages[r])) + '\n';
+}
+
+/// Standard output usually goes to a file, where nobody may look at the last column.
+void show_first_messages(const bpnn::Predictions& all) {
+  constexpr std::size_t shown = 10;
+  std::size_t count = 0;
+  for (std::size_t r = 0; r < all.rows(); ++r) {
+    if (!all.messages[r].empty() && ++count <= shown) {
+      std::cerr << "line " << all.lines[r] << ": " << all.messages[r] << '\n';
+    }
+  }
+  if (count > shown) {
+    std::cerr << count << " rows have a message in all; see the last column\n";
+  }
 }
 
 }  // namespace
@@ -69,35 +68,27 @@ int main(int argc, char** argv) try {
   double level = 0.95;
   example::TableArguments reading;
   std::vector<example::Option> arguments{
-      {"model", &model_file, "A model file"},
-      {"table", &input, "Delimited text with the model's columns, in any order"},
-      {"--level", &level, "The share of measurements that the intervals should hold"}};
+      {"model", &model_file, "A model file, as fit_table saves it"},
+      {"table", &input, "A CSV or similar file with the model's input columns, in any order"},
+      {"--level", &level,
+       "The share of measurements that the prediction intervals should contain"}};
   reading.add_to(arguments);
-  example::parse(argc, argv, "Writes a model's predictions for a table, as CSV.", arguments);
+  example::parse(argc, argv, "Predicts each row of a table, and writes CSV to standard output.",
+                 arguments);
 
   const bpnn::Model model = bpnn::load_model(model_file);
   const bpnn::Table table = reading.read(input);
-  const auto sources = match_columns(model, table);
-  const auto names = headings(model);
+  const bpnn::Predictions all = bpnn::predict(model, table, level);
+  for (const std::string& note : table.notes()) {
+    std::cerr << note << '\n';
+  }
+  show_first_messages(all);
 
-  std::string csv;  // written at the end, so that an error leaves no half of a result
-  for (const std::string& name : names) {
-    csv += csv_text(name) + ',';
+  std::cout << header(model);
+  for (std::size_t r = 0; r < all.rows(); ++r) {
+    std::cout << row(model, all, r);
   }
-  csv += "\"outside range\",\"message\"\n";
-  example::RowMessages messages;
-  for (std::size_t r = 0; r < table.rows(); ++r) {
-    std::vector<double> x;
-    const std::string problem = example::encode_row(table, r, sources, x);
-    if (problem.empty()) {
-      csv += prediction(model, x, level) + ",\n";
-    } else {
-      csv += std::string(names.size() + 1, ',') + csv_text(problem) + '\n';
-      messages.add(table.line(r), problem);
-    }
-  }
-  messages.finish("without a prediction");
-  if (!(std::cout << csv << std::flush)) {
+  if (!std::cout.flush()) {
     throw std::runtime_error("cannot write the predictions");
   }
 } catch (const std::exception& error) {

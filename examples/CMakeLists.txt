@@ -19,11 +19,13 @@ endforeach()
 
 bpnn_require(nlohmann_json nlohmann-json3-dev nlohmann_json BPNN_BUILD_EXAMPLES)
 bpnn_require(FastFloat libfast-float-dev fast_float BPNN_BUILD_EXAMPLES)
-add_library(example_tables STATIC tables/columns.cpp tables/review.cpp tables/selection.cpp)
-set_target_properties(example_tables PROPERTIES UNITY_BUILD ON)
-target_link_libraries(example_tables PUBLIC example_support bpnn::io)
-add_example(12_fit_table.cpp example_tables)
-add_example(13_predict_table.cpp example_tables)
+add_example(12_fit_table.cpp bpnn::io $<TARGET_NAME_IF_EXISTS:bpnn::onnx>)
+target_sources(fit_table PRIVATE tables/outputs.cpp tables/plots.cpp)
+# As one file, since all three instantiate the same templates.
+set_target_properties(fit_table PROPERTIES UNITY_BUILD ON)
+add_example(13_predict_table.cpp bpnn::io)
+set_target_properties(fit_table predict_table PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS fit_table predict_table OPTIONAL)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)

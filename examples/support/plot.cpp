@@ -1,13 +1,15 @@
 #include "plot.hpp"
 
-#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <fstream>
 #include <iostream>
+#include <map>
+#include <memory>
 #include <numeric>
 #include <sstream>
 
@@ -31,7 +33,7 @@ std::string literal(const std::string& text) {
 }
 
 void write_file(const fs::path& path, const std::string& content) {
-  std::ofstream out(path);
+  std::ofstream out(path, std::ios::binary);
   out << content << std::flush;
   if (!out) {
     throw std::runtime_error("cannot write " + path.string());
@@ -40,14 +42,14 @@ void write_file(const fs::path& path, const std::string& content) {
 
 std::string point(const Series& series, std::size_t i, char separator) {
   return csv_number(series.x[i]) + separator + csv_number(series.y[i]) + separator +
-         (series.z.empty() ? "" : csv_number(series.z[i])) + '\n';
+         (series.z.empty() ? "" : csv_number(series.z[i]));
 }
 
 std::string table(const std::vector<Series>& all) {
   std::string out = "series,x,y,z\n";
   for (const Series& series : all) {
     for (std::size_t i = 0; i < series.y.size(); ++i) {
-      out += csv_text(series.name) + ',' + point(series, i, ',');
+      out += csv_text(series.name) + ',' + point(series, i, ',') + '\n';
     }
   }
   return out;
@@ -66,56 +68,121 @@ std::string drawing(const Series& series) {
       return "with pm3d";
     case Style::regions:
       return "using 1:2:3 with image";
+    case Style::counts:
+      return "using 1:2:4 with image";
   }
   return "";
 }
 
-std::string script(const Axes& axes, const std::vector<Series>& all) {
+/// Names along an axis, slanted if they would not fit side by side.
+std::string ticks(char axis, const std::vector<std::string>& names) {
+  if (names.empty()) {
+    return "";
+  }
+  constexpr std::size_t letters_across = 40;
+  std::ostringstream out;
+  std::size_t longest = 0;
+  out << "set " << axis << "tics scale 0 (";
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    // A tick's label is a format, in which %% stands for %.
+    std::string label;
+    for (const char c : names[i]) {
+      label.append(c == '%' ? 2 : 1, c);
+    }
+    out << (i > 0 ? ", " : "") << literal(label) << ' ' << i;
+    longest = std::max(longest, names[i].size());
+  }
+  const double last = static_cast<double>(names.size()) - 0.5;
+  out << ')'
+      << (axis == 'x' && longest * names.size() > letters_across ? " rotate by 45 right" : "")
+      << (names.size() > 15 ? " font ',8'" : "") << "\nset " << axis << "range ["
+      << (axis == 'x' ? -0.5 : last) << ':' << (axis == 'x' ? last : -0.5) << "]\n";
+  return out.str();
+}
+
+std::string data_block(const Series& series) {
+  std::map<double, double> row_totals;
+  for (std::size_t i = 0; series.style == Style::counts && i < series.y.size(); ++i) {
+    row_totals[series.y[i]] += series.z[i];
+  }
+  const auto side = static_cast<std::size_t>(std::sqrt(series.y.size()));
+  std::string block;
+  for (std::size_t i = 0; i < series.y.size(); ++i) {
+    block += point(series, i, ' ');
+    if (series.style == Style::counts) {
+      block += ' ' + csv_number(series.z[i] > 0 ? series.z[i] / row_totals[series.y[i]] : 0);
+    }
+    block += series.style == Style::surface && (i + 1) % side == 0 ? "\n\n" : "\n";
+  }
+  return block;
+}
+
+std::string commands(const Axes& axes, const std::vector<Series>& all) {
   const Style first = all.front().style;
   std::ostringstream out;
-  out << "set terminal pngcairo size 800,500 noenhanced\nset grid\nset key below height 1\n"
-      << "set title " << literal(axes.title) << "\nset xlabel " << literal(axes.x)
+  out << "set grid\nset title " << literal(axes.title) << "\nset xlabel " << literal(axes.x)
       << "\nset ylabel " << literal(axes.y) << '\n'
-      << (axes.log_y ? "set logscale y\n" : "");
+      << (axes.log_y ? "set logscale y\n" : "") << ticks('x', axes.x_ticks)
+      << ticks('y', axes.y_ticks);
+  if (axes.y_range) {
+    out << "set yrange [" << csv_number(axes.y_range->first) << ':'
+        << csv_number(axes.y_range->second) << "]\n";
+  }
   if (first == Style::surface) {
     out << "set zlabel 'z'\nset xyplane 0\nset pm3d depthorder border linewidth 0.2\n"
         << "set palette defined (0 '#3b528b', 1 '#21918c', 2 '#fde725')\n";
   } else if (first == Style::regions) {
     out << "set palette defined (0 '#e6d0f0', 1 '#c8ecdc', 2 '#cfe6f8')\nunset colorbox\n"
         << "set autoscale fix\n";
+  } else if (first == Style::counts) {
+    out << "set palette defined (0 'white', 1 '#6baed6')\nset cbrange [0:1]\nunset colorbox\n"
+        << "unset grid\n";
   }
   std::string command = first == Style::surface ? "splot " : "plot ";
   for (std::size_t s = 0; s < all.size(); ++s) {
-    const Series& series = all[s];
-    const auto side = static_cast<std::size_t>(std::sqrt(series.y.size()));
-    out << "$data" << s << " << END\n";
-    for (std::size_t i = 0; i < series.y.size(); ++i) {
-      const bool ends_grid_row = series.style == Style::surface && (i + 1) % side == 0;
-      out << point(series, i, ' ') << (ends_grid_row ? "\n" : "");
+    const std::string block = "$data" + std::to_string(s);
+    out << block << " << END\n" << data_block(all[s]) << "END\n";
+    command +=
+        (s > 0 ? ", " : "") + block + ' ' + drawing(all[s]) + " title " + literal(all[s].name);
+    if (all[s].style == Style::counts) {
+      command += ", " + block +
+                 " using 1:2:($3 > 0 ? sprintf('%.0f', $3) : '') with labels notitle" +
+                 (axes.x_ticks.size() > 8 ? " font ',7'" : "");
     }
-    out << "END\n";
-    command += (s > 0 ? ", $data" : "$data") + std::to_string(s) + ' ' + drawing(series) +
-               " title " + literal(series.name);
   }
   return out.str() + command + '\n';
 }
 
-/// Files are handed over as standard input and output, so no path passes through any parser.
-bool run_gnuplot(const fs::path& commands, const fs::path& picture) {
+/// Returns what gnuplot draws, or nothing if it is not installed. It reads and writes files that
+/// have no names, so no path passes through any parser and no file can be overwritten.
+std::optional<std::string> run_gnuplot(const std::string& script) {
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> input(std::tmpfile(), close);
+  const std::unique_ptr<std::FILE, decltype(close)> output(std::tmpfile(), close);
+  if (!input || !output || std::fputs(script.c_str(), input.get()) < 0 ||
+      std::fseek(input.get(), 0, SEEK_SET) != 0) {
+    throw std::runtime_error("cannot write a temporary file for gnuplot");
+  }
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, 0, commands.c_str(), O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, 1, picture.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  posix_spawn_file_actions_adddup2(&files, fileno(input.get()), 0);
+  posix_spawn_file_actions_adddup2(&files, fileno(output.get()), 1);
   std::string program = "gnuplot";
   std::array<char*, 2> arguments{program.data(), nullptr};
   pid_t child = 0;
   const int error = posix_spawnp(&child, arguments[0], &files, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&files);
-  int status = 0;
-  if (error == 0 && (waitpid(child, &status, 0) < 0 || status != 0)) {
-    throw std::runtime_error("gnuplot could not run " + commands.string());
+  if (error != 0) {
+    return std::nullopt;
   }
-  return error == 0;
+  if (int status = 0; waitpid(child, &status, 0) < 0 || status != 0) {
+    throw std::runtime_error("gnuplot failed");
+  }
+  std::fseek(output.get(), 0, SEEK_END);
+  std::string picture(std::ftell(output.get()), '\0');
+  std::rewind(output.get());
+  picture.resize(std::fread(picture.data(), 1, picture.size(), output.get()));
+  return picture;
 }
 
 }  // namespace
@@ -134,14 +201,30 @@ void plot(const fs::path& stem, const Axes& axes, std::vector<Series> all) {
   const std::string base = stem.string();
   fs::create_directories(fs::absolute(stem).parent_path());
   write_file(base + ".csv", table(all));
-  write_file(base + ".gp", script(axes, all));
-  if (run_gnuplot(base + ".gp", base + ".png")) {
+  const auto picture =
+      run_gnuplot("set terminal pngcairo size 800,500 noenhanced\nset key below height 1\n" +
+                  commands(axes, all));
+  if (picture) {
+    write_file(base + ".png", *picture);
     std::cout << "  drew " << base << ".png\n";
   } else {
     fs::remove(base + ".png");
     std::cout << "  gnuplot is not installed: wrote only " << base << ".csv\n";
   }
-  fs::remove(base + ".gp");
+}
+
+std::optional<std::string> draw_panels(const std::vector<Panel>& panels, std::size_t columns) {
+  const std::size_t rows = (panels.size() + columns - 1) / columns;
+  const std::size_t height = panels[0].axes.y_ticks.size() > 10 ? 480 : 330;  // room for a matrix
+  std::ostringstream script;
+  script << "set terminal pngcairo size " << columns * height * 4 / 3 << ',' << rows * height
+         << " noenhanced font ',10'\nset multiplot layout " << rows << ',' << columns << '\n';
+  for (const Panel& panel : panels) {
+    script << "unset xtics\nunset ytics\nset xtics autofreq norotate scale 1 font ''\n"
+           << "set ytics autofreq scale 1 font ''\nset autoscale\nset key below samplen 1\n"
+           << commands(panel.axes, panel.series);
+  }
+  return run_gnuplot(script.str() + "unset multiplot\n");
 }
 
 }  // namespace example

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ enum class Style {
   band,     // from y up to z
   surface,  // z over a square grid whose x varies fastest
   regions,  // the same grid, seen from above and coloured by z
+  counts,   // cells at x and y, labelled with z and shaded by its share of their row
 };
 
 struct Series {
@@ -34,9 +36,20 @@ struct Axes {
   std::string x = "x";
   std::string y = "y";
   bool log_y = false;
+  std::vector<std::string> x_ticks{};  // names for x = 0, 1, 2 and so on
+  std::vector<std::string> y_ticks{};  // likewise, from the top down
+  std::optional<std::pair<double, double>> y_range{};
+};
+
+struct Panel {
+  Axes axes;
+  std::vector<Series> series;
 };
 
 /// Writes `stem`.csv, and draws `stem`.png if gnuplot is installed.
 void plot(const std::filesystem::path& stem, const Axes& axes, std::vector<Series> all);
+
+/// The bytes of one PNG with the panels in rows, or nothing if gnuplot is not installed.
+std::optional<std::string> draw_panels(const std::vector<Panel>& panels, std::size_t columns);
 
 }  // namespace example

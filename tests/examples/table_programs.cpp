@@ -18,38 +18,46 @@ std::string timber(const std::string& seventh = "22") {
 
 }  // namespace
 
-TEST_CASE("the sample table goes to a model, to predictions and to C") {
+TEST_CASE("the sample table goes to a model, to predictions, to plots and to C") {
   const Folder folder;
   const std::string table = "'" BPNN_SOURCE "/examples/tables/adhesive.csv'";
   const Outcome fit =
       folder.succeed("fit_table " + table + " --target strength --export-c model.h --float");
+  CHECK(fit.out.starts_with("held-out RMSE "));
   CHECK(fit.number("held-out RMSE ") < fit.number("linear fit ") / 3);
+  CHECK(contains(fit.out, "bytes of flash"));
+  CHECK((contains(fit.out, "gnuplot is not installed") ||
+         contents(folder / "model_plots.png").starts_with("\x89PNG")));
   CHECK(bpnn::Table(folder.succeed("predict_table model.json " + table).out, "out").rows() == 160);
   folder.succeed(BPNN_C_COMPILER " -x c -std=c99 -fsyntax-only model.h");
 }
 
-TEST_CASE("fit_table says what it leaves out, and predict_table matches columns by name") {
+TEST_CASE("fit_table says what it decided, and predict_table answers every row") {
   const Folder folder;
-  folder.write("data.csv", timber("2200") + "41,plank,?,Oak,3\n");
-  const Outcome fit = folder.succeed("fit_table data.csv --target y --time-budget 60");
-  CHECK(contains(fit.errors, "\"Id\": it looks like a row number"));
-  CHECK(contains(fit.errors, "\"name\": it looks like a name"));
-  CHECK(contains(fit.errors, "line 42: \"A\" is missing"));
-  CHECK(contains(fit.errors, "line 8: \"Y\" is 2200, far beyond the rest"));
-  CHECK(contains(fit.errors, "both \"Oak\" and \"oak\""));
+  folder.write("data.csv", timber("2200") + "41,plank,3,Oak,16\n42,plank,3,oak,\n");
+  folder.write("test.csv", "y,wood,a\n17,oak,2\n2,pine,2.5\n");
+  const Outcome fit = folder.succeed(
+      "fit_table data.csv --target y --drop-outliers --layers 0 --test test.csv --no-plots");
+  CHECK(contains(fit.out, "\"Id\": it looks like a row number"));
+  CHECK(contains(fit.out, "line 8 (2200)"));
+  CHECK(contains(fit.out, "\"Oak\" as \"oak\""));
+  CHECK(contains(fit.out, "1 row without a target"));
   CHECK(fit.number("held-out RMSE ") < 0.1);
+  CHECK(std::abs(fit.number("test.csv:\nY: RMSE ") - 3) < 0.1);
 
-  folder.write("new.csv", "WOOD;note;a\noak;x;2,5\npine;x;99\nelm;x;1\noak;x;NA\n");
+  folder.write("new.csv", "WOOD;note;a\noak;x;2,5\npine;x;99\n;;\nelm;x;1\noak;x;NA\n");
   const Outcome run = folder.succeed("predict_table model.json new.csv");
   const bpnn::Table out(run.out, "out");
-  REQUIRE(out.rows() == 4);
-  CHECK(std::abs(out.number(0, out.find("Y")) - 15) < 0.1);
-  CHECK(out.number(0, out.find("Y lower")) < out.number(0, out.find("Y upper")));
-  CHECK(out.text(0, out.find("outside range")) == "no");
-  CHECK(out.text(1, out.find("outside range")) == "yes");
-  CHECK(std::isnan(out.number(2, 0)));
-  CHECK(contains(out.text(2, out.find("message")), "unseen category \"elm\""));
-  CHECK(contains(run.errors, "line 5: \"A\" is missing"));
+  REQUIRE(out.rows() == 5);
+  CHECK(out.names() ==
+        std::vector<std::string>{"Y", "Y lower", "Y upper", "outside range", "message"});
+  CHECK(std::abs(out.number(0, 0) - 15) < 0.1);
+  CHECK(out.text(0, 3) == "no");
+  CHECK(out.text(1, 3) == "yes");
+  CHECK(contains(out.text(1, 4), "\"A\" is 99"));
+  CHECK(std::isfinite(out.number(2, 0) + out.number(3, 0) + out.number(4, 0)));
+  CHECK(contains(out.text(3, 4), "unseen category \"elm\""));
+  CHECK(contains(run.errors, "line 6: \"A\" is missing"));
 
   folder.write("short.csv", "a,b\n1,2\n");
   const Outcome lacking = folder.run("predict_table model.json short.csv");
@@ -58,32 +66,69 @@ TEST_CASE("fit_table says what it leaves out, and predict_table matches columns 
   CHECK(contains(lacking.errors, "no column is named \"wood\""));
 }
 
-TEST_CASE("fit_table points to a row that disagrees with the others") {
+TEST_CASE("fit_table constrains a column, and adapts a saved model to new rows") {
   const Folder folder;
-  folder.write("data.csv", timber("40"));
-  CHECK(contains(folder.succeed("fit_table data.csv --target 5 --drop 1 --drop name").errors,
-                 "line 8: \"Y\" is 40, but the other rows suggest 2"));
+  folder.write("data.csv", timber());
+  folder.succeed(
+      "fit_table data.csv --target 5 --decreasing 3 --layers 4 --no-plots --output falling.json");
+  folder.write("new.csv", "a,wood\n1,oak\n16,oak\n");
+  const bpnn::Table falling(folder.succeed("predict_table falling.json new.csv").out, "out");
+  CHECK(falling.number(1, 0) <= falling.number(0, 0));
+
+  folder.succeed("fit_table data.csv --target y --layers 0 --no-plots");
+  std::string drifted = "y,a,wood\n";
+  for (int a = 0; a < 16; ++a) {
+    drifted += std::to_string(2 * a + 110) + ',' + std::to_string(a) + ",oak\n";
+  }
+  folder.write("drifted.csv", drifted);
+  CHECK(contains(folder.run("fit_table drifted.csv --from model.json").errors, "would replace"));
+  folder.succeed("fit_table drifted.csv --from model.json --output unit.json --no-plots");
+  const bpnn::Table adapted(folder.succeed("predict_table unit.json new.csv").out, "out");
+  CHECK(std::abs(adapted.number(0, 0) - 112) < 0.5);
 }
 
-TEST_CASE("a text target gives a classifier, whose labels stay text") {
+TEST_CASE("labels stay text, and signed labels stay numbers") {
   const Folder folder;
   std::string content = "x,`touch ran`'; system('touch ran') #\n";
-  for (int i = 0; i < 18; ++i) {
-    content += std::to_string(i * 2) + (i < 9 ? ",=1+1\n" : ",\"'\nsystem \"\"touch ran\"\"\"\n");
+  for (int i = 0; i < 27; ++i) {
+    content += std::to_string(i * 2) + (i < 9    ? ",=1+1\n"
+                                        : i < 18 ? ",\"'\nsystem \"\"touch ran\"\" %s\"\n"
+                                                 : ",-1\n");
   }
   folder.write("data.csv", content);
-  folder.succeed("fit_table data.csv --target 2");
+  const Outcome fit = folder.succeed("fit_table data.csv --target 2 --held-out folds.csv");
   CHECK_FALSE(std::filesystem::exists(folder / "ran"));
-  CHECK(contains(contents(folder / "model_held_out.csv"), "\n\"'=1+1\","));
+  CHECK_FALSE(contains(fit.out, "gnuplot failed"));
+  CHECK(contains(contents(folder / "folds.csv"), "\n2,\"'=1+1\",\"'=1+1\"\n"));
   const bpnn::Table out(folder.succeed("predict_table model.json data.csv").out, "out");
   CHECK(out.text(0, 0) == "'=1+1");
+  CHECK(out.text(26, 0) == "-1");
   CHECK(out.number(0, out.find("probability of =1+1")) > 0.9);
 }
 
-TEST_CASE("fit_table fails with a message, and replaces nothing") {
+TEST_CASE("fit_table overwrites only what the user named or what it made itself") {
+  const Folder folder;
+  folder.write("data.csv", timber());
+  const std::string fit = "fit_table data.csv --target y --layers 0";
+  for (const char* const name : {"model.json", "model_held_out.csv", "model_plots.png"}) {
+    folder.write(name, "mine");
+  }
+  CHECK(contains(folder.run(fit).errors, "not a bpnn model"));
+  CHECK(contents(folder / "model.json") == "mine");
+  CHECK(contains(folder.succeed(fit + " --output model.json").out, "did not draw it"));
+  CHECK(contents(folder / "model_held_out.csv") + contents(folder / "model_plots.png") ==
+        "minemine");
+
+  std::filesystem::remove(folder / "model_plots.png");
+  folder.succeed(fit);
+  CHECK_FALSE(contains(folder.succeed(fit).out, "did not draw it"));
+}
+
+TEST_CASE("fit_table fails with a message before it fits, and replaces nothing") {
   const Folder folder;
   folder.write("data.csv", timber());
   folder.write("typo.csv", timber("2z"));
+  folder.write("huge.csv", "a,y\n1e200,1\n2e200,2\n4e200,3\n3e200,4\n");
   for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
            {"data.csv", "--target"},
            {"absent.csv --target y", "absent.csv"},
@@ -91,10 +136,14 @@ TEST_CASE("fit_table fails with a message, and replaces nothing") {
            {"data.csv --target 9", "from 1 to 5"},
            {"data.csv --target name", "neither numbers nor a few classes"},
            {"typo.csv --target y", "line 8, column 5"},
-           {"data.csv --target y --output absent/model.json", "no folder"},
+           {"data.csv --target y --test huge.csv", "no column is named \"wood\""},
+           {"data.csv --target y --export-c m.h --name 2x", "name: expected"},
+           {"huge.csv --target y --export-c m.h --float", "float"},
+           {"data.csv --target y --export-c absent/m.h", "no folder"},
            {"data.csv --target y --output ./data.csv", "would replace"}}) {
     const Outcome run = folder.run("fit_table " + arguments);
     CHECK(run.status == 1);
+    CHECK(run.out.empty());
     CAPTURE(run.errors);
     CHECK(contains(run.errors, cause));
   }

@@ -1,0 +1,263 @@
+#include "plots.hpp"
+
+#include <bpnn/fit/partial_dependence.hpp>
+#include <bpnn/io/files.hpp>
+
+#include "../support/plot.hpp"
+
+namespace example {
+namespace {
+
+using namespace std::string_view_literals;
+
+// What one picture can show legibly.
+constexpr std::size_t most_points = 1000;
+constexpr std::size_t most_targets = 3;
+constexpr std::size_t most_categories = 12;
+constexpr std::size_t most_curves = 6;
+constexpr std::size_t most_matrix_classes = 30;
+constexpr std::size_t title_letters = 36;
+constexpr std::size_t label_letters = 14;
+
+/// A PNG text chunk (length, type, keyword, text and CRC) that marks a picture as ours. It follows
+/// the signature and the header chunk, which together always take 33 bytes.
+constexpr std::string_view png_mark = "\0\0\0\x17tEXtSoftware\0bpnn fit_table\x6C\x26\x39\x9E"sv;
+constexpr std::size_t png_header_bytes = 33;
+
+bool is_our_picture(const std::filesystem::path& path) {
+  std::string start(png_header_bytes + png_mark.size(), ' ');
+  if (std::filesystem::is_regular_file(path)) {
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  }
+  return start.ends_with(png_mark);
+}
+
+/// Cuts out the middle, since long names often differ only at the end.
+std::string shortened(const std::string& name, std::size_t letters) {
+  std::vector<std::size_t> starts;  // of the letters in UTF-8
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    if ((static_cast<unsigned char>(name[i]) & 0xC0U) != 0x80U) {
+      starts.push_back(i);
+    }
+  }
+  if (starts.size() <= letters) {
+    return name;
+  }
+  return name.substr(0, starts[letters / 2]) + "…" +
+         name.substr(starts[starts.size() - (letters - 1) / 2]);
+}
+
+/// The positions of the `most` largest scores, largest first.
+std::vector<std::size_t> largest(const std::vector<double>& scores, std::size_t most) {
+  std::vector<std::size_t> positions(scores.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  std::ranges::stable_sort(positions, std::greater(), [&](std::size_t i) { return scores[i]; });
+  positions.resize(std::min(most, positions.size()));
+  return positions;
+}
+
+Panel held_out_panel(const bpnn::FitSummary& summary, const bpnn::Dataset& data, std::size_t k) {
+  Series points{"", {}, {}, Style::points};
+  const std::size_t rows = summary.held_out_rows.size();
+  for (std::size_t i = 0; i < rows; i += (rows + most_points - 1) / most_points) {
+    if (const double actual = data.targets(summary.held_out_rows[i], k); !std::isnan(actual)) {
+      points.x.push_back(actual);
+      points.y.push_back(summary.held_out_predictions(i, k));
+    }
+  }
+  Panel panel{{"Held-out predictions", "actual " + shortened(target_name(data, k), title_letters),
+               "predicted"},
+              {points}};
+  if (!points.x.empty()) {
+    const std::array ends{std::ranges::min(points.x), std::ranges::max(points.x)};
+    panel.series.push_back({"", ends, ends});
+  }
+  return panel;
+}
+
+Panel confusion_panel(const bpnn::ClassErrors& errors) {
+  std::vector<double> totals(errors.classes.size());
+  for (std::size_t i = 0; i < errors.confusion.size(); ++i) {
+    totals[i / totals.size()] += errors.confusion.data()[i];
+  }
+  std::vector<std::size_t> shown = largest(totals, most_matrix_classes);
+  std::ranges::sort(shown);
+  Panel panel{{shown.size() < totals.size() ? "Held-out confusion matrix (commonest classes)"
+                                            : "Held-out confusion matrix",
+               "predicted", "actual"},
+              {{"", {}, {}, Style::counts}}};
+  Series& cells = panel.series[0];
+  for (std::size_t i = 0; i < shown.size(); ++i) {
+    panel.axes.x_ticks.push_back(shortened(errors.classes[shown[i]], label_letters));
+    for (std::size_t j = 0; j < shown.size(); ++j) {
+      cells.x.push_back(static_cast<double>(j));
+      cells.y.push_back(static_cast<double>(i));
+      cells.z.push_back(errors.confusion(shown[i], shown[j]));
+    }
+  }
+  panel.axes.y_ticks = panel.axes.x_ticks;
+  return panel;
+}
+
+std::vector<double> curve_of(const bpnn::Effect& effect, std::size_t output) {
+  std::vector<double> curve(effect.outputs.shape(0));
+  for (std::size_t point = 0; point < curve.size(); ++point) {
+    curve[point] = effect.outputs(point, output);
+  }
+  return curve;
+}
+
+/// Of many categories, those with the highest and the lowest effect on the output.
+std::vector<std::size_t> shown_categories(const bpnn::Effect& effect, std::size_t output) {
+  const std::vector<double> heights = curve_of(effect, output);
+  std::vector<std::size_t> shown = largest(heights, heights.size());
+  if (shown.size() > most_categories) {
+    shown.erase(shown.begin() + most_categories / 2, shown.end() - most_categories / 2);
+  }
+  return shown;
+}
+
+/// One curve for each of the `outputs`, which are one target or several classes.
+Panel effect_panel(const bpnn::Effect& effect, const std::vector<std::size_t>& outputs,
+                   const bpnn::Dataset& data) {
+  const std::vector<std::string>& classes = data.schema.classes;
+  Panel panel{
+      {"Partial dependence", shortened(effect.name, title_letters),
+       classes.empty()       ? shortened(target_name(data, outputs[0]), title_letters)
+       : outputs.size() == 1 ? "probability of " + shortened(classes[outputs[0]], label_letters)
+                             : "probability"},
+      {}};
+  std::vector<std::size_t> points(effect.values.size());
+  std::iota(points.begin(), points.end(), 0);
+  if (!effect.categories.empty()) {
+    points = shown_categories(effect, outputs[0]);
+    for (const std::size_t point : points) {
+      panel.axes.x_ticks.push_back(shortened(effect.categories[point], label_letters));
+    }
+    if (points.size() < effect.categories.size()) {
+      panel.axes.title += " (highest and lowest)";
+    }
+  }
+  for (const std::size_t output : outputs) {
+    Series& curve = panel.series.emplace_back();
+    curve.name = outputs.size() > 1 ? shortened(classes[output], label_letters) : "";
+    curve.style = effect.values.size() > 2 ? Style::line : Style::points;
+    for (const std::size_t point : points) {
+      curve.x.push_back(effect.values.empty() ? static_cast<double>(curve.x.size())
+                                              : effect.values[point]);
+      curve.y.push_back(effect.outputs(point, output));
+    }
+  }
+  return panel;
+}
+
+/// Adds the `count` effects that move the outputs most. They share one vertical range, so that a
+/// small effect looks small.
+void add_effects(std::vector<Panel>& panels, const std::vector<bpnn::Effect>& effects,
+                 std::size_t count, const std::vector<std::size_t>& outputs,
+                 const bpnn::Dataset& data) {
+  std::vector<double> strengths(effects.size());
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+  for (std::size_t e = 0; e < effects.size(); ++e) {
+    for (const std::size_t output : outputs) {
+      const auto ends = std::ranges::minmax(curve_of(effects[e], output));
+      strengths[e] += ends.max - ends.min;
+      low = std::min(low, ends.min);
+      high = std::max(high, ends.max);
+    }
+  }
+  std::vector<std::size_t> shown = largest(strengths, count);
+  std::ranges::sort(shown);  // back into the order of importance
+  const double margin = high > low ? (high - low) / 20 : 1 + std::abs(low) / 20;
+  for (const std::size_t e : shown) {
+    panels.push_back(effect_panel(effects[e], outputs, data));
+    panels.back().axes.y_range = {low - margin, high + margin};
+  }
+}
+
+/// Evenly spaced rows, which show the same effects as all the rows of a large table, but sooner.
+bpnn::Dataset thinned(const bpnn::Dataset& data) {
+  constexpr std::size_t enough_rows = 5000;
+  const std::size_t step = (data.rows() + enough_rows - 1) / enough_rows;
+  const auto spaced_rows = [&](const bpnn::Array<double>& all) {
+    auto part = bpnn::Array<double>::from_shape({(data.rows() + step - 1) / step, all.shape(1)});
+    for (std::size_t r = 0; r < part.shape(0); ++r) {
+      std::copy_n(&all(r * step, 0), all.shape(1), &part(r, 0));
+    }
+    return part;
+  };
+  bpnn::Dataset part{data.schema, spaced_rows(data.inputs), spaced_rows(data.targets)};
+  for (std::size_t r = 0; r < data.weights.size(); r += step) {
+    part.weights.push_back(data.weights[r]);
+  }
+  return part;
+}
+
+std::vector<bpnn::Effect> leading_effects(const bpnn::Fit& fit, const bpnn::Dataset& data,
+                                          std::size_t most) {
+  const bpnn::Dataset rows = thinned(data);
+  std::vector<bpnn::Effect> effects;
+  for (const auto& entry : fit.summary.importance.columns) {
+    if (effects.size() == most) {
+      break;
+    }
+    if (bpnn::Effect effect = bpnn::partial_dependence(fit.model, rows, entry.column);
+        effect.outputs.size() > 0) {
+      effects.push_back(std::move(effect));
+    }
+  }
+  return effects;
+}
+
+/// Of two classes the second, and of more those whose probabilities move most.
+std::vector<std::size_t> shown_classes(const std::vector<bpnn::Effect>& effects,
+                                       std::size_t classes) {
+  if (classes == 2) {
+    return {1};
+  }
+  std::vector<double> total(classes);
+  for (const bpnn::Effect& effect : effects) {
+    for (std::size_t k = 0; k < classes; ++k) {
+      const auto ends = std::ranges::minmax(curve_of(effect, k));
+      total[k] += ends.max - ends.min;
+    }
+  }
+  std::vector<std::size_t> shown = largest(total, most_curves);
+  std::ranges::sort(shown);
+  return shown;
+}
+
+}  // namespace
+
+void draw_plots(const std::filesystem::path& path, const bpnn::Fit& fit,
+                const bpnn::Dataset& data) {
+  if (std::filesystem::exists(std::filesystem::symlink_status(path)) && !is_our_picture(path)) {
+    throw std::runtime_error(path.string() + " exists, and fit_table did not draw it");
+  }
+  // One target gets two rows of three panels. Several get a row of four each, for which their own
+  // leading columns are picked from a longer list.
+  const std::size_t targets = std::min(data.targets.shape(1), most_targets);
+  const std::size_t effects_each = targets == 1 ? 5 : 3;
+  const std::vector<bpnn::Effect> effects = leading_effects(fit, data, targets * effects_each);
+  std::vector<Panel> panels;
+  if (const auto& classes = fit.summary.held_out.classes) {
+    panels.push_back(confusion_panel(*classes));
+    add_effects(panels, effects, effects_each, shown_classes(effects, fit.model.outputs()), data);
+  } else {
+    for (std::size_t k = 0; k < targets; ++k) {
+      panels.push_back(held_out_panel(fit.summary, data, k));
+      add_effects(panels, effects, effects_each, {k}, data);
+    }
+  }
+  const std::size_t columns = targets > 1          ? panels.size() / targets
+                              : panels.size() == 4 ? 2
+                                                   : std::min<std::size_t>(3, panels.size());
+  std::optional<std::string> picture = draw_panels(panels, columns);
+  if (!picture) {
+    throw std::runtime_error("gnuplot is not installed");
+  }
+  bpnn::replace_file(path, picture->insert(png_header_bytes, png_mark));
+}
+
+}  // namespace example

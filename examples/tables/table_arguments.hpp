@@ -1,0 +1,52 @@
+#pragma once
+
+#include <bpnn/io/tables/reader.hpp>
+
+#include "../support/command_line.hpp"
+
+namespace example {
+
+/// The options of `fit_table` and `predict_table` that settle how an ambiguous table is read.
+class TableArguments {
+ public:
+  void add_to(std::vector<Option>& options) {
+    options.insert(
+        options.end(),
+        {{"--skip-lines", &skip_lines_, "The number of lines to ignore at the top of the table"},
+         {"--separator", &separator_, "comma, semicolon, tab, space or bar (default: detect it)"},
+         {"--decimal", &decimal_, "The decimal mark: point or comma (default: detect it)"},
+         {"--header", &header_,
+          "Whether the first row names the columns: yes or no (default: detect it)"}});
+  }
+
+  bpnn::Table read(const std::string& path) const {
+    return bpnn::read_table(
+        path,
+        {skip_lines_,
+         choice<char>(
+             "--separator", separator_,
+             {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}}),
+         choice<char>("--decimal", decimal_, {{"point", '.'}, {"comma", ','}}),
+         choice<bool>("--header", header_, {{"yes", true}, {"no", false}})});
+  }
+
+ private:
+  template <class Value>
+  static std::optional<Value> choice(const std::string& option, const std::string& given,
+                                     const std::map<std::string, Value>& allowed) {
+    if (given.empty()) {
+      return std::nullopt;
+    }
+    if (!allowed.contains(given)) {
+      throw std::invalid_argument(option + " cannot be " + given + "; see --help");
+    }
+    return allowed.at(given);
+  }
+
+  std::size_t skip_lines_ = 0;
+  std::string separator_;
+  std::string decimal_;
+  std::string header_;
+};
+
+}  // namespace example
