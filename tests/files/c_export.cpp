@@ -1,7 +1,6 @@
 #include <bpnn/io/c_export.hpp>
-#include <iterator>
 
-#include "../support/models.hpp"
+#include "../support/random_models.hpp"
 #include "../support/shell.hpp"
 
 namespace {
@@ -39,6 +38,24 @@ double from_the_other_file(void) {
 }
 )";
 
+constexpr const char* strict_flags =
+    " -Wall -Wextra -Wpedantic -Wconversion -Wdouble-promotion -Wshadow -Werror ";
+
+std::string c_text(const bpnn::Model& model, bool single_precision = false) {
+  std::ostringstream out;
+  bpnn::export_c(model, out, {.single_precision = single_precision});
+  return out.str();
+}
+
+/// Runs `body` as the main function of a program that includes the header.
+Outcome run_c(const Folder& folder, const std::string& header, const std::string& body) {
+  folder.write("model.h", header);
+  folder.write("main.c", "#include <stdio.h>\n#include \"model.h\"\nint main(void) {\n" + body +
+                             "\nreturn 0;\n}\n");
+  return folder.succeed(BPNN_C_COMPILER " -std=c99" + std::string(strict_flags) +
+                        "main.c -lm -o program && ./program");
+}
+
 }  // namespace
 
 TEST_CASE("exported models compile cleanly as C and C++, link together, and match predict") {
@@ -57,10 +74,8 @@ TEST_CASE("exported models compile cleanly as C and C++, link together, and matc
   }
   for (const std::string compiler :
        {BPNN_C_COMPILER " -std=c99", BPNN_COMPILER " -x c++ -std=c++11"}) {
-    const Outcome run = folder.succeed(
-        compiler +
-        " -O1 -Wall -Wextra -Wpedantic -Wconversion -Wdouble-promotion -Wshadow -Werror main.c "
-        "other.c -lm -o program && ./program");
+    const Outcome run =
+        folder.succeed(compiler + strict_flags + "-O1 main.c other.c -lm -o program && ./program");
     CHECK(gap(run.numbers("y="), wide.predict(sample_rows())) < 1e-11);
     CHECK(gap(run.numbers("p="), narrow.predict(sample_rows())) < 1e-5);
     CHECK(gap(run.numbers("q="), own.predict(sample_rows())) < 1e-5);
@@ -70,13 +85,185 @@ TEST_CASE("exported models compile cleanly as C and C++, link together, and matc
   }
 }
 
-TEST_CASE("an export that would be wrong is refused") {
-  std::ostringstream out;
-  for (const char* const name : {"", "2fast", "a b", "a;b"}) {
-    CHECK_REFUSES("name: expected a letter", bpnn::export_c(sample_model(true), out, {name}));
+TEST_CASE("the header is clean with the optimiser's warnings too") {
+  const Folder folder;
+  std::string code;
+  for (const std::uint64_t seed : {0, 1, 2, 4}) {
+    const std::string name = 'm' + std::to_string(seed);
+    bpnn::export_c(RandomModel(seed).model(), folder / (name + ".h"), {name, seed % 2 == 0});
+    code += bpnn::detail::text("#include \"", name, ".h\"\nint test_", name, "(void) { return ",
+                               name, "_self_test(); }\n#ifdef ", name, "_LEVEL\nvoid bounds_", name,
+                               '(', name, "_real* x) { ", name, "_interval(x, x, x); }\n#endif\n");
   }
+  folder.write("main.c", code);
+  for (const std::string compiler :
+       {BPNN_C_COMPILER " -std=c99 -O2", BPNN_COMPILER " -x c++ -O3"}) {
+    folder.succeed(compiler + strict_flags + "-c main.c");
+  }
+}
+
+TEST_CASE("two models of one name are a compile error, but one header may be included twice") {
+  const Folder folder;
+  bpnn::export_c(sample_model(false), folder / "first.h");
+  bpnn::export_c(sample_model(true), folder / "second.h");
+  folder.write("released.h", "#ifndef model_BPNN_H\n#define model_BPNN_H\n#endif\n");
+  const auto include = [&](const std::string& a, const std::string& b) {
+    folder.write("main.c", "#include \"" + a + "\"\n#include \"" + b + "\"\n");
+    return folder.run(BPNN_C_COMPILER " -fsyntax-only main.c");
+  };
+  CHECK(include("first.h", "first.h").status == 0);
+  for (const char* const earlier : {"first.h", "released.h"}) {
+    const Outcome clash = include(earlier, "second.h");
+    CHECK(clash.status != 0);
+    CHECK(contains(clash.errors, "Two different models are named model. Export one under another"));
+  }
+}
+
+TEST_CASE("the self-test fails for a damaged weight, and predict may write over its input") {
+  const Folder folder;
+  const bpnn::Model model = sample_model(false);
+  std::string header = c_text(model);
+  const std::string body = R"(double x[3] = {10, 1, 0};
+      model_predict(x, x);
+      printf("passed=%d y=%.17g y=%.17g", model_self_test(), x[0], x[1]);)";
+  const Outcome sound = run_c(folder, header, body);
+  CHECK(sound.number("passed=") == 1);
+  CHECK(gap(sound.numbers("y="), model.predict({10, 1, 0})) < 1e-11);
+
+  header.insert(header.find_first_of("0123456789", header.find("prediction_numbers[]")), "1");
+  CHECK(run_c(folder, header, body).number("passed=") == 0);
+}
+
+TEST_CASE("a monotonic model stays so to the last bit of a float") {
+  bpnn::Random random(3);
+  bpnn::LookupTable table{{}, 1, {}};
+  for (double knot = -1, value = -3; knot < 1; knot += random.uniform(0.01, 0.1)) {
+    table.knots.push_back(knot);
+    table.values.push_back(value += std::pow(random.uniform(), 4));
+  }
+  bpnn::Mlp mlp = random_mlp({2, 4, 1}, bpnn::Relu{}, random);
+  for (bpnn::Mlp::Layer& layer : mlp.layers) {
+    layer.weights = xt::abs(layer.weights);
+  }
+  const bpnn::Member member{{{{0, 0, 1, 0, true, false, table}}, {{0, 3, 2}}}, mlp, {0.5}};
+  // Neighbouring floats around each knot, and in the flat ends of the clip.
+  std::string starts = "-300, 20";
+  for (const double knot : table.knots) {
+    starts += ", " + std::to_string(knot - 1e-5);
+  }
+  const Outcome run =
+      run_c(Folder(), c_text(bpnn::Model(bpnn::ModelParts{1, 1, {member, member}}), true),
+            "const double starts[] = {" + starts + R"(};
+      int rises = 0, falls = 0;
+      for (size_t s = 0; s < sizeof starts / sizeof *starts; ++s) {
+        float x = (float)starts[s], before, y;
+        model_predict(&x, &y);
+        for (int i = 0; i < 3000; ++i) {
+          before = y;
+          x = nextafterf(x, 1000);
+          model_predict(&x, &y);
+          rises += y > before;
+          falls += y < before;
+        }
+      }
+      printf("rises=%d falls=%d", rises, falls);)");
+  CHECK(run.number("rises=") > 1000);
+  CHECK(run.number("falls=") == 0);
+}
+
+TEST_CASE("float holds many members far from zero, and knots that it cannot tell apart") {
+  bpnn::ModelParts parts = sample_model(false).parts();
+  const std::vector<bpnn::Member> five = std::exchange(parts.members, {});
+  bpnn::Random random(1);
+  for (std::size_t m = 0; m < 100; ++m) {
+    bpnn::Member& member = parts.members.emplace_back(five[m % 5]);
+    member.encoder.targets[0] = {0, 9000 + random.uniform(), 1};
+    member.encoder.inputs[0].table = {{-1, 0.3, 0.1 + 0.2}, 1, {0, 1, 1}};
+    member.mlp = random_mlp({4, 2}, bpnn::Linear{}, random);
+    member.shares = {0.01, 0.01};
+  }
+  const bpnn::Model model(parts);
+  const Outcome run = run_c(Folder(), c_text(model, true), R"(for (int i = 0; i < 20; ++i) {
+        float x[3] = {(float)i, 1, 0}, y[2];
+        model_predict(x, y);
+        printf("y=%.9g\n", (double)y[0]);
+      })");
+  for (std::size_t i = 0; i < 20; ++i) {
+    const double expected = model.predict({static_cast<double>(i), 1.0, 0.0})(0);
+    CHECK(std::abs(run.numbers("y=").at(i) - expected) < 1e-3);
+  }
+}
+
+TEST_CASE("the header stores about parameter_count numbers, and its code does not grow") {
+  const auto wide = [](std::size_t inputs) {
+    bpnn::Random random(1);
+    return bpnn::Model(random_mlp({inputs, 3, 1}, bpnn::Tanh{}, random));
+  };
+  const auto statements = [](const std::string& code) { return std::ranges::count(code, ';'); };
+  CHECK(statements(c_text(wide(2))) == statements(c_text(wide(70'000))));
+  for (const std::size_t inputs : {254, 255, 256, 70'000}) {  // each width of an index
+    CHECK(run_c(Folder(), c_text(wide(inputs), true), R"(printf("%d", model_self_test());)").out ==
+          "1");
+  }
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    const bpnn::Model model = RandomModel(seed).model();
+    const bpnn::detail::CTables tables(model, true, 0.95);
+    CHECK(tables.prediction.numbers.size() + tables.range.numbers.size() +
+              tables.interval.numbers.size() <=
+          model.parameter_count() + model.outputs());
+  }
+}
+
+TEST_CASE("the export states its size, which is right for a large model on this machine too") {
+  const Folder folder;
+  bpnn::Random random(1);
+  const bpnn::Model model(random_mlp({30, 400, 100, 1}, bpnn::Relu{}, random));
+  const bpnn::ExportSize size = bpnn::export_c(model, folder / "model.h");
+  CHECK(contains(contents(folder / "model.h").substr(0, 300), bpnn::detail::text(size)));
+  folder.write("main.c",
+               "#include \"model.h\"\nvoid f(double* x, double* y) { model_predict(x, y); }\n");
+  const Outcome built = folder.succeed(
+      BPNN_C_COMPILER
+      " -Os -fstack-usage -c main.c && size main.o | awk 'NR == 2 { print \"flash=\" $4 }' && "
+      "awk -F '\t' '{ total += $2 } END { print \"stack=\" total }' main.su");
+  CHECK(std::abs(built.number("flash=") / static_cast<double>(size.flash) - 1) < 0.02);
+  CHECK(std::abs(built.number("stack=") / static_cast<double>(size.stack) - 1) < 0.1);
+}
+
+TEST_CASE("an export that would be wrong is refused") {
+  for (const char* const name : {"", "2fast", "a b", "a;b"}) {
+    CHECK_REFUSES("name: expected a letter", bpnn::check({name}));
+  }
+  std::ostringstream out;
+  CHECK_REFUSES("name", bpnn::export_c(sample_model(true), out, {"a;b"}));
+  CHECK_REFUSES("level", bpnn::export_c(sample_model(false), out, {.level = 95}));
+  CHECK(out.str().empty());
+
   bpnn::ModelParts far = sample_model(false).parts();
   far.members[0].encoder.inputs[0].centre = 1e9;
-  CHECK_REFUSES("export in double", bpnn::export_c(bpnn::Model(far), out, {"far", true}));
-  CHECK(out.str().empty());
+  CHECK_REFUSES("input \"load\" varies by only 4 about 1e+09", c_text(bpnn::Model(far), true));
+  CHECK_NOTHROW(c_text(bpnn::Model(far)));
+  far.members[0].mlp.layers[0].weights = xt::zeros<double>({2, 3});  // so it does no harm
+  CHECK_NOTHROW(c_text(bpnn::Model(far), true));
+  far.members[1].encoder.targets[1] = {1, 1e40, 1e39};
+  CHECK_REFUSES("target \"heat\" reaches", c_text(bpnn::Model(far), true));
+
+  const bpnn::Mlp cancelling{
+      {{{{1}, {1}}, {0, 0}, bpnn::Linear{}}, {{{1e7 + 1, -1e7}}, {0}, bpnn::Linear{}}}};
+  CHECK_REFUSES("its weights are so large", c_text(bpnn::Model(cancelling), true));
+  const bpnn::Model diverged(bpnn::Mlp{{{{{not_a_number, 1.0}}, {0}, bpnn::Linear{}}}});
+  CHECK_REFUSES("diverged", c_text(diverged));
+  CHECK_REFUSES("diverged", c_text(diverged, true));
+}
+
+TEST_CASE("a column that float cannot hold is found before fitting") {
+  bpnn::Dataset data{{{{{"constant"}, {"time"}}, {"y"}}},
+                     {{1e9, 1.7e9}, {1e9, not_a_number}, {1e9, 1.7e9 + 60}},
+                     {{1}, {2}, {3}}};
+  CHECK_NOTHROW(bpnn::check({}, data));
+  CHECK_REFUSES("input \"time\" varies by only 30", bpnn::check({.single_precision = true}, data));
+  data.inputs(2, 1) = 1.8e9;
+  CHECK_NOTHROW(bpnn::check({.single_precision = true}, data));
+  data.targets += 1e6;
+  CHECK_REFUSES("target \"y\"", bpnn::check({.single_precision = true}, data));
 }

@@ -1,10 +1,12 @@
 #pragma once
 
-// The C code of an exported header, which is the same for every model and reads the tables of
-// c_tables.hpp. In it, $ stands for the model's name, and @ for the prefix of its private names.
+// The C code that predicts in an exported header. It is the same for every model, and reads the
+// tables of c_tables.hpp. In it, $ stands for the model's name, and @ for the prefix of its private
+// names.
 //
 // Each step is written so that rounding cannot reverse its direction. A monotonic model then stays
-// so to the last bit, if the maths library's functions do.
+// so to the last bit, if the maths library's functions do. The small functions and narrow counters
+// suit an AVR, where a stack frame beyond 63 bytes makes every local variable cost more code.
 namespace bpnn::detail::c_runtime {
 
 inline constexpr const char* reader = R"(
@@ -14,8 +16,11 @@ typedef struct {
   const $_real* numbers;
 } @reader;
 
-static inline size_t @next_code(@reader* from) { return @code_at(from->codes++); }
-static inline $_real @next(@reader* from) { return @number_at(from->numbers++); }
+@FUNCTION $_real @number(const $_real* at) { return @number_at(at); }
+@FUNCTION $_real @next(@reader* from) { return @number(from->numbers++); }
+@FUNCTION @code @next_code(@reader* from) { return @code_at(from->codes++); }
+@FUNCTION $_real @rise(const $_real* at, @code by) { return @number(at + by) - @number(at); }
+@FUNCTION int @is_nan(const $_real* value) { return *value != *value; }
 )";
 
 /// Abramowitz and Stegun (1964), formula 7.1.26.
@@ -33,67 +38,72 @@ static inline $_real @erfc($_real z) {
 }
 )";
 
-inline constexpr const char* networks = R"(
-/* Adds a value, times its row of weights, to the sums of a layer. */
-static inline void @feed(@reader* from, $_real value, $_real* sums, size_t count) {
-  const $_real* const weights = from->numbers;
-  from->numbers += count;
+inline constexpr const char* encoder = R"(
+/* The working memory of a prediction. */
+typedef struct {
+  @reader from;
+  const $_real* x;
+  $_real *sums, *end; /* of the present layer */
+  $_real y[$_OUTPUTS];
+  $_real units[2][@WIDEST];
+} @state;
+
+/* Adds a value, times its row of weights, to the sums. */
+@FUNCTION void @feed($_real value, @state* at) {
+  const $_real* weight = at->from.numbers;
+  $_real *sum = at->sums, *const end = at->end;
+  at->from.numbers += end - sum;
   if (value == 0) return;
-  for (size_t j = 0; j < count; ++j) sums[j] += @number_at(weights + j) * value;
+  for (; sum != end; ++sum) *sum += @number_at(weight++) * value;
+}
+
+/* Feeds the outputs of a lookup table. Each of its rows holds a knot and the outputs there. */
+static inline void @look_up($_real u, @state* at) {
+  const @code knots = @next_code(&at->from), stride = @next_code(&at->from);
+  const $_real* row = at->from.numbers;
+  at->from.numbers += (size_t)knots * stride;
+  for (@code left = (@code)(knots - 1); left > 1; left = (@code)(left - left / 2)) {
+    const $_real* const later = row + (size_t)(left / 2) * stride;
+    if (@number(later) <= u) row = later;
+  }
+  u -= @number(row);
+  u /= @rise(row, stride);
+  u = @math(fmin)(@math(fmax)(u, 0), 1); /* now the fraction of the way to the next knot */
+  for (@code k = 1; k < stride; ++k) {
+    ++row;
+    @feed(@rise(row, stride) * u + @number(row), at);
+  }
 }
 
 /* u / sqrt(1 + (u / bound)^2) */
-static inline $_real @clip($_real u) {
+@FUNCTION $_real @clip($_real u) {
   const $_real square = u * u;
-  if (square == 0) return 0;
-  return ($_real)(u < 0 ? -1 : 1) / @math(sqrt)(1 / square + 1 / (@CLIP_BOUND * @CLIP_BOUND));
+  if (square == 0) return square;
+  return @math(copysign)(1 / @math(sqrt)(1 / square + 1 / (@CLIP_BOUND * @CLIP_BOUND)), u);
 }
 
-/* Reads a table's knots, and gives the row of values below u and the fraction to the next row. */
-static inline const $_real* @locate(@reader* from, size_t knots, size_t width, $_real u,
-    $_real* fraction) {
-  const $_real* const knot = from->numbers;
-  size_t low = 0, high = knots - 1;
-  while (high - low > 1) {
-    const size_t middle = (low + high) / 2;
-    if (@number_at(knot + middle) <= u) low = middle; else high = middle;
-  }
-  const $_real left = @number_at(knot + low), right = @number_at(knot + high);
-  *fraction = u >= right ? 1 : u <= left ? 0 : (u - left) / (right - left);
-  from->numbers += knots * (1 + width);
-  return knot + knots + low * width;
-}
-
-/* Feeds the features of one input to a first layer. */
-static inline void @encode(@reader* from, unsigned used, $_real x, $_real* sums,
-    size_t count) {
-  const size_t steps = @next_code(from) & used & @STEPS;
-  const $_real* row = NULL;
-  size_t width = 0;
-  $_real u = x, fraction = 0;
+/* Feeds the features of one input to a first layer. Inputs past those of x come from y.
+   `used` holds the steps that the caller's networks need, so the compiler can drop the others. */
+@FUNCTION void @encode(@state* at, unsigned used) {
+  const @code i = @next_code(&at->from), steps = (@code)(@next_code(&at->from) & used & @STEPS);
+  const $_real* const x = i < $_INPUTS ? at->x + i : at->y + (i - $_INPUTS);
+  $_real u = *x;
   if (steps & @LOGARITHM) {
-    u /= @next(from);
+    u /= @next(&at->from);
     u = u > 1 ? @math(log)(u) : u - 1;
   }
   if (steps & @SCALED) {
-    u -= @next(from);
-    u /= @next(from);
+    u -= @next(&at->from);
+    u /= @next(&at->from);
   }
-  if (x != x) u = 0;
-  if (steps & @LOOKUP) {
-    const size_t knots = @next_code(from);
-    width = @next_code(from);
-    row = @locate(from, knots, width, u, &fraction);
-  }
-  @feed(from, (steps & @CLIPPED) ? @clip(u) : u, sums, count);
-  if (steps & @MARKS_GAPS) @feed(from, x != x ? 1 : 0, sums, count);
-  for (size_t k = 0; k < width; ++k) {
-    const $_real low = @number_at(row + k), high = @number_at(row + width + k);
-    const $_real value = low + fraction * (high - low);
-    @feed(from, (value > high) == (high > low) ? high : value, sums, count);
-  }
+  if (@is_nan(x)) u = 0;
+  @feed((steps & @CLIPPED) ? @clip(u) : u, at);
+  if (steps & @MARKS_GAPS) @feed(@is_nan(x) ? 1 : 0, at);
+  if (steps & @LOOKUP) @look_up(u, at);
 }
+)";
 
+inline constexpr const char* networks = R"(
 static inline void @softmax($_real* values, size_t count) {
   $_real top = values[0], total = 0;
   if ($_OUTPUTS == 2 && count == 2) { /* this form keeps a monotonic classifier so */
@@ -107,48 +117,44 @@ static inline void @softmax($_real* values, size_t count) {
   for (size_t j = 0; j < count; ++j) values[j] /= total;
 }
 
-static inline $_real @limited_exp($_real z) {
-  return @math(exp)(z > @MAX_EXPONENT ? @MAX_EXPONENT : z < -@MAX_EXPONENT ? -@MAX_EXPONENT : z);
+/* Leaves the outputs of the next network in at->sums. */
+@FUNCTION void @network(@state* at, unsigned used) {
+  const $_real* values = NULL;
+  for (@code layers = @next_code(&at->from); layers > 0; --layers) {
+    $_real* sum = at->sums = layers % 2 ? at->units[0] : at->units[1];
+    for (@code j = @next_code(&at->from); j > 0; --j) *sum++ = @next(&at->from);
+    at->end = sum;
+    for (@code i = @next_code(&at->from); i > 0; --i) {
+      if (values) @feed(*values++, at); else @encode(at, used);
+    }
+    const @code which = @next_code(&at->from);
+    for (values = sum = at->sums; sum != at->end; ++sum)
+      *sum = (used & @NOISE) ? @interval_activate(*sum, which) : @prediction_activate(*sum, which);
+  }
+  if (@next_code(&at->from) & used & @STEPS & @SOFTMAX)
+    @softmax(at->sums, (size_t)(at->end - at->sums));
 }
 
-/* Adds each network's share to y. Inputs past those of x come from `predicted`. Unless `spread` is
-   null, it gathers the networks' standard deviations (West, 1979), and after them their shares.
-   `used` holds the steps that these networks need, so that the compiler can drop the others. */
-static inline void @networks(@reader* from, unsigned used,
-    void (*activate)(size_t, $_real*, size_t), const $_real* x, const $_real* predicted,
-    $_real* y, $_real* spread) {
-  $_real units[2][@WIDEST];
-  for (size_t networks = @next_code(from); networks > 0; --networks) {
-    const size_t layers = @next_code(from);
-    size_t count = @next_code(from);
-    $_real* values = units[0];
-    for (size_t l = 0; l < layers; ++l) {
-      $_real* const sums = units[l % 2];
-      const size_t width = @next_code(from);
-      for (size_t j = 0; j < width; ++j) sums[j] = @next(from);
-      for (size_t i = 0; i < count; ++i) {
-        if (l == 0) {
-          const size_t input = @next_code(from);
-          @encode(from, used, input < $_INPUTS ? x[input] : predicted[input - $_INPUTS], sums,
-              width);
-        } else {
-          @feed(from, values[i], sums, width);
-        }
-      }
-      activate(@next_code(from), sums, width);
-      values = sums;
-      count = width;
-    }
-    if (@next_code(from) & used & @STEPS & @SOFTMAX) @softmax(values, count);
-    for (size_t j = 0; j < count; ++j) {
-      const size_t k = @next_code(from), steps = @next_code(from) & used & @STEPS;
-      $_real value = values[j];
+/* start + step, or start * exp(step). */
+@FUNCTION $_real @move($_real step, $_real start, @code steps) {
+  if (!(steps & @STEPS & @EXPONENTIAL)) return step + start;
+  if (@math(fabs)(step) > @MAX_EXPONENT) step = @math(copysign)(@MAX_EXPONENT, step);
+  return @math(exp)(step) * start;
+}
+
+/* Adds each network's share to y. Unless `spread` is null, it gathers the networks' standard
+   deviations (West, 1979), and after them the sums of their shares. */
+@FUNCTION void @networks(@state* at, unsigned used, $_real* y, $_real* spread) {
+  for (@code networks = @next_code(&at->from); networks > 0; --networks) {
+    @network(at, used);
+    for (const $_real* z = at->sums; z != at->end; ++z) {
+      const @code k = @next_code(&at->from), steps = (@code)(@next_code(&at->from) & used & @STEPS);
+      $_real value = *z;
       if (steps & @SCALED) {
-        const $_real offset = @next(from);
-        value *= @next(from);
-        value = (steps & @EXPONENTIAL) ? offset * @limited_exp(value) : offset + value;
+        value *= @next(&at->from);
+        value = @move(value, @next(&at->from), steps);
       }
-      const $_real share = (steps & @SHARED) ? @next(from) : 1;
+      const $_real share = (steps & @SHARED) ? @next(&at->from) : 1;
       if ((@STEPS & @SPREAD) && spread) {
         const $_real before = spread[$_OUTPUTS + k], after = before + share;
         if (before > 0)
@@ -161,22 +167,24 @@ static inline void @networks(@reader* from, unsigned used,
   }
 }
 
-static inline void @mean(const $_real* x, $_real* y, $_real* spread) {
-  @reader from = {@prediction_codes, @prediction_numbers};
-  $_real start = 0; /* or NaN, which then reaches every output */
-  for (size_t i = 0; i < $_INPUTS; ++i)
-    if (!@next_code(&from) && x[i] != x[i]) start = x[i];
-  for (size_t k = 0; k < $_OUTPUTS; ++k) y[k] = start;
-  @networks(&from, @PREDICTION_STEPS, @prediction_activate, x, x, y, spread);
-  for (size_t k = 0; (@STEPS & @BASELINE) && k < $_OUTPUTS; ++k) y[k] += @next(&from);
+/* Leaves the prediction in at->y. */
+@FUNCTION void @mean(@state* at, const $_real* x, $_real* spread) {
+  int withheld = 0;
+  at->from.codes = @prediction_codes;
+  at->from.numbers = @prediction_numbers;
+  for (at->x = x; x != at->x + $_INPUTS; ++x)
+    if (!@next_code(&at->from) && @is_nan(x)) withheld = 1;
+  for (size_t k = 0; k < $_OUTPUTS; ++k) at->y[k] = withheld ? ($_real)NAN : 0;
+  @networks(at, @PREDICTION_STEPS, at->y, spread);
+  for (size_t k = 0; (@STEPS & @BASELINE) && k < $_OUTPUTS; ++k) at->y[k] += @next(&at->from);
 }
 
 /* x holds $_INPUTS raw values. y receives $_OUTPUTS values, or probabilities.
    NaN is a missing value in a column that had gaps in training. Elsewhere it makes y NaN. */
-static inline void $_predict(const $_real* x, $_real* y) {
-  $_real mean[$_OUTPUTS];
-  @mean(x, mean, NULL);
-  for (size_t k = 0; k < $_OUTPUTS; ++k) y[k] = mean[k];
+@FUNCTION void $_predict(const $_real* x, $_real* y) {
+  @state at;
+  @mean(&at, x, NULL);
+  for (size_t k = 0; k < $_OUTPUTS; ++k) y[k] = at.y[k];
 }
 )";
 
@@ -191,96 +199,26 @@ static inline int $_classify(const $_real* x) {
 }
 )";
 
-inline constexpr const char* outside_range = R"(
-enum { @INSIDE, @MISSING, @BEYOND };
-
-/* Compares the next column of *x with what training saw, and moves *x past it. For a number beyond
-   the range, *distance is how far, in units of that end's distance from the middle. */
-static inline int @compare(@reader* from, const $_real** x, $_real* distance) {
-  const size_t categories = @next_code(from);
-  const int gap = @next_code(from) ? @INSIDE : @MISSING;
-  if (categories > 0) {
-    int result = gap;
-    for (size_t i = 0; i < categories; ++i) result = *(*x)++ > 0 ? (int)@INSIDE : result;
-    return result;
-  }
-  const $_real value = *(*x)++, low = @next(from), high = @next(from);
-  const $_real end = value < low ? low : high, middle = @HAS_INTERVALS ? @next(from) : end;
-  if (value != value) return gap;
-  if (value >= low && value <= high) return @INSIDE;
-  if (distance) *distance = middle == end ? 0 : (value - end) / (end - middle);
-  return @BEYOND;
-}
-
-/* 1 if a value lies clearly beyond the training data, or is missing in a column that had no gaps.
-   Otherwise 0. */
-static inline int $_outside_range(const $_real* x) {
-  @reader from = {@range_codes, @range_numbers};
-  for (size_t c = 0; c < @COLUMNS; ++c)
-    if (@compare(&from, &x, NULL) != @INSIDE) return 1;
-  return 0;
-}
-)";
-
-inline constexpr const char* widen = R"(
-/* Adds to sigma what each unfamiliar column is worth. */
-static inline void @widen(@reader* from, const $_real* x, $_real* sigma) {
-  @reader range = {@range_codes, @range_numbers};
-  const $_real extrapolation = @next(from);
-  for (size_t c = 0; c < @COLUMNS; ++c) {
-    $_real distance = 0;
-    const int state = @compare(&range, &x, &distance);
-    const $_real novelty = state == @MISSING ? 1 : extrapolation * distance;
-    for (size_t k = 0; k < $_OUTPUTS; ++k) {
-      const $_real worth = @next(from);
-      if (state != @INSIDE) sigma[k] = @math(hypot)(sigma[k], worth * novelty);
-    }
-  }
-}
-)";
-
-inline constexpr const char* interval = R"(
-/* The prediction interval, which should contain the share $_LEVEL of new measurements.
-   lower and upper each receive $_OUTPUTS values. */
-static inline void $_interval(const $_real* x, $_real* lower, $_real* upper) {
-  @reader from = {@interval_codes, @interval_numbers};
-  $_real y[$_OUTPUTS], sigma[$_OUTPUTS] = {0}, spread[2 * $_OUTPUTS] = {0};
-  @mean(x, y, spread);
-  @networks(&from, @INTERVAL_STEPS, @interval_activate, x, y, sigma, NULL);
-  for (size_t k = 0; k < $_OUTPUTS; ++k) {
-    if (@next_code(&from) & @STEPS) spread[k] /= y[k];
-    sigma[k] += @next(&from);
-    sigma[k] = @math(hypot)(sigma[k], @next(&from) * spread[k]);
-  }
-#if @COLUMNS > 0
-  @widen(&from, x, sigma);
-#endif
-  for (size_t k = 0; k < $_OUTPUTS; ++k) {
-    const size_t relative = @next_code(&from) & @STEPS & @EXPONENTIAL;
-    const $_real reach = @next(&from) * sigma[k];
-    lower[k] = relative ? y[k] * @limited_exp(-reach) : y[k] - reach;
-    upper[k] = relative ? y[k] * @limited_exp(reach) : y[k] + reach;
-  }
-}
-)";
-
 inline constexpr const char* self_test = R"(
-/* 1 if $_predict gives the expected outputs for a few made-up samples. Otherwise 0. */
-static inline int $_self_test(void) {
-  @reader from = {@self_test_codes, @self_test_numbers};
-  for (size_t samples = @next_code(&from); samples > 0; --samples) {
-    $_real x[$_INPUTS], y[$_OUTPUTS];
-    for (size_t i = 0; i < $_INPUTS; ++i) {
-      const volatile $_real value = @next(&from); /* for the device to compute, not the compiler */
-      x[i] = value;
-    }
-    $_predict(x, y);
-    for (size_t k = 0; k < $_OUTPUTS; ++k) {
-      const $_real expected = @next(&from), tolerance = @next(&from);
-      if (expected != expected ? y[k] == y[k] : !(@math(fabs)(y[k] - expected) <= tolerance))
-        return 0;
-    }
+@FUNCTION int @passes(@reader* from, $_real* x, $_real* y) {
+  /* volatile, so that the device computes the result, and not the compiler */
+  for (size_t i = 0; i < $_INPUTS; ++i) ((volatile $_real*)x)[i] = @next(from);
+  $_predict(x, y);
+  for (size_t k = 0; k < $_OUTPUTS; ++k) {
+    const $_real error = @math(fabs)(@next(from) - y[k]);
+    if (!(error <= @next(from))) return 0;
   }
+  return 1;
+}
+
+/* 1 if $_predict gives the expected outputs for a few made-up samples. Otherwise 0. */
+@FUNCTION int $_self_test(void) {
+  $_real x[$_INPUTS], y[$_OUTPUTS];
+  @reader from;
+  from.codes = @self_test_codes;
+  from.numbers = @self_test_numbers;
+  for (@code samples = @next_code(&from); samples > 0; --samples)
+    if (!@passes(&from, x, y)) return 0;
   return 1;
 }
 )";

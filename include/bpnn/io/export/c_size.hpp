@@ -38,16 +38,15 @@ inline std::size_t network_code_bytes(std::initializer_list<const CTable*> table
   const bool exponential =
       (steps & (c_exponential | c_softmax)) != 0 || links("exp") || links("tanh") || links("erfc");
   const std::initializer_list<std::pair<bool, std::size_t>> costs{
-      {true, 1900},
-      {(steps & c_logarithm) != 0, 350},
-      {(steps & c_clipped) != 0, 300},
-      {(steps & c_lookup) != 0, 800},
-      {(steps & c_exponential) != 0, 150},
-      {(steps & c_softmax) != 0, 300},
-      {(steps & c_spread) != 0, 400},
-      {exponential, 450},
-      {links("tanh"), 200},
-      {links("erfc"), 400}};
+      {true, 2400},  // start-up, float arithmetic and the layers
+      {(steps & c_logarithm) != 0, 470},
+      {(steps & c_clipped) != 0, 270},
+      {(steps & c_lookup) != 0, 550},
+      {(steps & c_softmax) != 0, 160},
+      {(steps & c_spread) != 0, 600},
+      {exponential, 650},
+      {links("tanh"), 90},
+      {links("erfc"), 270}};
   std::size_t bytes = 0;
   for (const auto& [applies, cost] : costs) {
     bytes += applies ? cost : 0;
@@ -57,13 +56,13 @@ inline std::size_t network_code_bytes(std::initializer_list<const CTable*> table
 
 inline ExportSize export_size(const Model& model, const CTables& tables, std::size_t real_bytes) {
   // Measured like the networks' code.
-  constexpr std::size_t range_code = 400;
-  constexpr std::size_t interval_code = 1200;
-  constexpr std::size_t self_test_code = 300;
+  constexpr std::size_t range_code = 300;
+  constexpr std::size_t interval_code = 850;
+  constexpr std::size_t self_test_code = 260;
   constexpr std::size_t call_frames = 200;
 
   const auto constants = [&](const CTable& table) {
-    return table_bytes(table, tables.code_bytes(), real_bytes);
+    return table_bytes(table, tables.code_bytes, real_bytes);
   };
   ExportSize size;
   size.flash = constants(tables.prediction) + network_code_bytes({&tables.prediction});

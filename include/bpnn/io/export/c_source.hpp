@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/io/export/c_runtime.hpp>
+#include <bpnn/io/export/c_runtime_intervals.hpp>
 #include <bpnn/io/export/c_size.hpp>
 #include <charconv>
 
@@ -114,7 +115,7 @@ class CSource {
     }
     add("\ntypedef ", single_ ? "float" : "double",
         " $_real;\n\n/* Names that begin with @ are private. */\n\ntypedef uint",
-        8 * tables_.code_bytes(), "_t @code;\n#define @math(function) ",
+        8 * tables_.code_bytes, "_t @code;\n#define @math(function) ",
         single_ ? "(float)function##f" : "function", "\n\n");
   }
 
@@ -128,14 +129,15 @@ class CSource {
       add("#error \"The model $ is too large for an AVR. Fit it again with --max-parameters or "
           "FitOptions::max_parameters.\"\n");
     }
-    const std::size_t bytes = tables_.code_bytes();
+    const std::size_t bytes = tables_.code_bytes;
     add("#include <avr/pgmspace.h>\n#define @FLASH PROGMEM\n"
-        "static inline size_t @code_at(const @code* at) { return pgm_read_",
+        "#define @FUNCTION static __attribute__((noinline, unused))\n"
+        "static inline @code @code_at(const @code* at) { return pgm_read_",
         bytes == 1 ? "byte" : "word", "(at); }\nstatic inline $_real @number_at(const $_real* at) ",
         single_ ? "{ return pgm_read_float(at); }"
                 : "{\n  $_real value;\n  memcpy_P(&value, at, sizeof value);\n  return value;\n}",
-        "\n#else\n#define @FLASH\n"
-        "static inline size_t @code_at(const @code* at) { return *at; }\n"
+        "\n#else\n#define @FLASH\n#define @FUNCTION static inline\n"
+        "static inline @code @code_at(const @code* at) { return *at; }\n"
         "static inline $_real @number_at(const $_real* at) { return *at; }\n#endif\n\n");
   }
 
@@ -151,6 +153,7 @@ class CSource {
         {"SOFTMAX", c_softmax},
         {"BASELINE", c_baseline},
         {"SPREAD", c_spread},
+        {"NOISE", c_noise},
         {"PREDICTION_STEPS", tables_.prediction.steps},
         {"INTERVAL_STEPS", tables_.interval.steps},
         {"STEPS", tables_.prediction.steps | tables_.interval.steps}};
@@ -161,7 +164,8 @@ class CSource {
     add("\n#define @WIDEST ", tables_.widest(), "\n#define @COLUMNS ", model_.parts().domain.size(),
         "\n#define @HAS_INTERVALS ", model_.has_intervals(), "\n#define @CLIP_BOUND ",
         literal(InputEncoding::clip_bound), "\n#define @MAX_EXPONENT ",
-        literal(TargetEncoding::max_exponent), '\n');
+        literal(TargetEncoding::max_exponent), "\n#define @EXTRAPOLATION ",
+        literal(model_.parts().uncertainty.extrapolation), '\n');
   }
 
   void add_functions() {
@@ -169,9 +173,10 @@ class CSource {
     if (calls("erfc", tables_.prediction) || calls("erfc", tables_.interval)) {
       add(c_runtime::erfc);
     }
-    add_table("prediction", tables_.prediction);
     add_activations("prediction", tables_.prediction);
-    add(c_runtime::networks);
+    add_activations("interval", tables_.interval);
+    add_table("prediction", tables_.prediction);
+    add(c_runtime::encoder, c_runtime::networks);
     if (!model_.classes().empty()) {
       add(c_runtime::classify);
     }
@@ -181,8 +186,7 @@ class CSource {
     }
     if (model_.has_intervals()) {
       add_table("interval", tables_.interval);
-      add_activations("interval", tables_.interval);
-      add(model_.has_range() ? c_runtime::widen : "", c_runtime::interval);
+      add(c_runtime::interval);
     }
     add_table("self_test", tables_.self_test);
     add(c_runtime::self_test);
@@ -211,15 +215,12 @@ class CSource {
   }
 
   void add_activations(const char* label, const CTable& table) {
-    add("\nstatic inline void @", label,
-        "_activate(size_t which, $_real* values, size_t count) {\n"
-        "  for (size_t j = 0; j < count; ++j) {\n    const $_real z = values[j];\n"
-        "    switch (which) {\n");
+    add("\nstatic inline $_real @", label,
+        "_activate($_real z, @code which) {\n  switch (which) {\n");
     for (std::size_t a = 0; a < table.activations.size(); ++a) {
-      add("      case ", a, ": values[j] = ($_real)(", with_math_calls(table.activations[a]),
-          "); break;\n");
+      add("    case ", a, ": return ($_real)(", with_math_calls(table.activations[a]), ");\n");
     }
-    add("      default: values[j] = z;\n    }\n  }\n}\n");
+    add("    default: return z;\n  }\n}\n");
   }
 
   void add_names(const char* function, const std::vector<std::string>& names) {

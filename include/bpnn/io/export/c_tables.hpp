@@ -17,6 +17,7 @@ enum CStep : std::uint16_t {
   c_softmax = 128,
   c_baseline = 256,
   c_spread = 512,
+  c_noise = 1024,
 };
 
 /// Two arrays that are read side by side.
@@ -42,12 +43,18 @@ struct CTable {
     steps |= chosen;
   }
 
-  void add_networks(const std::vector<Member>& members, const std::vector<double>& baseline) {
+  void add_networks(const std::vector<Member>& members, const std::vector<double>& baseline,
+                    bool single_precision) {
     codes.push_back(members.size());
     for (const Member& member : members) {
-      add_codes({member.mlp.layers.size(), member.encoder.inputs.size()});
-      for (const Mlp::Layer& layer : member.mlp.layers) {
-        add_layer(layer, &layer == member.mlp.layers.data() ? &member.encoder : nullptr);
+      const std::vector<Mlp::Layer>& layers = member.mlp.layers;
+      codes.push_back(layers.size());
+      add_first_layer(layers.front(), member.encoder, single_precision);
+      for (std::size_t l = 1; l < layers.size(); ++l) {
+        add_biases(layers[l]);
+        codes.push_back(layers[l].inputs());
+        add_weights(layers[l], 0, layers[l].inputs());
+        add_activation(layers[l].activation);
       }
       add_steps({{c_softmax, member.mlp.softmax}});
       for (std::size_t k = 0; k < member.shares.size(); ++k) {
@@ -59,32 +66,41 @@ struct CTable {
   }
 
  private:
-  /// The first layer's weights follow the encoding of the input that they multiply, so the C code
-  /// needs no memory for the features.
-  void add_layer(const Mlp::Layer& layer, const Encoder* encoder) {
+  void add_biases(const Mlp::Layer& layer) {
     widest = std::max(widest, layer.outputs());
     codes.push_back(layer.outputs());
     add_numbers({layer.biases.data(), layer.biases.size()});
-    std::size_t feature = 0;
-    const auto add_weights = [&](std::size_t features) {
-      for (; features > 0; --features, ++feature) {
-        for (std::size_t j = 0; j < layer.outputs(); ++j) {
-          numbers.push_back(layer.weights.data()[j * layer.inputs() + feature]);
-        }
+  }
+
+  /// A row of weights for each of `count` of the layer's inputs.
+  void add_weights(const Mlp::Layer& layer, std::size_t first, std::size_t count) {
+    for (std::size_t i = first; i < first + count; ++i) {
+      for (std::size_t j = 0; j < layer.outputs(); ++j) {
+        numbers.push_back(layer.weights.data()[j * layer.inputs() + i]);
       }
-    };
-    if (encoder == nullptr) {
-      add_weights(layer.inputs());
-    } else {
-      for (const InputEncoding& one : encoder->inputs) {
-        add_input(one);
-        add_weights(one.features());
+    }
+  }
+
+  /// Weights follow the step that gives their feature, so the C code needs no memory for features.
+  void add_first_layer(const Mlp::Layer& layer, const Encoder& encoder, bool single_precision) {
+    add_biases(layer);
+    codes.push_back(encoder.inputs.size());
+    std::size_t feature = 0;
+    for (const InputEncoding& one : encoder.inputs) {
+      const std::size_t width = one.table.width;
+      add_scaling(one);
+      add_weights(layer, feature, one.features() - width);
+      feature += one.features();
+      if (width > 0) {
+        add_lookup(single_precision ? interpolable<float>(one.table)
+                                    : interpolable<double>(one.table));
+        add_weights(layer, feature - width, width);
       }
     }
     add_activation(layer.activation);
   }
 
-  void add_input(const InputEncoding& one) {
+  void add_scaling(const InputEncoding& one) {
     const bool scaled = one.centre != 0 || one.scale != 1;
     codes.push_back(one.input);
     add_steps({{c_logarithm, one.log_from > 0},
@@ -98,10 +114,13 @@ struct CTable {
     if (scaled) {
       add_numbers(std::array{one.centre, one.scale});
     }
-    if (one.table.width > 0) {
-      add_codes({one.table.knots.size(), one.table.width});
-      add_numbers(one.table.knots);
-      add_numbers(one.table.values);
+  }
+
+  void add_lookup(const LookupTable& table) {
+    add_codes({table.knots.size(), 1 + table.width});
+    for (std::size_t i = 0; i < table.knots.size(); ++i) {
+      numbers.push_back(table.knots[i]);
+      add_numbers({&table.values[i * table.width], table.width});
     }
   }
 
@@ -122,7 +141,7 @@ struct CTable {
     codes.push_back(one.output);
     add_steps({{c_scaled, scaled}, {c_exponential, one.logarithm}, {c_shared, share != 1}});
     if (scaled) {
-      add_numbers(std::array{one.offset, one.scale});
+      add_numbers(std::array{one.scale, one.offset});
     }
     if (share != 1) {
       numbers.push_back(share);
@@ -137,13 +156,13 @@ inline bool calls(std::string_view function, const CTable& table) {
   });
 }
 
-inline CTable prediction_table(const ModelParts& parts) {
+inline CTable prediction_table(const ModelParts& parts, bool single_precision) {
   CTable table;
   for (const bool takes_gaps : inputs_that_take_gaps(parts)) {
     table.codes.push_back(takes_gaps ? 1 : 0);
   }
   const Baseline baseline(parts.members, parts.outputs);
-  table.add_networks(parts.members, baseline.subtracted);
+  table.add_networks(parts.members, baseline.subtracted, single_precision);
   if (std::ranges::any_of(baseline.added, [](double value) { return value != 0; })) {
     table.steps |= c_baseline;
     table.add_numbers(baseline.added);
@@ -155,31 +174,35 @@ inline CTable prediction_table(const ModelParts& parts) {
 inline CTable range_table(const ModelParts& parts) {
   CTable table;
   for (const ColumnDomain& column : parts.domain) {
-    table.add_codes({column.categories, column.had_gaps ? 1U : 0U});
-    if (column.categories == 0) {
+    table.add_codes({column.categories, column.had_gaps ? 0U : 1U});
+    if (column.categories == 0 && parts.uncertainty.outputs.empty()) {
       table.add_numbers(std::array{column.low, column.high});
-      if (!parts.uncertainty.outputs.empty()) {
-        table.numbers.push_back(column.middle);
-      }
+    } else if (column.categories == 0) {
+      table.add_numbers(std::array{column.low, column.middle, column.high});
     }
   }
   return table;
 }
 
-inline CTable interval_table(const ModelParts& parts, double level) {
+/// Unless the members are `averaged`, each output has only one, and no spread.
+inline CTable interval_table(const ModelParts& parts, bool single_precision, double level,
+                             bool averaged) {
   CTable table;
   const std::vector<Calibration>& outputs = parts.uncertainty.outputs;
   if (outputs.empty()) {
     return table;
   }
-  table.add_networks(parts.uncertainty.networks, std::vector(parts.outputs, 0.0));
+  table.add_networks(parts.uncertainty.networks, std::vector(parts.outputs, 0.0), single_precision);
+  const bool spreads = averaged && std::ranges::any_of(outputs, [](const Calibration& known) {
+                         return known.spread_weight > 0;
+                       });
   for (const Calibration& known : outputs) {
-    table.add_steps({{c_exponential, known.logarithm}});
-    table.add_numbers(std::array{known.noise, known.spread_weight});
-    table.steps |= known.spread_weight > 0 ? c_spread : 0U;
-  }
-  if (!parts.domain.empty()) {
-    table.numbers.push_back(parts.uncertainty.extrapolation);
+    table.numbers.push_back(known.noise);
+    if (spreads) {
+      table.steps |= c_spread;
+      table.add_steps({{c_exponential, known.logarithm}});
+      table.numbers.push_back(known.spread_weight);
+    }
   }
   for (std::size_t c = 0; c < parts.domain.size(); ++c) {
     for (const Calibration& known : outputs) {
@@ -193,7 +216,8 @@ inline CTable interval_table(const ModelParts& parts, double level) {
   return table;
 }
 
-/// Each sample's inputs, then each output's expected value and tolerance. The last has a gap.
+/// Each sample's inputs, then each output's expected value and tolerance. The last sample has a
+/// gap, if the model takes one.
 inline CTable self_test_table(const Model& model, bool single_precision) {
   constexpr std::size_t samples = 3;
   // The tolerance allows for a small maths library, and for many times the simulated rounding.
@@ -207,9 +231,10 @@ inline CTable self_test_table(const Model& model, bool single_precision) {
     value = single_precision ? narrowed(value) : value;
   }
   const std::vector<bool> takes_gaps = inputs_that_take_gaps(model.parts());
-  const auto gap = static_cast<std::size_t>(std::find(takes_gaps.begin(), takes_gaps.end(), true) -
-                                            takes_gaps.begin());
-  rows(samples - 1, gap % model.inputs()) = std::numeric_limits<double>::quiet_NaN();
+  if (const auto gap = std::find(takes_gaps.begin(), takes_gaps.end(), true);
+      gap != takes_gaps.end()) {
+    rows(samples - 1, gap - takes_gaps.begin()) = std::numeric_limits<double>::quiet_NaN();
+  }
 
   const Array<double> expected = model.predict(rows);
   const Array<double> variation = typical_variation(model.parts(), expected);
@@ -225,7 +250,7 @@ inline CTable self_test_table(const Model& model, bool single_precision) {
     for (std::size_t k = 0; k < model.outputs(); ++k) {
       double error = rounding * std::abs(expected(r, k));
       for (std::size_t other = 0; other < samples; ++other) {
-        error = std::fmax(error, std::abs(rounded(other, k) - expected(other, k)));
+        error = std::max(error, std::abs(rounded(other, k) - expected(other, k)));
       }
       table.add_numbers(
           std::array{expected(r, k), library_error * variation(r, k) + margin * error});
@@ -240,27 +265,22 @@ struct CTables {
   CTable range;
   CTable interval;
   CTable self_test;
+  std::size_t code_bytes;  ///< Of the smallest integer that holds each code, and counts the inputs.
 
   CTables(const Model& model, bool single_precision, double level)
-      : prediction(prediction_table(model.parts())),
+      : prediction(prediction_table(model.parts(), single_precision)),
         range(range_table(model.parts())),
-        interval(interval_table(model.parts(), level)),
+        interval(interval_table(model.parts(), single_precision, level,
+                                (prediction.steps & c_shared) != 0)),
         self_test(self_test_table(model, single_precision)) {
-    if ((prediction.steps & c_shared) == 0) {
-      interval.steps &= ~unsigned{c_spread};  // with one network to an output, there is none
+    std::size_t largest = model.inputs() + model.outputs();
+    for (const CTable* table : {&prediction, &interval}) {
+      largest = table->codes.empty() ? largest : std::max(largest, std::ranges::max(table->codes));
     }
+    code_bytes = largest <= 0xFF ? 1 : largest <= 0xFFFF ? 2 : 4;
   }
 
   std::size_t widest() const { return std::max(prediction.widest, interval.widest); }
-
-  /// The size of the smallest integer type that holds every code.
-  std::size_t code_bytes() const {
-    std::size_t largest = 0;
-    for (const CTable* table : {&prediction, &range, &interval}) {
-      largest = table->codes.empty() ? largest : std::max(largest, std::ranges::max(table->codes));
-    }
-    return largest <= 0xFF ? 1 : largest <= 0xFFFF ? 2 : 4;
-  }
 };
 
 }  // namespace bpnn::detail

@@ -59,11 +59,12 @@ inline Value looked_up(OnnxGraph& graph, const InputGroup& group, const Value& u
   std::vector<std::size_t> last;  // the lower knot of the last interval
   std::size_t intervals = 2;
   for (const InputEncoding* one : group.inputs) {
+    const LookupTable table = interpolable<float>(one->table);
     first.push_back(knots.size());
-    knots.insert(knots.end(), one->table.knots.begin(), one->table.knots.end());
-    values.insert(values.end(), one->table.values.begin(), one->table.values.end());
+    knots.insert(knots.end(), table.knots.begin(), table.knots.end());
+    values.insert(values.end(), table.values.begin(), table.values.end());
     last.push_back(knots.size() - 2);
-    intervals = std::max(intervals, one->table.knots.size() - 1);
+    intervals = std::max(intervals, table.knots.size() - 1);
   }
   const Value all_knots = graph.floats(knots);
   const Value limit = graph.indices(last);
@@ -76,10 +77,7 @@ inline Value looked_up(OnnxGraph& graph, const InputGroup& group, const Value& u
   }
   const Value upper = graph.apply("Add", {lower, graph.indices({1})});
   const Value left = graph.apply("Gather", {all_knots, lower});
-  // Two knots may round to the same float.
-  const Value span =
-      graph.apply("Max", {graph.apply("Sub", {graph.apply("Gather", {all_knots, upper}), left}),
-                          graph.scalar(std::numeric_limits<float>::min())});
+  const Value span = graph.apply("Sub", {graph.apply("Gather", {all_knots, upper}), left});
   const Value fraction =
       graph.clamped(graph.apply("Div", {graph.apply("Sub", {u, left}), span}), 0, 1);
 

@@ -150,6 +150,31 @@ inline void check_fits_float(const Model& model) {
   check_weights_fit_float(model);
 }
 
+/// The table, moved by about a rounding error so that interpolation in `Real` is safe. No two knots
+/// are equal. Each output's values lie on a grid on which their differences are exact, so that
+/// low + fraction * (high - low) cannot pass `high`, and a monotonic table stays so.
+template <class Real>
+LookupTable interpolable(LookupTable table) {
+  using Limits = std::numeric_limits<Real>;
+  for (std::size_t i = 1; i < table.knots.size(); ++i) {
+    const double before = table.knots[i - 1];
+    const double least_step =
+        std::max<double>(std::abs(before) * 2 * Limits::epsilon(), 4 * Limits::min());
+    table.knots[i] = std::max(table.knots[i], before + least_step);
+  }
+  for (std::size_t k = 0; k < table.width; ++k) {
+    double largest = Limits::min() / Limits::epsilon();
+    for (std::size_t at = k; at < table.values.size(); at += table.width) {
+      largest = std::max(largest, std::abs(table.values[at]));
+    }
+    const double grid = std::ldexp(2.0 * Limits::epsilon(), std::ilogb(largest));
+    for (std::size_t at = k; at < table.values.size(); at += table.width) {
+      table.values[at] = std::round(table.values[at] / grid) * grid;
+    }
+  }
+  return table;
+}
+
 /// A sum of many numbers near one large value collects a rounding error from each. Exports subtract
 /// that value from each member's offset, and add it back once.
 struct Baseline {
