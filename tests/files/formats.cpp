@@ -32,6 +32,29 @@ TEST_CASE("a version 1 classifier opens whole") {
   CHECK(model.classes() == std::vector<std::string>{"sound", awkward_text});
 }
 
+TEST_CASE("version 1 keeps its rules for constant inputs, NaN and a missing range") {
+  auto file = nlohmann::json::parse(std::ifstream(format_file("v1-regression.json")));
+  const auto load = [&file] {
+    std::istringstream in(file.dump());
+    return bpnn::load_model(in);
+  };
+  const bpnn::Model whole = load();
+  CHECK(whole.predict({10, 7, 0}) == whole.predict({10, 1, 0}));  // its second input is constant
+  CHECK(std::isnan(whole.predict({10.0, not_a_number, 0.0})(0)));
+  CHECK(whole.outside_range({{10.0, not_a_number, 0.0}, {10, 0, 0}, {10, 2, 0}}) ==
+        std::vector{true, false, true});
+
+  file["inputs"].erase("low");
+  file["inputs"].erase("high");
+  CHECK_FALSE(load().has_range());
+  CHECK(load().interval(sample_rows()).upper == whole.interval(sample_rows()).upper);
+
+  file["inputs"]["scale"] = {0, 0, 0};
+  CHECK(gap(load().predict({400, 1, 0}), whole.predict({10.0, 0.3, 0.5})) < 1e-12);
+  file["networks"][0]["layers"][1] = 900'000;
+  CHECK_REFUSES("weights[0]: expected an array of 900000", load());
+}
+
 TEST_CASE("a version 1 checkpoint opens whole, and trains on as it did") {
   AdamNet net({3, 4, 1});
   bpnn::load_checkpoint(net, format_file("v1-checkpoint.json"));

@@ -39,7 +39,7 @@ inline void save(const Model& model, std::ostream& out) {
 /// `load_model<Softsign>(path)`.
 template <class... OwnActivations>
 Model load_model(const std::filesystem::path& path) {
-  return detail::read_model(detail::read_all(path, max_document_bytes), path.string(),
+  return detail::read_model(detail::read_all(path, max_document_bytes), detail::path_text(path),
                             detail::known_activations<OwnActivations...>);
 }
 

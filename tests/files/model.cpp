@@ -1,0 +1,134 @@
+#include <bpnn/io/model_file.hpp>
+#if __has_include(<xtensor/io/xjson.hpp>)
+#include <xtensor/io/xjson.hpp>
+#else
+#include <xtensor/xjson.hpp>
+#endif
+
+// Unoptimised and sanitised builds have larger stack frames than a user's program.
+#ifdef __has_feature
+#define SANITIZED __has_feature(address_sanitizer)
+#else
+#define SANITIZED __SANITIZE_ADDRESS__
+#endif
+#if defined(__linux__) && defined(__OPTIMIZE__) && !SANITIZED
+#define MEASURES_STACK
+#include <pthread.h>
+#endif
+
+#include "../support/allocations.hpp"
+#include "../support/random_models.hpp"
+
+namespace {
+
+/// As large as the models of `fit` are for 50 columns.
+bpnn::Model typical_model() {
+  bpnn::Random random(1);
+  bpnn::Encoder encoder{{}, {{0}}};
+  for (std::size_t i = 0; i < 50; ++i) {
+    const bpnn::LookupTable table{{-1, 0, 1}, 4, values_of(random_matrix(3, 4, random))};
+    encoder.inputs.push_back({i, 0, 1, 0, true, true, table});
+  }
+  const bpnn::Mlp mlp = random_mlp({encoder.features(), 64, 64, 1}, bpnn::Relu{}, random);
+  return bpnn::Model(bpnn::ModelParts{50, 1, std::vector(10, bpnn::Member{encoder, mlp, {0.1}})});
+}
+
+#ifdef MEASURES_STACK
+/// Runs `work` on a thread whose stack is painted beforehand, and gives the bytes that it changed.
+std::size_t stack_used(std::function<void()> work) {
+  constexpr char paint = 0x5A;
+  std::vector<char> stack(1U << 20U, paint);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  REQUIRE(pthread_attr_setstack(&attributes, stack.data(), stack.size()) == 0);
+  pthread_t thread{};
+  const auto run = [](void* function) -> void* {
+    (*static_cast<std::function<void()>*>(function))();
+    return nullptr;
+  };
+  REQUIRE(pthread_create(&thread, &attributes, run, &work) == 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  return stack.end() - std::ranges::find_if(stack, [](char byte) { return byte != paint; });
+}
+#endif
+
+}  // namespace
+
+TEST_CASE("one sample takes no allocation and under 16 KB of stack") {
+  const bpnn::Model model = typical_model();
+  const std::vector<double> x(model.inputs(), 0.5);
+  std::array<double, 1> y{};
+  CHECK(allocations_in([&] { model.predict(x, y); }).count == 0);
+  CHECK(y[0] == model.predict(x)(0));
+#ifdef MEASURES_STACK
+  CHECK(stack_used([&] { model.predict(x, y); }) - stack_used([] {}) < 16'000);
+#endif
+}
+
+TEST_CASE("NaN is a gap only in a column that had gaps") {
+  bpnn::ModelParts parts = sample_model(false).parts();
+  const Matrix dead = {not_a_number, 1.0, 0.0};
+  const bpnn::Model strict(parts);
+  CHECK(std::isnan(strict.predict(dead)(1)));
+  CHECK(std::isnan(strict.jacobian(dead)(0, 2)));
+  CHECK(std::isnan(strict.interval(dead).lower(0)));
+  CHECK(strict.outside_range(dead)[0]);
+  CHECK_REFUSES("row 0", sample_model(true).classify(dead));
+
+  const Matrix typical = {10.0, 1.0, 0.0};
+  const bpnn::Model guessing = strict.guessing_gaps();
+  CHECK(guessing.predict(dead) == strict.predict(typical));
+  CHECK(guessing.interval(dead).upper(0) > strict.interval(typical).upper(0) + 10);
+
+  parts.domain[0].had_gaps = true;
+  const bpnn::Model learned(parts);
+  CHECK(learned.interval(dead).upper == strict.interval(typical).upper);
+  CHECK_FALSE(learned.outside_range(dead)[0]);
+  CHECK(std::isnan(learned.predict({10.0, not_a_number, 0.0})(0)));
+  CHECK(learned.outside_range({10, 0, 0})[0]);
+}
+
+TEST_CASE("parts that do not fit together are refused, with the place and the remedy") {
+  bpnn::Random random(1);
+  const bpnn::Mlp mlp = random_mlp({3, 4, 2}, bpnn::Tanh{}, random);
+  CHECK_REFUSES("mlp: expected 1 to 99 layers", bpnn::Model(bpnn::Mlp{}));
+  CHECK_REFUSES("mlp.layers[1]: its weights take 3 inputs, but the layer before gives 2",
+                bpnn::Model(bpnn::Mlp{{mlp.layers[1], mlp.layers[0]}}));
+  bpnn::Mlp transposed = mlp;
+  transposed.layers[0].weights = random_matrix(3, 4, random);
+  CHECK_REFUSES("must have the shape (outputs, inputs)", bpnn::Model{transposed});
+  CHECK_REFUSES("input scaling: expected 3", bpnn::Model(mlp, {{1, 2}, {1, 2}}));
+  CHECK_REFUSES("a scale above zero, for input 1", bpnn::Model(mlp, {{}, {1, 0, 1}}));
+  CHECK_REFUSES("classes: expected 2", bpnn::Model(mlp).with_classes({"a", "b", "c"}));
+
+  const auto changed = [](auto change) {
+    bpnn::ModelParts parts = sample_model(false).parts();
+    change(parts);
+    return bpnn::Model(parts);
+  };
+  CHECK_REFUSES("sum to 1", changed([](auto& parts) { parts.members.pop_back(); }));
+  CHECK_REFUSES("4 features",
+                changed([](auto& parts) { parts.members[0].encoder.inputs[0].marks_gaps = true; }));
+  CHECK_REFUSES("rising knots", changed([](auto& parts) {
+                  parts.members[0].encoder.inputs[0].table = {{1, 1}, 1, {0, 0}};
+                }));
+  CHECK_REFUSES("columns for 3 inputs", changed([](auto& parts) { parts.domain.pop_back(); }));
+  CHECK_REFUSES("got both", changed([](auto& parts) { parts.schema = {{}, {"a", "b"}}; }));
+}
+
+TEST_CASE("weights from PyTorch give PyTorch's outputs, also after saving") {
+  const auto torch =
+      nlohmann::json::parse(std::ifstream(BPNN_SOURCE "/tests/formats/pytorch.json"));
+  const bpnn::Mlp mlp{{{torch["0.weight"], torch["0.bias"], bpnn::Gelu{}},
+                       {torch["2.weight"], torch["2.bias"], bpnn::Tanh{}},
+                       {torch["4.weight"], torch["4.bias"], bpnn::Linear{}}}};
+  const bpnn::Model model(mlp, {torch["x_mean"], torch["x_std"]},
+                          {torch["y_mean"], torch["y_std"]});
+  std::stringstream file;
+  bpnn::save(model, file);
+  const Matrix inputs = torch["inputs"];
+  const Matrix outputs = torch["outputs"];
+  CHECK(relative_gap(model.predict(inputs), outputs) < 1e-5);  // PyTorch computed in float
+  CHECK(bpnn::load_model(file).predict(inputs) == model.predict(inputs));
+}
