@@ -12,7 +12,8 @@ function(add_example source)
 endfunction()
 
 set(experiments 01_xor.cpp 02_xor_momentum.cpp 03_heart.cpp 04_sine.cpp 05_abs_sine.cpp
-  06_surface.cpp 07_solvers.cpp 08_calibration.cpp 09_classifier.cpp 10_control.cpp)
+  06_surface.cpp 07_solvers.cpp 08_calibration.cpp 09_classifier.cpp 10_control.cpp
+  14_learned_controller.cpp)
 foreach(source IN LISTS experiments)
   add_example(${source})
 endforeach()
