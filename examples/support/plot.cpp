@@ -100,6 +100,18 @@ std::string ticks(char axis, const std::vector<std::string>& names) {
   return out.str();
 }
 
+/// A round step that gives a narrow panel at most six numbers along x, so that they do not overlap.
+std::string tick_step(const Panel& panel) {
+  const Values& x = panel.series[0].x;
+  const double least = x.empty() ? 0 : (std::ranges::max(x) - std::ranges::min(x)) / 4;
+  if (!std::isnormal(least) || !panel.axes.x_ticks.empty()) {
+    return "autofreq";
+  }
+  const double decade = std::pow(10, std::floor(std::log10(least)));
+  const double digit = least / decade;
+  return csv_number(decade * (digit < 1.2 ? 1 : digit < 2.4 ? 2 : digit < 6 ? 5 : 10));
+}
+
 std::string data_block(const Series& series) {
   std::map<double, double> row_totals;
   for (std::size_t i = 0; series.style == Style::counts && i < series.y.size(); ++i) {
@@ -220,9 +232,11 @@ std::optional<std::string> draw_panels(const std::vector<Panel>& panels, std::si
   script << "set terminal pngcairo size " << columns * height * 4 / 3 << ',' << rows * height
          << " noenhanced font ',10'\nset multiplot layout " << rows << ',' << columns << '\n';
   for (const Panel& panel : panels) {
-    script << "unset xtics\nunset ytics\nset xtics autofreq norotate scale 1 font ''\n"
-           << "set ytics autofreq scale 1 font ''\nset autoscale\nset key below samplen 1\n"
-           << commands(panel.axes, panel.series);
+    script
+        << "unset xtics\nunset ytics\nset xtics norotate scale 1 font '' " << tick_step(panel)
+        << '\n'
+        << "set ytics autofreq scale 1 font ''\nset autoscale\nset key below samplen 1 height 1\n"
+        << commands(panel.axes, panel.series);
   }
   return run_gnuplot(script.str() + "unset multiplot\n");
 }

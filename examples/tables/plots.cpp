@@ -17,6 +17,7 @@ constexpr std::size_t most_categories = 12;
 constexpr std::size_t most_curves = 6;
 constexpr std::size_t most_matrix_classes = 30;
 constexpr std::size_t title_letters = 36;
+constexpr std::size_t vertical_letters = 24;
 constexpr std::size_t label_letters = 14;
 
 /// A PNG text chunk (length, type, keyword, text and CRC) that marks a picture as ours. It follows
@@ -123,7 +124,7 @@ Panel effect_panel(const bpnn::Effect& effect, const std::vector<std::size_t>& o
   const std::vector<std::string>& classes = data.schema.classes;
   Panel panel{
       {"Partial dependence", shortened(effect.name, title_letters),
-       classes.empty()       ? shortened(target_name(data, outputs[0]), title_letters)
+       classes.empty()       ? shortened(target_name(data, outputs[0]), vertical_letters)
        : outputs.size() == 1 ? "probability of " + shortened(classes[outputs[0]], label_letters)
                              : "probability"},
       {}};
