@@ -136,6 +136,8 @@ TEST_CASE("what is ambiguous or broken gets its line, column and cause") {
       {"a,b\n1,2\n--3,4\n5,6\n", "line 3, column 1"},
       {"1,x,3\n4,5,6\n7,8,9\n", "say whether this line is a header"},
       {"a,b\n1o,2o\n1,2\n3,4\n", "line 2, column 1"},
+      {"kind,b\nyew,-\noak,2\nelm,4\n", "line 2, column 2"},
+      {"a,b\n1,2\n####,3\n4,5\n", "line 3, column 1"},
       {"a,b\nfailed,failed\n1,2\n3,4\n", "line 2, column 1"},
       {"a,b\n$1,2\n€3,4\n", "line 3, column 1: \"€3\" is not in $"},
       {"a,b\n15%,2\n20,4\n", "line 3, column 1: \"20\" is not in %"},

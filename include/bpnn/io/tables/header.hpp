@@ -107,6 +107,7 @@ inline bool is_units_row(const Preview& preview, std::size_t row) {
     return false;
   }
   std::set<std::string_view> units;
+  bool has_labels = false;  // words above text, which make a row with one bad cell likelier
   for (std::size_t c = 0; c < preview.width; ++c) {
     const std::string_view field = preview.records[row].fields[c];
     const std::string_view cell = bare(field);
@@ -121,14 +122,16 @@ inline bool is_units_row(const Preview& preview, std::size_t row) {
         return false;  // a mistyped number
       }
       units.insert(cell);
+    } else {
+      has_labels = has_labels || (cell != "-" && cell[0] != '(' && cell[0] != '[');
     }
   }
   if (units.size() > 1) {
     units.erase("-");
   }
-  return units.size() > 1 ||
-         (units.size() == 1 && (units.begin()->size() <= longest_lone_unit ||
-                                units.begin()->find_first_of("([/") != std::string_view::npos));
+  return units.size() > 1 || (units.size() == 1 && !has_labels &&
+                              (units.begin()->size() <= longest_lone_unit ||
+                               units.begin()->find_first_of("([/") != std::string_view::npos));
 }
 
 /// The names in a comment such as "# a b y", or none if it does not name the columns. NumPy's

@@ -172,8 +172,7 @@ class Table {
       trailing_blanks = record.blank ? trailing_blanks + 1 : 0;
       if (record.is_empty()) {
         empty_lines_.push_back(record.line);
-      } else if (detail::is_comment(record.fields[0]) &&
-                 (begins_with_number || !preview.fits(record))) {
+      } else if (detail::is_comment_row(record, preview, begins_with_number)) {
         ++comments;
       } else if (preview.fits(record)) {
         add_row(record, top.has_row_names ? 1 : 0);

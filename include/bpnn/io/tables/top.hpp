@@ -20,6 +20,15 @@ inline bool is_comment(std::string_view line) {
          (line.starts_with("# ") && !line.starts_with("# of "));
 }
 
+/// The same among the rows, where a cell of text may begin with # too, and where a spreadsheet
+/// writes
+/// #### for a number that was too wide.
+inline bool is_comment_row(const Record& record, const Preview& preview, bool begins_with_number) {
+  const std::string_view first = record.fields[0];
+  return is_comment(first) &&
+         (!preview.fits(record) || (begins_with_number && !first.starts_with("##")));
+}
+
 /// The lines that can be recognised before the separator is known.
 struct Preamble {
   std::string_view rest;
