@@ -165,13 +165,22 @@ std::string commands(const Axes& axes, const std::vector<Series>& all) {
   return out.str() + command + '\n';
 }
 
+std::string contents(std::FILE* file) {
+  std::fseek(file, 0, SEEK_END);
+  std::string bytes(std::ftell(file), '\0');
+  std::rewind(file);
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file));
+  return bytes;
+}
+
 /// Returns what gnuplot draws, or nothing if it is not installed. It reads and writes files that
 /// have no names, so no path passes through any parser and no file can be overwritten.
 std::optional<std::string> run_gnuplot(const std::string& script) {
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> input(std::tmpfile(), close);
   const std::unique_ptr<std::FILE, decltype(close)> output(std::tmpfile(), close);
-  if (!input || !output || std::fputs(script.c_str(), input.get()) < 0 ||
+  const std::unique_ptr<std::FILE, decltype(close)> warnings(std::tmpfile(), close);
+  if (!input || !output || !warnings || std::fputs(script.c_str(), input.get()) < 0 ||
       std::fseek(input.get(), 0, SEEK_SET) != 0) {
     throw std::runtime_error("cannot write a temporary file for gnuplot");
   }
@@ -179,6 +188,7 @@ std::optional<std::string> run_gnuplot(const std::string& script) {
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, fileno(input.get()), 0);
   posix_spawn_file_actions_adddup2(&files, fileno(output.get()), 1);
+  posix_spawn_file_actions_adddup2(&files, fileno(warnings.get()), 2);
   std::string program = "gnuplot";
   std::array<char*, 2> arguments{program.data(), nullptr};
   pid_t child = 0;
@@ -188,13 +198,9 @@ std::optional<std::string> run_gnuplot(const std::string& script) {
     return std::nullopt;
   }
   if (int status = 0; waitpid(child, &status, 0) < 0 || status != 0) {
-    throw std::runtime_error("gnuplot failed");
+    throw std::runtime_error("gnuplot failed:\n" + contents(warnings.get()));
   }
-  std::fseek(output.get(), 0, SEEK_END);
-  std::string picture(std::ftell(output.get()), '\0');
-  std::rewind(output.get());
-  picture.resize(std::fread(picture.data(), 1, picture.size(), output.get()));
-  return picture;
+  return contents(output.get());
 }
 
 }  // namespace
@@ -230,7 +236,8 @@ std::optional<std::string> draw_panels(const std::vector<Panel>& panels, std::si
   const std::size_t height = panels[0].axes.y_ticks.size() > 10 ? 480 : 330;  // room for a matrix
   std::ostringstream script;
   script << "set terminal pngcairo size " << columns * height * 4 / 3 << ',' << rows * height
-         << " noenhanced font ',10'\nset multiplot layout " << rows << ',' << columns << '\n';
+         << " noenhanced font ',10'\nset rmargin 5\nset multiplot layout " << rows << ',' << columns
+         << '\n';
   for (const Panel& panel : panels) {
     script
         << "unset xtics\nunset ytics\nset xtics norotate scale 1 font '' " << tick_step(panel)

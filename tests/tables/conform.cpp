@@ -2,7 +2,7 @@
 
 namespace {
 
-const bpnn::Schema timber{
+const bpnn::Schema plank_schema{
     {{{"Length"}, {"wood", {"elm", "oak", "(other)"}, {"ash", "yew"}}, {"grade", {"1", "2.5"}}},
      {"y"}}};
 
@@ -10,33 +10,35 @@ const bpnn::Schema timber{
 
 TEST_CASE("encode matches names and spellings, and leaves out what is not named") {
   using bpnn::detail::encode;
-  CHECK(printed(encode(timber, {{"wood", "Oak."}, {"length", 3}, {"grade", 2.5}})) ==
+  CHECK(printed(encode(plank_schema, {{"wood", "Oak."}, {"length", 3}, {"grade", 2.5}})) ==
         "3 0 1 0 0 1");
-  CHECK(printed(encode(timber, {{"wood", "yew"}, {"grade", "1.0"}})) == "? 0 0 1 1 0");
-  CHECK(printed(encode(timber, {{"wood", "fir"}, {"grade", 7}})) == "? 0 0 1 0 0");
+  CHECK(printed(encode(plank_schema, {{"wood", "yew"}, {"grade", "1.0"}})) == "? 0 0 1 1 0");
+  CHECK(printed(encode(plank_schema, {{"wood", "fir"}, {"grade", 7}})) == "? 0 0 1 0 0");
   const bpnn::Schema genes{{{{"gene", {"AA", "Aa", "aa"}}}}};
   CHECK(printed(encode(genes, {{"gene", "aa"}})) == "0 0 1");
   CHECK(printed(encode(genes, {{"gene", "aA"}})) == "0 0 0");
 
-  CHECK_REFUSES("no column named \"width\"; it has \"Length\"", encode(timber, {{"width", 1}}));
-  CHECK_REFUSES("takes a number for \"Length\"", encode(timber, {{"Length", "long"}}));
-  CHECK_REFUSES("takes a category for \"wood\"", encode(timber, {{"wood", 1}}));
-  CHECK_REFUSES("twice", encode(timber, {{"Length", 1}, {"length", 2}}));
+  CHECK_REFUSES("no column named \"width\"; it has \"Length\"",
+                encode(plank_schema, {{"width", 1}}));
+  CHECK_REFUSES("takes a number for \"Length\"", encode(plank_schema, {{"Length", "long"}}));
+  CHECK_REFUSES("takes a category for \"wood\"", encode(plank_schema, {{"wood", 1}}));
+  CHECK_REFUSES("twice", encode(plank_schema, {{"Length", 1}, {"length", 2}}));
   CHECK_REFUSES("with_names", encode({}, {{"a", 1}}));
 }
 
 TEST_CASE("a dataset that was made separately lines up with the model by name") {
   const auto table = table_of("grade,Y,extra,WOOD,length\n2.5,7,1,OAK,3\n1,8,5,ash,\n4,9,2,,5\n");
-  for (const auto& data : {bpnn::detail::conform(bpnn::dataset(table, {.targets = {"y"}}), timber),
-                           bpnn::dataset(table, timber, {})}) {
-    CHECK(data.schema.inputs == timber.inputs);
+  for (const auto& data :
+       {bpnn::detail::conform(bpnn::dataset(table, {.targets = {"y"}}), plank_schema),
+        bpnn::dataset(table, plank_schema, {})}) {
+    CHECK(data.schema.inputs == plank_schema.inputs);
     CHECK(printed(data.inputs) == "3 0 1 0 0 1 ? 0 0 1 1 0 5 0 0 0 0 0");
     CHECK(printed(data.targets) == "7 8 9");
-    CHECK(printed(bpnn::detail::conform(data, timber).inputs) == printed(data.inputs));
+    CHECK(printed(bpnn::detail::conform(data, plank_schema).inputs) == printed(data.inputs));
   }
-  CHECK_REFUSES("predicts \"y\", not", bpnn::dataset(table, timber, {.targets = {"extra"}}));
+  CHECK_REFUSES("predicts \"y\", not", bpnn::dataset(table, plank_schema, {.targets = {"extra"}}));
   const auto lacking = bpnn::dataset(table, {.targets = {"y"}, .drop = {"wood"}});
-  CHECK_REFUSES("column named \"wood\"", bpnn::detail::conform(lacking, timber));
+  CHECK_REFUSES("column named \"wood\"", bpnn::detail::conform(lacking, plank_schema));
   CHECK(printed(bpnn::detail::conform(lacking, {}).inputs) == printed(lacking.inputs));
 }
 

@@ -115,7 +115,7 @@ inline Column categories_of(const SourceColumn& source, std::vector<std::string>
   sort_labels(column.categories);
   std::string pool = "(other)";
   while (std::ranges::count(source.labels, pool) > 0) {
-    pool = '(' + pool + ')';
+    pool = text('(', pool, ')');
   }
   column.categories.push_back(pool);
   notices.push_back(text(in_quotes(source.name), " has ", source.labels.size(),

@@ -74,7 +74,7 @@ class TableInputs {
         remarks.push_back(name + " has the unseen category " + in_quotes(cell) + ", taken as " +
                           (source.pools ? "a rare one" : "missing"));
       } else if (!is_missing) {
-        remarks.push_back(name + " is " + cell + ", outside the training range");
+        remarks.push_back(text(name, " is ", cell, ", outside the training range"));
       } else if (!cell.empty()) {
         remarks.push_back(name + " has the unreadable number " + in_quotes(cell) +
                           ", taken as missing");
