@@ -36,8 +36,8 @@ inline float narrowed(double value) {
   return std::abs(value) < std::numeric_limits<float>::min() ? 0 : static_cast<float>(value);
 }
 
-inline std::string describe(const char* kind, std::size_t index,
-                            const std::vector<std::string>& names) {
+inline std::string column_text(const char* kind, std::size_t index,
+                               const std::vector<std::string>& names) {
   return index < names.size() ? text(kind, " \"", names[index], '"') : text(kind, ' ', index);
 }
 
@@ -73,7 +73,7 @@ inline void check_columns_fit_float(const char* kind, const Array<double>& value
     const double deviation = std::sqrt(squares[c] / std::max(counts[c], 1.0));
     // A column that differs only by the rounding of a double is a constant.
     if (deviation > 4 * std::numeric_limits<double>::epsilon() * std::abs(means[c])) {
-      check_variation(describe(kind, c, names), means[c], deviation);
+      check_variation(column_text(kind, c, names), means[c], deviation);
     }
   }
 }
@@ -107,11 +107,11 @@ inline void check_inputs_fit_float(const Member& member, std::size_t inputs,
     if (one.input < inputs && has_weights(member.mlp.layers.front(), feature, one.features())) {
       const bool logarithm = one.log_from > 0;
       const double centre = logarithm ? one.log_from * std::exp(one.centre) : one.centre;
-      check_variation(describe("input", one.input, names), centre,
+      check_variation(column_text("input", one.input, names), centre,
                       logarithm ? one.scale * centre : one.scale);
     }
     if (narrowed(one.scale) == 0 || (one.log_from > 0 && narrowed(one.log_from) == 0)) {
-      reject_float(describe("input", one.input, names), " is too small; use smaller units");
+      reject_float(column_text("input", one.input, names), " is too small; use smaller units");
     }
     feature += one.features();
   }
@@ -143,7 +143,7 @@ inline void check_fits_float(const Model& model) {
   }
   for (const Member& member : parts.members) {
     for (const TargetEncoding& one : member.encoder.targets) {
-      check_variation(describe("target", one.output, parts.schema.targets), one.offset,
+      check_variation(column_text("target", one.output, parts.schema.targets), one.offset,
                       one.logarithm ? one.scale * std::abs(one.offset) : one.scale);
     }
   }

@@ -41,7 +41,7 @@ inline Mlp::Layer read_layer(const Field& weights, const Field& biases, AnyActiv
   return layer;
 }
 
-inline InputEncoding read_input(const Field& field) {
+inline InputEncoding read_input_encoding(const Field& field) {
   InputEncoding encoding{.input = field["input"].count(),
                          .centre = field.number_or("centre", 0),
                          .scale = field.number_or("scale", 1),
@@ -57,7 +57,7 @@ inline InputEncoding read_input(const Field& field) {
   return encoding;
 }
 
-inline TargetEncoding read_target(const Field& field) {
+inline TargetEncoding read_target_encoding(const Field& field) {
   return {field["output"].count(), field.number_or("offset", 0), field.number_or("scale", 1),
           field.is_set("logarithm")};
 }
@@ -70,8 +70,8 @@ inline std::vector<Member> read_members(const Field& networks, KnownActivations 
   const auto share = [](const Field& target) { return target["share"].number(); };
   return networks.each(0, max_networks, [&](const Field& field) {
     Member member;
-    member.encoder.inputs = field["inputs"].each(1, max_width, read_input);
-    member.encoder.targets = field["targets"].each(1, max_width, read_target);
+    member.encoder.inputs = field["inputs"].each(1, max_width, read_input_encoding);
+    member.encoder.targets = field["targets"].each(1, max_width, read_target_encoding);
     member.mlp.layers = field["layers"].each(1, max_layers - 1, layer);
     member.mlp.softmax = field.is_set("softmax");
     member.shares = field["targets"].each(1, max_width, share);
