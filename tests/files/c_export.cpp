@@ -248,10 +248,14 @@ TEST_CASE("an export that would be wrong is refused") {
   far.members[1].encoder.targets[1] = {1, 1e40, 1e39};
   CHECK_REFUSES("target \"heat\" reaches", c_text(bpnn::Model(far), true));
 
-  const bpnn::Mlp cancelling{
-      {{{{1}, {1}}, {0, 0}, bpnn::Linear{}}, {{{1e7 + 1, -1e7}}, {0}, bpnn::Linear{}}}};
-  CHECK_REFUSES("its weights are so large", c_text(bpnn::Model(cancelling), true));
-  const bpnn::Model diverged(bpnn::Mlp{{{{{not_a_number, 1.0}}, {0}, bpnn::Linear{}}}});
+  bpnn::Random random(1);
+  bpnn::Mlp mlp = random_mlp({1, 2, 1}, bpnn::Linear{}, random);
+  mlp.layers[0].weights.fill(1);
+  mlp.layers[0].biases.fill(0);
+  mlp.layers[1].weights.storage() = {1e7 + 1, -1e7};
+  CHECK_REFUSES("its weights are so large", c_text(bpnn::Model(mlp), true));
+  mlp.layers[1].weights.fill(not_a_number);
+  const bpnn::Model diverged(mlp);
   CHECK_REFUSES("diverged", c_text(diverged));
   CHECK_REFUSES("diverged", c_text(diverged, true));
 }
@@ -259,7 +263,7 @@ TEST_CASE("an export that would be wrong is refused") {
 TEST_CASE("a column that float cannot hold is found before fitting") {
   bpnn::Dataset data{{{{{"constant"}, {"time"}}, {"y"}}},
                      {{1e9, 1.7e9}, {1e9, not_a_number}, {1e9, 1.7e9 + 60}},
-                     {{1}, {2}, {3}}};
+                     Matrix{1.0, 2.0, 3.0}};
   CHECK_NOTHROW(bpnn::check({}, data));
   CHECK_REFUSES("input \"time\" varies by only 30", bpnn::check({.single_precision = true}, data));
   data.inputs(2, 1) = 1.8e9;

@@ -68,7 +68,7 @@ static inline void @look_up($_real u, @state* at) {
   }
   u -= @number(row);
   u /= @rise(row, stride);
-  u = @math(fmin)(@math(fmax)(u, 0), 1); /* now the fraction of the way to the next knot */
+  u = u < 0 ? 0 : u > 1 ? 1 : u; /* now the fraction of the way to the next knot */
   for (@code k = 1; k < stride; ++k) {
     ++row;
     @feed(@rise(row, stride) * u + @number(row), at);
@@ -128,8 +128,7 @@ static inline void @softmax($_real* values, size_t count) {
       if (values) @feed(*values++, at); else @encode(at, used);
     }
     const @code which = @next_code(&at->from);
-    for (values = sum = at->sums; sum != at->end; ++sum)
-      *sum = (used & @NOISE) ? @interval_activate(*sum, which) : @prediction_activate(*sum, which);
+    for (values = sum = at->sums; sum != at->end; ++sum) *sum = @activate(*sum, which, used);
   }
   if (@next_code(&at->from) & used & @STEPS & @SOFTMAX)
     @softmax(at->sums, (size_t)(at->end - at->sums));
@@ -148,7 +147,8 @@ static inline void @softmax($_real* values, size_t count) {
   for (@code networks = @next_code(&at->from); networks > 0; --networks) {
     @network(at, used);
     for (const $_real* z = at->sums; z != at->end; ++z) {
-      const @code k = @next_code(&at->from), steps = (@code)(@next_code(&at->from) & used & @STEPS);
+      const @code output = @next_code(&at->from), k = $_OUTPUTS > 1 ? output : 0;
+      const @code steps = (@code)(@next_code(&at->from) & used & @STEPS);
       $_real value = *z;
       if (steps & @SCALED) {
         value *= @next(&at->from);

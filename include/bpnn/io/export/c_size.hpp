@@ -26,17 +26,11 @@ inline std::size_t table_bytes(const CTable& table, std::size_t code_bytes,
   return table.codes.size() * code_bytes + table.numbers.size() * real_bytes;
 }
 
-/// Bytes of code for the networks of these tables, from builds with avr-gcc 5.4 and avr-libc 2.0.
-inline std::size_t network_code_bytes(std::initializer_list<const CTable*> tables) {
-  unsigned steps = 0;
-  for (const CTable* table : tables) {
-    steps |= table->steps;
-  }
-  const auto links = [tables](const char* function) {
-    return std::ranges::any_of(tables, [=](const CTable* one) { return calls(function, *one); });
-  };
-  const bool exponential =
-      (steps & (c_exponential | c_softmax)) != 0 || links("exp") || links("tanh") || links("erfc");
+/// Bytes of code for networks that use these steps and the activations of `table`, from builds with
+/// avr-gcc 5.4 and avr-libc 2.0.
+inline std::size_t network_code_bytes(unsigned steps, const CTable& table) {
+  const bool exponential = (steps & (c_exponential | c_softmax)) != 0 || calls("exp", table) ||
+                           calls("tanh", table) || calls("erfc", table);
   const std::initializer_list<std::pair<bool, std::size_t>> costs{
       {true, 2400},  // start-up, float arithmetic and the layers
       {(steps & c_logarithm) != 0, 470},
@@ -45,8 +39,8 @@ inline std::size_t network_code_bytes(std::initializer_list<const CTable*> table
       {(steps & c_softmax) != 0, 160},
       {(steps & c_spread) != 0, 600},
       {exponential, 650},
-      {links("tanh"), 90},
-      {links("erfc"), 270}};
+      {calls("tanh", table), 90},
+      {calls("erfc", table), 270}};
   std::size_t bytes = 0;
   for (const auto& [applies, cost] : costs) {
     bytes += applies ? cost : 0;
@@ -65,12 +59,14 @@ inline ExportSize export_size(const Model& model, const CTables& tables, std::si
     return table_bytes(table, tables.code_bytes, real_bytes);
   };
   ExportSize size;
-  size.flash = constants(tables.prediction) + network_code_bytes({&tables.prediction});
-  size.full_flash = constants(tables.prediction) + constants(tables.range) +
-                    constants(tables.interval) + constants(tables.self_test) +
-                    network_code_bytes({&tables.prediction, &tables.interval}) + self_test_code +
-                    (model.has_range() ? range_code : 0) +
-                    (model.has_intervals() ? interval_code : 0);
+  size.flash =
+      constants(tables.prediction) + network_code_bytes(tables.prediction.steps, tables.prediction);
+  size.full_flash =
+      constants(tables.prediction) + constants(tables.range) + constants(tables.interval) +
+      constants(tables.self_test) +
+      network_code_bytes(tables.prediction.steps | tables.interval.steps, tables.interval) +
+      self_test_code + (model.has_range() ? range_code : 0) +
+      (model.has_intervals() ? interval_code : 0);
   // The arrays of the self-test and of the interval, beside those of the layers.
   const std::size_t arrays = std::max(model.inputs() + 2 * model.outputs(),
                                       model.has_intervals() ? 4 * model.outputs() : 0);

@@ -170,11 +170,10 @@ class CSource {
 
   void add_functions() {
     add(c_runtime::reader);
-    if (calls("erfc", tables_.prediction) || calls("erfc", tables_.interval)) {
+    if (calls("erfc", tables_.interval)) {
       add(c_runtime::erfc);
     }
-    add_activations("prediction", tables_.prediction);
-    add_activations("interval", tables_.interval);
+    add_activations();
     add_table("prediction", tables_.prediction);
     add(c_runtime::encoder, c_runtime::networks);
     if (!model_.classes().empty()) {
@@ -214,13 +213,15 @@ class CSource {
     });
   }
 
-  void add_activations(const char* label, const CTable& table) {
-    add("\nstatic inline $_real @", label,
-        "_activate($_real z, @code which) {\n  switch (which) {\n");
-    for (std::size_t a = 0; a < table.activations.size(); ++a) {
-      add("    case ", a, ": return ($_real)(", with_math_calls(table.activations[a]), ");\n");
+  void add_activations() {
+    add("\nstatic inline $_real @activate($_real z, @code which, unsigned used) {\n");
+    const std::vector<std::string_view>& all = tables_.interval.activations;
+    for (std::size_t a = 0; a < all.size(); ++a) {
+      const bool only_for_noise = a >= tables_.prediction.activations.size();
+      add("  if (which == ", a, only_for_noise ? " && (used & @NOISE)" : "", ") return ($_real)(",
+          with_math_calls(all[a]), ");\n");
     }
-    add("    default: return z;\n  }\n}\n");
+    add("  (void)used;\n  return z;\n}\n");
   }
 
   void add_names(const char* function, const std::vector<std::string>& names) {

@@ -37,7 +37,7 @@ struct CTable {
   void add_steps(std::initializer_list<std::pair<CStep, bool>> choices) {
     unsigned chosen = 0;
     for (const auto& [step, applies] : choices) {
-      chosen |= applies ? step : 0U;
+      chosen |= applies ? unsigned{step} : 0U;
     }
     codes.push_back(chosen);
     steps |= chosen;
@@ -184,15 +184,17 @@ inline CTable range_table(const ModelParts& parts) {
   return table;
 }
 
-/// Unless the members are `averaged`, each output has only one, and no spread.
+/// Its list of activations continues that of the `prediction`.
 inline CTable interval_table(const ModelParts& parts, bool single_precision, double level,
-                             bool averaged) {
+                             const CTable& prediction) {
   CTable table;
+  table.activations = prediction.activations;
   const std::vector<Calibration>& outputs = parts.uncertainty.outputs;
   if (outputs.empty()) {
     return table;
   }
   table.add_networks(parts.uncertainty.networks, std::vector(parts.outputs, 0.0), single_precision);
+  const bool averaged = (prediction.steps & c_shared) != 0;
   const bool spreads = averaged && std::ranges::any_of(outputs, [](const Calibration& known) {
                          return known.spread_weight > 0;
                        });
@@ -270,8 +272,7 @@ struct CTables {
   CTables(const Model& model, bool single_precision, double level)
       : prediction(prediction_table(model.parts(), single_precision)),
         range(range_table(model.parts())),
-        interval(interval_table(model.parts(), single_precision, level,
-                                (prediction.steps & c_shared) != 0)),
+        interval(interval_table(model.parts(), single_precision, level, prediction)),
         self_test(self_test_table(model, single_precision)) {
     std::size_t largest = model.inputs() + model.outputs();
     for (const CTable* table : {&prediction, &interval}) {
