@@ -19,6 +19,28 @@ void write_case(const Folder& folder, const std::string& name, const bpnn::Model
   folder.write(name + ".rows", rows_text(rows));
 }
 
+/// A number with gaps, one that spans decades, and a category that is sometimes missing.
+bpnn::Dataset made_up_rows(bool classes) {
+  constexpr std::size_t rows = 150;
+  bpnn::Random random(1);
+  bpnn::Dataset data{{{{{"load"}, {"ohms"}, {"resin", {"epoxy", "vinyl"}}}, {"y"}}},
+                     xt::zeros<double>({rows, std::size_t{4}}),
+                     xt::zeros<double>({rows, std::size_t{1}})};
+  for (std::size_t r = 0; r < rows; ++r) {
+    const double load = random.uniform(1000, 1010);
+    const double decades = random.uniform(0, 4);
+    data.inputs(r, 0) = r % 9 == 0 ? not_a_number : load;
+    data.inputs(r, 1) = std::pow(10, decades);
+    data.inputs(r, 2 + r % 2) = r % 11 == 0 ? 0 : 1;
+    const double z = (load > 1004 ? 2 : 0) + decades + data.inputs(r, 2) + random.normal() / 10;
+    data.targets(r, 0) = classes ? std::floor(std::clamp(z / 2.5, 0.0, 2.0)) : std::exp(z);
+  }
+  if (classes) {
+    data.schema.classes = {"low", "middle", "high"};
+  }
+  return data;
+}
+
 }  // namespace
 
 TEST_CASE("random models pass the checker, and agree with predict and interval") {
@@ -35,6 +57,23 @@ TEST_CASE("random models pass the checker, and agree with predict and interval")
   const Outcome run = run_onnx(folder, names);
   for (const auto& [name, model, rows] : cases) {
     check_evaluation(run, name, model, rows, 1e-4, 0.9);
+  }
+}
+
+TEST_CASE("fitted models agree within a thousandth of the outputs' standard deviation") {
+  const Folder folder;
+  for (const bool classes : {false, true}) {
+    const bpnn::Dataset data = made_up_rows(classes);
+    const bpnn::Model model = bpnn::fit(data, {.layers = {{8}}}).model;
+    write_case(folder, "m", model, data.inputs);
+    const Outcome run = run_onnx(folder, "m");
+    const Matrix expected = model.predict(data.inputs);
+    const double tolerance = 1e-3 * xt::stddev(expected)();
+    CHECK(gap(run.numbers("m.y="), expected) < tolerance);
+    if (!classes) {
+      CHECK(gap(run.numbers("m.lower="), model.interval(data.inputs).lower) < tolerance);
+      CHECK(gap(run.numbers("m.upper="), model.interval(data.inputs).upper) < tolerance);
+    }
   }
 }
 
