@@ -3,16 +3,28 @@
 #include <bpnn/io/checkpoint.hpp>
 #include <bpnn/io/model_file.hpp>
 
-#include "../support/models.hpp"
+#include "../support/random_models.hpp"
 
 namespace {
 
-std::string format_file(const char* name) {
+std::string format_file(const std::string& name) {
   return std::string(BPNN_SOURCE "/tests/formats/") + name;
 }
 
 std::vector<double> expected(const char* key) {
   return nlohmann::json::parse(std::ifstream(format_file("v1-expected.json"))).at(key);
+}
+
+/// JSON has no NaN, so the file holds null.
+std::vector<double> expected_v2(const std::string& kind, const char* key) {
+  const auto file = nlohmann::json::parse(std::ifstream(format_file("v2-expected.json")));
+  std::vector<double> values;
+  for (const nlohmann::json& value : file.at(kind).at(key)) {
+    values.push_back(value.is_null()      ? not_a_number
+                     : value.is_boolean() ? static_cast<double>(value.get<bool>())
+                                          : value.get<double>());
+  }
+  return values;
 }
 
 }  // namespace
@@ -53,6 +65,26 @@ TEST_CASE("version 1 keeps its rules for constant inputs, NaN and a missing rang
   CHECK(gap(load().predict({400, 1, 0}), whole.predict({10.0, 0.3, 0.5})) < 1e-12);
   file["networks"][0]["layers"][1] = 900'000;
   CHECK_REFUSES("weights[0]: expected an array of 900000", load());
+}
+
+TEST_CASE("version 2 models open whole") {
+  for (const std::string kind : {"regression", "classifier"}) {
+    const bpnn::Model model = bpnn::load_model(format_file("v2-" + kind + ".json"));
+    const std::vector<double> values = expected_v2(kind, "rows");
+    Matrix rows = Matrix::from_shape({values.size() / model.inputs(), model.inputs()});
+    std::ranges::copy(values, rows.data());
+    CHECK(relative_gap(model.predict(rows), expected_v2(kind, "predict")) < 1e-12);
+    CHECK(gap(model.outside_range(rows), expected_v2(kind, "outside_range")) == 0);
+    if (kind == "regression") {
+      CHECK(relative_gap(model.interval(rows, 0.9).lower, expected_v2(kind, "lower")) < 1e-12);
+      CHECK(relative_gap(model.interval(rows, 0.9).upper, expected_v2(kind, "upper")) < 1e-12);
+      CHECK(model.names().inputs.at(0).categories == std::vector<std::string>{"kind0", "kind1"});
+      CHECK(model.names().inputs.at(0).pooled == std::vector<std::string>{"rare"});
+      CHECK(model.names().targets == std::vector<std::string>{"y0", "y1"});
+    } else {
+      CHECK(model.classes().at(1) == "y1");
+    }
+  }
 }
 
 TEST_CASE("a version 1 checkpoint opens whole, and trains on as it did") {

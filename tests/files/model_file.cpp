@@ -61,6 +61,19 @@ TEST_CASE("a reloaded model is the same to the bit, under any locale") {
   std::locale::global(usual);
 }
 
+TEST_CASE("a file keeps the monotonic directions") {
+  bpnn::ModelParts parts = sample_model(false).parts();
+  parts.monotonic = {-1, 0, 0};
+  CHECK(loaded(saved(bpnn::Model(parts))).parts().monotonic == parts.monotonic);
+}
+
+TEST_CASE("the manual's example of the format computes what it says") {
+  const std::string page = contents(BPNN_SOURCE "/docs/model-format.md");
+  const std::size_t begin = page.find("```json") + 7;
+  const bpnn::Model model = loaded(page.substr(begin, page.find("```", begin) - begin));
+  CHECK(std::abs(model.predict({11})(0) - (20 + 5 * std::tanh(0.5))) < 1e-12);
+}
+
 TEST_CASE("an activation of your own can be supplied to the loader") {
   const bpnn::Model model = bpnn::Network<Softsign, bpnn::Sgd>({3, 4, 1});
   std::istringstream in(saved(model));
