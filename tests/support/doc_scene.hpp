@@ -9,6 +9,7 @@
 struct DocScene {
   DocScene() {
     std::filesystem::current_path(folder.path());
+    folder.write("pytorch.json", contents(BPNN_SOURCE "/tests/formats/pytorch.json"));
     folder.write("data.csv", "load;heat;strain\n1;20;0,5\n2;25;1,1\n3;21;1,4\n4;28;2,2\n");
   }
   ~DocScene() { std::filesystem::current_path(BPNN_BUILD); }
