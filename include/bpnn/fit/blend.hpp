@@ -18,6 +18,23 @@ class Blender {
     }
   }
 
+  /// Moves the shares towards those of a `prior` until the error has risen by the share
+  /// `tolerance`.
+  std::vector<double> moved_towards(std::vector<double> shares, const std::vector<double>& prior,
+                                    double tolerance) const {
+    const double limit = error(shares) * (1 + tolerance);
+    for (const double step : {1.0, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2}) {
+      std::vector<double> moved(count_);
+      for (std::size_t c = 0; c < count_; ++c) {
+        moved[c] = std::lerp(shares[c], prior[c], step);
+      }
+      if (error(moved) <= limit) {
+        return moved;
+      }
+    }
+    return shares;
+  }
+
   /// Leaves out each candidate whose loss would raise the squared error by under the share `gain`.
   std::vector<double> shares(double gain) const {
     std::vector<char> used(count_, 1);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/data/view.hpp>
+#include <bpnn/data/folds.hpp>
 #include <bpnn/model/ensemble.hpp>
 #include <chrono>
 #include <functional>
@@ -57,6 +57,10 @@ struct Candidate {
   Indices log_outputs{};  // those that it fits on the log scale
   /// Dearer relatives, which are tried only if this one leads after the first folds.
   std::vector<Candidate> refinements{};
+  std::size_t enough_folds = Folds::few_rows;  // averaging more would gain next to nothing
+  /// Whether it wins on most tables. Where held-out rows cannot tell, it gets the benefit of the
+  /// doubt.
+  bool favoured = false;
   bool usable = true;      // if not, it is only measured for comparison
   bool reference = false;  // if so, it is measured on enough rows to report, however it does
 };

@@ -81,10 +81,13 @@ class Catalogue {
     const auto rows = static_cast<double>(rows_);
     const std::size_t batch = rows_ < 5000 ? 64 : rows_ < 100'000 ? 128 : 256;
     const double epochs = 100 * std::min(1.0, std::sqrt(10'000 / rows));
-    const double steps = std::max<double>(6000, epochs * rows / static_cast<double>(batch));
+    const double epoch = std::max(1.0, rows / static_cast<double>(batch));
+    // Few rows need many epochs, though not without end.
+    const double steps = std::max(epochs * epoch, std::min<double>(6000, 1000 * epoch));
     plan.clip = Clip::all;
     // Whoever gives the layers has chosen the model's size, which tables would swell.
     plan.intervals = options_.layers ? 0 : std::min<std::size_t>(64, rows_ / 8);
+    plan.table_width = numbers_ > 100 ? 1 : numbers_ > 40 ? 2 : 4;
     const bool monotonic = !plan.monotonic.empty();
     const std::size_t width = 64;
     AdamRecipe recipe{std::move(plan), options_.layers.value_or(Indices{width, width}),
@@ -171,27 +174,34 @@ class Catalogue {
   }
 
   void add_solvers(const EncodingPlan& plan, std::vector<Candidate>& all) const {
-    Candidate& shallow = all.emplace_back(solver(plan, {solver_units()}, 100));
+    std::vector<Candidate> refinements;
     if (!options_.layers && !few_rows_) {
       std::size_t units = 4;
       while (topology_of(data_.inputs, {units + 1, units + 1}, data_.fitted.size()).parameters() <=
              280) {
         ++units;
       }
-      shallow.refinements.push_back(solver(plan, {units, units}, 150));
+      refinements.push_back(solver(plan, {units, units}, 150));
     }
     if (long_tails_ && plan.log_inputs.empty()) {  // a long tail may be real, and not mistakes
       EncodingPlan unclipped = plan;
       unclipped.clip = Clip::none;
-      (rows_ <= 1000 ? all : shallow.refinements)
-          .push_back(solver(unclipped, {solver_units()}, 100));
+      (rows_ <= 1000 ? all : refinements).push_back(solver(unclipped, {solver_units()}, 100));
     }
+    if (!plan.monotonic.empty() && rows_ <= 1000) {  // one layer cannot form every monotonic shape
+      all.insert(all.end(), refinements.begin(), refinements.end());
+      refinements.clear();
+    }
+    all.push_back(solver(plan, {solver_units()}, 100));
+    all.back().refinements = std::move(refinements);
   }
 
   void add_adam(const EncodingPlan& plan, std::vector<Candidate>& all) const {
     AdamRecipe recipe = main_recipe(plan);
     all.push_back(adam(recipe));
-    if (numbers_ >= min_inputs_to_select && !options_.weight_decay && plan.log_outputs.empty()) {
+    all.back().favoured = true;
+    if (numbers_ >= min_inputs_to_select && rows_ < 50 * numbers_ && !options_.weight_decay &&
+        plan.log_outputs.empty()) {
       recipe.settings.selection = 0.3;
       all.push_back(adam(recipe, ", strong input selection"));
     }

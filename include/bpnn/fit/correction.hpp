@@ -75,7 +75,7 @@ class Correction {
     double best_loss = log_loss(1) - least_gain;
     for (const double sharpness : {0.5, 0.6, 0.7, 0.8, 0.9, 1.1, 1.25, 1.5, 2.0}) {
       if (const double loss = log_loss(sharpness);
-          loss < best_loss && rows.size() >= 50 && sharpness >= 0) {
+          loss < best_loss && rows.size() >= 50 && sharpness >= 1) {
         best = sharpness;
         best_loss = loss;
       }

@@ -172,10 +172,10 @@ inline std::string Evaluation::text() const {
   }
   std::string lines;
   for (const TargetErrors& target : targets) {
-    lines +=
-        detail::text(lines.empty() ? "" : "\n", target.name, ": RMSE ", rounded(target.rmse),
-                     ", MAE ", rounded(target.mae), ", R² ", target.r_squared,
-                     target.coverage ? ", 95% intervals cover " + percent(*target.coverage) : "");
+    lines += detail::text(
+        lines.empty() ? "" : "\n", target.name, ": RMSE ", rounded(target.rmse), ", MAE ",
+        rounded(target.mae), ", R² ", std::round(1e4 * target.r_squared) / 1e4,
+        target.coverage ? ", 95% intervals cover " + percent(*target.coverage) : "");
   }
   return lines;
 }

@@ -158,6 +158,10 @@ class Features {
     encoding.log_from = log_from;
     if (plan.intervals > 0 && !constant) {
       std::vector<double> knots = sample.knots(plan.intervals);
+      // A step between closer knots would be lost in a float export.
+      knots.erase(
+          std::unique(knots.begin(), knots.end(), [](double a, double b) { return b - a < 1e-4; }),
+          knots.end());
       if (const std::size_t count = knots.size(); count > 2) {
         encoding.table = {std::move(knots), plan.table_width,
                           std::vector<double>(count * plan.table_width)};

@@ -36,7 +36,9 @@ class Race {
       return 0.4 +
              0.6 * static_cast<double>(count - first) / static_cast<double>(most_folds - first);
     };
-    while (done_ < most_folds) {
+    while (done_ < most_folds && std::ranges::any_of(running(), [&](const Trial* trial) {
+             return done_ < trial->candidate.enough_folds;
+           })) {
       std::size_t end = 3 * done_ > most_folds ? most_folds : 2 * done_;
       while (end > done_ && !has_time(clock, end - done_)) {
         --end;
@@ -56,12 +58,22 @@ class Race {
 
   /// The blend of these trials for one target, as a share for every trial.
   std::vector<double> blend(std::size_t target, const Indices& among, double least_gain) const {
-    std::vector<std::vector<double>> residuals;
+    const Residuals& judge = residuals(target);
+    const bool relative = is_relative(target, among);
+    std::vector<std::vector<double>> all;
     for (const std::size_t c : among) {
-      residuals.push_back(
-          this->residuals(target).of(trials_[c].predictions, is_relative(target, among)));
+      all.push_back(judge.of(trials_[c].predictions, relative));
     }
-    const std::vector<double> blended = Blender(residuals).shares(least_gain);
+    const Blender blender(all);
+    std::vector<double> blended = blender.shares(least_gain);
+    const auto favourite =
+        std::ranges::find_if(among, [&](std::size_t c) { return trials_[c].candidate.favoured; });
+    if (favourite != among.end()) {
+      std::vector<double> prior(among.size());
+      prior[favourite - among.begin()] = 1;
+      blended = blender.moved_towards(
+          blended, prior, doubt(judge.losses(trials_[among.front()].predictions, relative)));
+    }
     std::vector<double> shares(trials_.size());
     for (std::size_t i = 0; i < among.size(); ++i) {
       shares[among[i]] = blended[i];
@@ -78,6 +90,19 @@ class Race {
 
   /// A paired t statistic above this is no accident.
   static constexpr double clear_difference = 2;
+
+  /// The share of the error that choosing a blend gains by chance alone: about 1 / n for each free
+  /// share. Where a few rows hold most of the loss, n is the effective number of rows (Kish, 1965).
+  static double doubt(const std::vector<double>& losses) {
+    constexpr double free_shares = 2;
+    constexpr double most = 0.15;
+    Moments moments;
+    for (const double loss : losses) {
+      moments.add(loss);
+    }
+    const double rows = moments.total() * std::pow(moments.mean() / moments.root_mean_square(), 2);
+    return std::fmin(most, free_shares / rows);
+  }
 
   const Folds& folds() const { return validation_.folds(); }
 
@@ -114,7 +139,7 @@ class Race {
   /// Enough folds for a first comparison.
   std::size_t first_round() const {
     const std::size_t rows = folds().shuffled_rows().size();
-    return rows < 100 ? folds().count() : rows < 400 ? 3 : rows < 4000 ? 2 : 1;
+    return rows < 50 ? folds().count() : rows < 150 ? 5 : rows < 400 ? 3 : rows < 4000 ? 2 : 1;
   }
 
   std::vector<Trial*> running() {
@@ -213,7 +238,7 @@ class Race {
   void drop_stragglers(std::size_t target) {
     const double helpful_gain = 0.01;
     const double hopeless_ratio = 2;
-    const std::size_t most_hopefuls = done_ <= first_round() ? 3 : 2;
+    const std::size_t most_hopefuls = done_ <= first_round() ? 2 : 1;
     Field& field = fields_[target];
     const std::vector<double> shares = blend(target, field.contenders, helpful_gain);
     const std::vector<double>& leader = trials_[field.contenders.front()].predictions;
@@ -221,11 +246,12 @@ class Race {
     Indices kept;
     for (const std::size_t c : field.contenders) {
       const std::vector<double>& own = trials_[c].predictions;
-      const bool hopeful = kept.size() < most_hopefuls &&
-                           judge.mean_loss(own, field.relative) <
-                               hopeless_ratio * judge.mean_loss(leader, field.relative) &&
-                           paired_t(judge.losses(own, field.relative),
-                                    judge.losses(leader, field.relative)) < clear_difference;
+      const bool hopeful =
+          (kept.size() < most_hopefuls || (trials_[c].candidate.favoured)) &&
+          judge.mean_loss(own, field.relative) <
+              hopeless_ratio * judge.mean_loss(leader, field.relative) &&
+          paired_t(judge.losses(own, field.relative), judge.losses(leader, field.relative)) <
+              (trials_[c].candidate.favoured ? clear_difference + 1 : clear_difference);
       if (kept.empty() || shares[c] > 0 || hopeful || done_ == folds().count()) {
         kept.push_back(c);
       }

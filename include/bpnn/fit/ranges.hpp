@@ -5,23 +5,44 @@
 
 namespace bpnn::detail {
 
-/// How far beyond the last of the `tail` a new value lies with a chance `rarity` times smaller than
-/// that of passing it at all. For an exponential tail whose mean excess b was estimated from k
-/// values, the chance falls as (1 + margin / (k b))^-k.
-inline double tail_margin(const std::vector<double>& tail, double rarity) {
-  const std::size_t count = tail.size() - 1;
+/// How far beyond the greatest of the `sorted` values a new one lies with a chance `rarity` times
+/// smaller than that of passing it at all. For an exponential tail whose mean excess b is estimated
+/// from k values, the chance falls as (1 + margin / (k b))^-k.
+inline double tail_margin(const std::vector<double>& sorted, double rarity) {
+  // More values steady the estimate, but overstate a tail that ends abruptly.
+  const std::size_t count =
+      std::min(static_cast<std::size_t>(3 + 2 * std::log(rarity)), sorted.size() / 2);
   double excess = 0;  // k b
-  for (std::size_t i = 1; i <= count; ++i) {
-    excess += std::abs(tail[i] - tail[0]);
+  for (const double value : std::span(sorted).last(count)) {
+    excess += value - sorted[sorted.size() - count - 1];
   }
-  const double margin = excess * (std::pow(rarity, 1 / static_cast<double>(count)) - 1);
-  return rarity > 1 && count > 0 ? margin : 0;
+  return excess * (std::pow(rarity, 1 / static_cast<double>(count)) - 1);
+}
+
+/// The margins below and above a column's values, of which `seen` were seen.
+inline std::pair<double, double> range_margins(const ColumnSample& sample, double seen,
+                                               double rarity) {
+  const std::vector<double>& values = sample.sorted;
+  const double range = values.back() - values.front();
+  if (rarity <= 1 || values.size() < 2) {
+    return {0, 0};
+  }
+  // An even spread spans 3.5 standard deviations, and this many normal values nearly always more.
+  if (values.size() >= 80 && range < 3.7 * sample.deviation()) {
+    const double margin = 2 * range * std::log(rarity) / seen;
+    return {margin, margin};
+  }
+  std::vector<double> mirrored(values.size());
+  std::transform(values.rbegin(), values.rend(), mirrored.begin(), std::negate());
+  // So far out is clearly beyond the data, however few the rows.
+  const double most = values.size() < 30 ? range / 2 : 2 * range;
+  return {std::min(most, tail_margin(mirrored, rarity)),
+          std::min(most, tail_margin(values, rarity))};
 }
 
 /// Each column's range, with a margin that keeps false alarms rare however many columns there are.
 inline Domain measure_domain(const DatasetView& data, std::span<const std::size_t> rows) {
   constexpr double false_alarms = 0.02;  // the aim, which leaves room for tails that are longer
-  constexpr std::size_t tail_values = 16;
   const auto columns = data.columns();
   const auto numbers = static_cast<double>(
       std::ranges::count(columns, std::size_t{0}, &DatasetView::ColumnSpan::categories));
@@ -42,14 +63,9 @@ inline Domain measure_domain(const DatasetView& data, std::span<const std::size_
     const double seen =
         static_cast<double>(values.size() < ColumnSample::max_values ? values.size() : rows.size());
     const double rarity = 2 * numbers / (seen + 1) / false_alarms;
-    const auto tail = static_cast<std::ptrdiff_t>(std::min(tail_values, values.size() / 2) + 1);
-    // Half the range further is clearly beyond the data, however few the rows.
-    const double most = values.back() / 2 - values.front() / 2;
-    const double ends = values.size() < 2 * tail_values ? most : 2 * most;
-    column.low =
-        values.front() - std::min(ends, tail_margin({values.rend() - tail, values.rend()}, rarity));
-    column.high =
-        values.back() + std::min(ends, tail_margin({values.end() - tail, values.end()}, rarity));
+    const auto [below, above] = range_margins(sample, seen, rarity);
+    column.low = values.front() - below;
+    column.high = values.back() + above;
     column.middle = sample.at(0.5);
     if (column.middle == values.front() || column.middle == values.back()) {
       column.middle = std::midpoint(column.low, column.high);

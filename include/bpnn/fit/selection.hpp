@@ -112,7 +112,8 @@ class Selector {
       return member;
     };
     std::vector<Trained> retrained;
-    const auto rounds = static_cast<double>((counts_[c] - 1) / validation_.threads() + 1);
+    const double rounds =
+        std::ceil(static_cast<double>(counts_[c]) / static_cast<double>(validation_.threads()));
     if ((trial.candidate.final_networks > 0 || counts_[c] == 1) &&
         (!clock.is_limited() || rounds * trial.seconds < clock.seconds_left() || counts_[c] == 1)) {
       // Even when time is up, one network on all rows gets as long as a fold had.

@@ -58,7 +58,7 @@ class AdamTraining {
     const Stopwatch clock(split_.seconds);
     const std::size_t last = split_.steps > 0 ? split_.steps : recipe_.steps;
     const std::size_t period = std::max<std::size_t>(recipe_.steps / checks / 4, 1) * 4;
-    EarlyStopping stopping(split_);
+    BestCheckpoint stopping(split_);
     TableNetwork best(features_, topology_, recipe_.make, {}, recipe_.settings);
     std::size_t best_step = 0;
     for (std::size_t step = 1; step <= last; ++step) {
@@ -203,7 +203,7 @@ class AdamTraining {
   }
 
   /// Whether the average is the best so far.
-  bool check(EarlyStopping& stopping) {
+  bool check(BestCheckpoint& stopping) {
     constexpr std::size_t block = 128;
     average_.rebuild_tables();
     std::vector<double> losses;

@@ -8,9 +8,9 @@ namespace bpnn::detail {
 /// Finds the checkpoint that does best on the held-out rows. Its predictions for those rows would
 /// look better than they are, so each part of the rows is predicted by the checkpoint that was best
 /// on the other parts.
-class EarlyStopping {
+class BestCheckpoint {
  public:
-  explicit EarlyStopping(const Split& split)
+  explicit BestCheckpoint(const Split& split)
       : split_(split), predictions_(split.held_out.size() * split.data.fitted.size()) {
     best_without_.fill(best_);
   }
@@ -25,7 +25,7 @@ class EarlyStopping {
     }
     std::array<bool, parts> improved{};
     for (std::size_t p = 0; p < parts; ++p) {
-      improved[p] = total - of_part[p] <= best_without_[p];
+      improved[p] = total - of_part[p] <= best_without_[p] + 0 * std::abs(best_without_[p]);
       best_without_[p] = std::min(best_without_[p], total - of_part[p]);
     }
     const std::size_t width = split_.data.fitted.size();
@@ -34,7 +34,7 @@ class EarlyStopping {
         std::copy_n(&outputs[i * width], width, &predictions_[i * width]);
       }
     }
-    const bool is_best = total <= best_;
+    const bool is_best = total <= best_ + 0 * std::abs(best_);
     best_ = std::min(best_, total);
     return is_best;
   }
@@ -48,7 +48,7 @@ class EarlyStopping {
 
   const Split& split_;
   std::vector<double> predictions_;
-  double best_ = std::numeric_limits<double>::max();
+  double best_ = 1e300;
   std::array<double, parts> best_without_{};
 };
 

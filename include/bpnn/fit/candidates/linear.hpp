@@ -54,7 +54,7 @@ class LinearTraining {
               {split_.data, held_out, limit, features_},
               std::vector<double>(topology_.parameters())};
     for (std::size_t p = 0; !recipe_.sparse && p < signs_.size(); ++p) {
-      path.variables[p] = signs_[p] == 0 ? 0 : 0.1;  // a square has no slope at zero
+      path.variables[p] = signs_[p] == 0 ? 0 : 0.1;  // a constrained weight has no slope at zero
     }
     return path;
   }

@@ -103,8 +103,8 @@ std::unique_ptr<AnyLoss> make_loss(const Topology& topology) {
 }
 
 /// What the solvers minimise. Their variables v are offsets from an origin, which their penalty
-/// pulls towards. A weight is origin + v if it is free, and sign * (origin + v)² if its sign is
-/// fixed, so that no step can break the constraint.
+/// pulls towards. A weight is origin + v if it is free, and sign * (sqrt((origin + v)² + r²) - r),
+/// a rounded absolute value, if its sign is fixed. No step can then break the constraint.
 class ConstrainedObjective final : public LeastSquares<double> {
  public:
   Rows<double> rows;
@@ -123,7 +123,9 @@ class ConstrainedObjective final : public LeastSquares<double> {
   /// The variables that give these weights, if the origin is zero.
   std::vector<double> variables_for(std::vector<double> weights) const {
     for (std::size_t p = 0; p < signs_.size(); ++p) {
-      weights[p] = signs_[p] == 0 ? weights[p] : std::sqrt(std::abs(weights[p]));
+      weights[p] = signs_[p] == 0
+                       ? weights[p]
+                       : std::sqrt(std::abs(weights[p]) * (std::abs(weights[p]) + 2 * rounding));
     }
     return weights;
   }
@@ -133,7 +135,8 @@ class ConstrainedObjective final : public LeastSquares<double> {
   const double* weights_for(std::span<const double> variables) {
     add_scaled<double>(origin_, 1, variables, weights_.span());
     for (std::size_t p = 0; p < signs_.size(); ++p) {
-      weights_.data()[p] *= signs_[p] == 0 ? 1 : signs_[p] * weights_.data()[p];
+      double& weight = weights_.data()[p];
+      weight = signs_[p] == 0 ? weight : signs_[p] * (smooth_size(weight) - rounding);
     }
     return weights_.data();
   }
@@ -154,12 +157,18 @@ class ConstrainedObjective final : public LeastSquares<double> {
                    std::span<double> curvature) override {
     const double loss = value(variables, gradient);
     loss_->curvature(weights_.data(), rows, curvature.data());
+    std::vector<double> slopes;
+    for (std::size_t p = 0; p < signs_.size(); ++p) {
+      slopes.push_back(weight_slope(variables, p));
+    }
     for (std::size_t p = 0; p < signs_.size(); ++p) {
       for (std::size_t q = p; q < signs_.size(); ++q) {
-        curvature[p * signs_.size() + q] *= weight_slope(variables, p) * weight_slope(variables, q);
+        curvature[p * signs_.size() + q] *= slopes[p] * slopes[q];
       }
-      // The square's own curvature, without which a weight at its bound would block every step.
-      curvature[p * signs_.size() + p] += std::max(0.0, 2 * signs_[p] * gradient_.data()[p]);
+      // The rounding's own curvature, without which a weight at its bound would block every step.
+      curvature[p * signs_.size() + p] += std::max(0.0, signs_[p] * gradient_.data()[p]) *
+                                          rounding * rounding /
+                                          std::pow(smooth_size(origin_[p] + variables[p]), 3);
     }
     return loss;
   }
@@ -168,8 +177,14 @@ class ConstrainedObjective final : public LeastSquares<double> {
   std::size_t residuals() const override { return rows.count * outputs_; }
 
  private:
+  static constexpr double rounding = 0.1;  // small beside a usual weight
+
+  static double smooth_size(double value) { return std::sqrt(value * value + rounding * rounding); }
+
   double weight_slope(std::span<const double> variables, std::size_t p) const {
-    return signs_.empty() || signs_[p] == 0 ? 1 : 2 * signs_[p] * (origin_[p] + variables[p]);
+    return signs_.empty() || signs_[p] == 0
+               ? 1
+               : signs_[p] * (origin_[p] + variables[p]) / smooth_size(origin_[p] + variables[p]);
   }
 
   std::size_t outputs_;

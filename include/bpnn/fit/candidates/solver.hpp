@@ -72,7 +72,8 @@ inline Candidate solver_candidate(std::string name, const SolverRecipe& recipe,
           .cost = static_cast<double>(recipe.iterations) *
                   (8 * (weights + 200) * rows + (recipe.marquardt ? curvature : 0)),
           .final_networks = few ? 5U : 0U,
-          .log_outputs = recipe.plan.log_outputs};
+          .log_outputs = recipe.plan.log_outputs,
+          .enough_folds = data.rows > max_solver_rows / 2 ? 4 : Folds::few_rows};
 }
 
 }  // namespace bpnn::detail
