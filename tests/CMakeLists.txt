@@ -2,7 +2,8 @@ bpnn_require(doctest doctest-dev doctest BUILD_TESTING)
 bpnn_require(nlohmann_json nlohmann-json3-dev nlohmann_json BUILD_TESTING)
 enable_language(C)  # for exported models
 
-set(BPNN_TEST_PROGRAMS training fit files tables kernels threads builds examples docs project
+set(BPNN_TEST_PROGRAMS
+  training fit defaults files tables kernels threads builds examples docs project
   CACHE STRING "The test programs to build")
 
 add_library(test_main OBJECT support/main.cpp)
@@ -39,7 +40,13 @@ endfunction()
 add_library(count_allocations OBJECT EXCLUDE_FROM_ALL support/allocations.cpp)
 
 add_test_program(training LINK count_allocations)
-add_test_program(fit LINK count_allocations)
+# Fits with the defaults are too slow for unoptimised and sanitised builds. They share a program
+# with the other tests of fit, which is slow to compile.
+file(GLOB fit_sources CONFIGURE_DEPENDS fit/*.cpp)
+if("defaults" IN_LIST BPNN_TEST_PROGRAMS)
+  file(GLOB fit_sources CONFIGURE_DEPENDS fit/*.cpp defaults/*.cpp)
+endif()
+add_test_program(fit LINK count_allocations SOURCES ${fit_sources})
 add_test_program(files LINK count_allocations)
 add_test_program(tables)
 add_test_program(kernels)

@@ -1,75 +1,4 @@
-#include <set>
-
-#include "../support/allocations.hpp"
-#include "../support/networks.hpp"
-
-namespace {
-
-/// Small and quick, for tests that are not about the default choices.
-bpnn::FitOptions quick() {
-  return {.layers = {{5}}, .method = bpnn::Method::levenberg_marquardt, .networks = 2};
-}
-
-/// Each column becomes offset + factor * value.
-Matrix moved(Matrix values, const std::vector<double>& factors,
-             const std::vector<double>& offsets) {
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    values.flat(i) = offsets[i % offsets.size()] + factors[i % factors.size()] * values.flat(i);
-  }
-  return values;
-}
-
-void check_jacobian(const bpnn::Model& model, std::vector<double> x, double step) {
-  const Matrix jacobian = model.jacobian(x);
-  REQUIRE(values_of(jacobian.shape()) == values_of(std::array{model.outputs(), model.inputs()}));
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    const double centre = std::exchange(x[i], x[i] + step);
-    const Matrix above = model.predict(x);
-    x[i] = centre - step;
-    const Matrix below = model.predict(x);
-    x[i] = centre;
-    for (std::size_t k = 0; k < model.outputs(); ++k) {
-      CHECK(jacobian(k, i) == doctest::Approx((above(k) - below(k)) / (2 * step)).epsilon(1e-6));
-    }
-  }
-}
-
-}  // namespace
-
-TEST_CASE("the defaults fit noisy data, with an honest estimate and intervals") {
-  const Problem seen(520, 3, 2, 0.1, 1);
-  const Problem fresh(3000, 3, 2, 0.1, 2);
-  std::vector<double> fractions;
-  const auto [model, summary] =
-      bpnn::fit(seen.x, seen.y, {.progress = [&](double done) { fractions.push_back(done); }});
-  const double error = rmse(model.predict(fresh.x), fresh.y);
-  CHECK(error < 0.11);
-  CHECK(summary.error == doctest::Approx(error).epsilon(0.1).scale(0));
-  CHECK(summary.linear_error > 2 * summary.error);
-  CHECK(summary.error == doctest::Approx(rmse(summary.held_out_predictions, seen.y)));
-  CHECK(contains(summary.text(), "Levenberg-Marquardt"));
-  CHECK(std::ranges::is_sorted(fractions));
-  CHECK(fractions.back() == 1);
-
-  for (const double level : {0.5, 0.95}) {
-    const auto [lower, upper] = model.interval(fresh.x, level);
-    double covered = 0;
-    for (std::size_t i = 0; i < fresh.y.size(); ++i) {
-      covered += lower.flat(i) <= fresh.y.flat(i) && fresh.y.flat(i) <= upper.flat(i) ? 1 : 0;
-    }
-    CHECK(std::abs(covered / 6000 - level) < 0.04);
-  }
-  const auto [lower, upper] = model.interval({{0, 0, 0}, {9, 9, 9}});
-  CHECK(upper(1, 0) - lower(1, 0) > 1.5 * (upper(0, 0) - lower(0, 0)));
-  CHECK(model.outside_range({{0, 0, 0}, {0, 0, 1.1}, {-1.1, 0, 0}}) ==
-        std::vector{false, true, true});
-
-  std::array<double, 2> out{};
-  CHECK(allocations_in([&, &shared = model] { shared.predict({0, 0.5, 1}, out); }).count == 0);
-  CHECK(gap(out, model.predict({0, 0.5, 1})) == 0);
-  CHECK(gap(row_of(model.predict(fresh.x * 1), 2999), model.predict(row_of(fresh.x, 2999))) <
-        1e-12);
-}
+#include "../support/simulation.hpp"
 
 TEST_CASE("rescaling or shifting a column leaves the predictions the same") {
   const Problem data(80, 3, 1, 0.05);
@@ -137,17 +66,6 @@ TEST_CASE("a held-out row has no part in its own prediction, not even through th
                            std::equal_to()) == 2);
 }
 
-TEST_CASE("the seed alone decides the model") {
-  const Problem data(40, 2, 1, 0.1);
-  const auto predictions = [&](std::uint64_t seed, std::size_t threads) {
-    return bpnn::fit(data.x, data.y, {.layers = {{4}}, .seed = seed, .threads = threads})
-        .model.predict(data.x);
-  };
-  const Matrix first = predictions(1, 1);
-  CHECK(predictions(1, 3) == first);
-  CHECK(predictions(2, 3) != first);
-}
-
 TEST_CASE("options override each choice") {
   const Problem data(60);
   const auto [model, summary] = bpnn::fit<Softsign>(
@@ -155,6 +73,7 @@ TEST_CASE("options override each choice") {
   CHECK(model.networks() == 1);
   CHECK(summary.candidates.at(0).description.starts_with("2-6-3-1 softsign, L-BFGS"));
   CHECK(summary.error < 0.1);
+  CHECK(model.parts().members.at(0).mlp.layers.at(1).outputs() == 3);
 
   bpnn::FitOptions options = quick();
   const double unhurried = bpnn::fit(data.x, data.y, options).summary.error;
@@ -231,4 +150,59 @@ TEST_CASE("fit refuses bad input") {
   CHECK_REFUSES("level", model.interval({1, 2}, 95));
   data.x(3, 1) = infinity;
   CHECK_REFUSES("row 3, column 1", bpnn::fit(data.x, data.y));
+}
+
+namespace {
+
+struct Overflowing {
+  static constexpr std::string_view name = "overflowing";
+  static double value(double z) { return z * infinity; }
+  static double slope(double /*z*/, double /*y*/) { return infinity; }
+};
+
+}  // namespace
+
+TEST_CASE("a candidate that diverges is left out and named, and it is an error if all do") {
+  const Problem data(40);
+  const auto [model, summary] = bpnn::fit<Overflowing>(data.x, data.y);
+  CHECK(has_notice(summary, "diverged for 2-64-64-1 overflowing"));
+  CHECK(rmse(model.predict(data.x), data.y) < 0.4);
+  CHECK_REFUSES("diverged for every candidate",
+                bpnn::fit<Overflowing>(data.x, data.y, {.layers = {{3}}}));
+}
+
+TEST_CASE("rows count by their weights, in the fit and in its errors") {
+  bpnn::Dataset data = simulate(50, 1, 1, [](Row x, bpnn::Random&) { return x[0]; });
+  data.weights.assign(50, 3);
+  for (std::size_t r = 0; r < 50; r += 2) {
+    data.targets(r, 0) += 1;
+    data.weights[r] = 1;
+  }
+  data.targets(1, 0) = 1e6;
+  data.weights[1] = 0;
+  const auto [model, summary] =
+      bpnn::fit(data, {.layers = std::vector<std::size_t>{}, .method = bpnn::Method::lbfgs});
+  CHECK(std::abs(model.predict({0})(0) - 0.25) < 0.03);
+  CHECK(std::abs(summary.error - std::sqrt(0.25 * 0.75)) < 0.04);
+  data.weights[1] = -1;
+  CHECK_REFUSES("weights", bpnn::fit(data));
+}
+
+TEST_CASE("a target that is far off is fitted, and named by its line") {
+  bpnn::Dataset data = simulate(100, 2, 1, wave);
+  data.targets(7, 0) += 3;
+  data.lines = bpnn::detail::first_indices(100);
+  data.lines[7] = 123;
+  const bpnn::FitSummary summary = bpnn::fit(data, quick()).summary;
+  CHECK(has_notice(summary, "line 123"));
+  CHECK(summary.held_out_rows.size() == 100);
+}
+
+TEST_CASE("a row that lacks one target still teaches the others") {
+  const Problem full(50, 2, 2);
+  bpnn::Dataset data{{}, full.x, full.y};
+  for (std::size_t r = 0; r < 50; ++r) {
+    data.targets(r, r % 2) = not_a_number;
+  }
+  CHECK(rmse(bpnn::fit(data, quick()).model.predict(full.x), full.y) < 0.05);
 }

@@ -29,3 +29,12 @@ TEST_CASE("many threads can predict with one network, and with one model") {
     CHECK(thread.get() < 1e-13);
   }
 }
+
+TEST_CASE("fit gives one model on any number of threads") {
+  const Problem data(70, 2, 1, 0.1);
+  const auto bounds = [&](std::size_t threads) {
+    const bpnn::FitOptions options{.layers = {{3}}, .threads = threads, .progress = [](double) {}};
+    return bpnn::fit(data.x, data.y, options).model.interval(data.x).upper;
+  };
+  CHECK(bounds(4) == bounds(1));
+}

@@ -1,0 +1,77 @@
+#include <set>
+
+#include "../support/simulation.hpp"
+
+namespace {
+
+/// Each row's fold.
+std::vector<std::size_t> folds_of(const bpnn::Dataset& data) {
+  const bpnn::detail::Folds folds(bpnn::detail::view_of(data), 0);
+  std::vector<std::size_t> all(data.rows(), folds.count());
+  for (std::size_t fold = 0; fold < folds.count(); ++fold) {
+    const auto outside = folds.rows_outside(fold);
+    CHECK(outside.size() + folds.rows_in(fold, fold + 1).size() == data.rows());
+    for (const std::size_t row : folds.rows_in(fold, fold + 1)) {
+      CHECK(std::ranges::count(outside, row) == 0);
+      all[row] = fold;
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+TEST_CASE("each fold gets its share of a rare class") {
+  bpnn::Dataset data = simulate(300, 2, 1, [](Row, bpnn::Random&) { return 0; });
+  data.schema = two_classes();
+  std::fill_n(data.targets.data(), 10, 1);
+  const auto folds = folds_of(data);
+  CHECK(std::set(folds.begin(), folds.begin() + 10).size() == 10);
+}
+
+TEST_CASE("a group stays in one fold, and so do equal inputs whatever their targets") {
+  bpnn::Dataset data = simulate(200, 2, 1, wave);
+  const auto check_together = [&] {
+    const auto folds = folds_of(data);
+    CHECK(std::equal(folds.begin() + 50, folds.end(), folds.begin()));
+    CHECK(std::set(folds.begin(), folds.end()).size() == 10);
+  };
+  for (std::size_t r = 0; r < 200; ++r) {
+    data.groups.push_back(1000 + r % 50);
+  }
+  check_together();
+  data.groups.assign(200, 7);
+  CHECK_REFUSES("at least 2 groups", bpnn::fit(data));
+  data.groups.clear();
+  data.inputs(3, 1) = not_a_number;
+  for (std::size_t i = 100; i < 400; ++i) {
+    data.inputs.flat(i) = data.inputs.flat(i % 100);
+  }
+  check_together();
+}
+
+TEST_CASE("switches whose every combination recurs are split between the folds") {
+  const bpnn::Dataset data = simulate(400, 5, 1, [](Row x, bpnn::Random& random) {
+    std::ranges::transform(x, x.begin(), [](double value) { return value > 0; });
+    return random.normal();
+  });
+  const auto folds = folds_of(data);
+  std::set<std::size_t> reached;
+  for (std::size_t r = 0; r < data.rows(); ++r) {
+    reached.insert(gap(row_of(data.inputs, r), row_of(data.inputs, 0)) == 0 ? folds[r] : folds[0]);
+  }
+  CHECK(reached.size() > 3);
+}
+
+TEST_CASE("the solvers' sample keeps a rare class, and weighs it as before") {
+  bpnn::Dataset data = simulate(2000, 1, 1, [](Row, bpnn::Random&) { return 0; });
+  data.schema = two_classes();
+  std::fill_n(data.targets.data() + 1996, 4, 1);
+  const auto view = bpnn::detail::view_of(data);
+  const auto all = bpnn::detail::first_indices(2000);
+  const bpnn::detail::SolverRows rows(view, all, 100, bpnn::detail::Features(view, all, {}));
+  CHECK(rows.source.size() < 110);
+  CHECK(std::ranges::count_if(rows.source, [](std::size_t row) { return row >= 1996; }) == 4);
+  CHECK(4 * rows.weights.back() / static_cast<double>(rows.source.size()) ==
+        doctest::Approx(0.002).scale(0));
+}
