@@ -49,21 +49,22 @@ BPNN_INLINE void multiply_row_panel(const Lane<V>* x, std::size_t inputs,
 }
 
 /// y = x W + b for one sample. `weights`, `biases` and `y` must be padded like a `Buffer`.
-template <class V>
-BPNN_INLINE void multiply_row(const Lane<V>* x, std::size_t inputs,
-                              MatrixView<const Lane<V>> weights, const Lane<V>* biases,
-                              std::size_t outputs, Lane<V>* y) {
-  std::size_t j = 0;
-  for (; j + 3 * V::size < outputs; j += 4 * V::size) {
-    multiply_row_panel<V, 4, 2>(x, inputs, {weights.data + j, weights.stride}, biases + j, y + j);
-  }
-  if (j + V::size < outputs) {
-    multiply_row_panel<V, 2, 4>(x, inputs, {weights.data + j, weights.stride}, biases + j, y + j);
-    j += 2 * V::size;
-  }
-  if (j < outputs) {
-    multiply_row_panel<V, 1, 4>(x, inputs, {weights.data + j, weights.stride}, biases + j, y + j);
-  }
+template <class Real>
+BPNN_INLINE void multiply_row(const Real* x, std::size_t inputs, MatrixView<const Real> weights,
+                              const Real* biases, std::size_t outputs, Real* y) {
+  dispatch<Real>([=]<class V>() BPNN_INLINE_LAMBDA {
+    std::size_t j = 0;
+    for (; j + 3 * V::size < outputs; j += 4 * V::size) {
+      multiply_row_panel<V, 4, 2>(x, inputs, {weights.data + j, weights.stride}, biases + j, y + j);
+    }
+    if (j + V::size < outputs) {
+      multiply_row_panel<V, 2, 4>(x, inputs, {weights.data + j, weights.stride}, biases + j, y + j);
+      j += 2 * V::size;
+    }
+    if (j < outputs) {
+      multiply_row_panel<V, 1, 4>(x, inputs, {weights.data + j, weights.stride}, biases + j, y + j);
+    }
+  });
 }
 
 }  // namespace bpnn::detail

@@ -50,7 +50,7 @@ class SamplePass {
         }
         sums_.set_pack(layer.slot, Wide(z));
       } else if constexpr (std::same_as<AnyLayout, Layout> && Mode::width > 1) {
-        multiply_row<Wide>(inputs_of(layer, x).data, layer.inputs, {weights.data, layer.stride},
+        multiply_row<Real>(inputs_of(layer, x).data, layer.inputs, {weights.data, layer.stride},
                            parameters_.at(layer.biases), layer.outputs, sums_.at(layer.slot));
       } else {
         for (std::size_t j = 0; j < layer.outputs; j += Mode::width) {

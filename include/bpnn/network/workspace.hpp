@@ -34,14 +34,15 @@ class Workspace {
 
   /// The mean loss. Sets its `gradient` too, unless that is null.
   double evaluate(const Real* parameters, const Rows<Real>& rows, Real* gradient) {
-    if (rows.count > 1 || gradient == nullptr) {
-      return run_blocks(parameters, rows, Feedback::targets, block_rows, false, gradient, nullptr);
-    }
-    forward_sample<Activation, Loss, Real>(layout_, parameters, loss_, rows.inputs, memory_.data(),
+    return run_blocks(parameters, rows, Feedback::targets, block_rows, false, gradient, nullptr);
+  }
+
+  /// The same for one row, and quicker.
+  double evaluate_sample(const Real* parameters, const Rows<Real>& row, Real* gradient) {
+    forward_sample<Activation, Loss, Real>(layout_, parameters, loss_, row.inputs, memory_.data(),
                                            nullptr);
-    return backward_sample(parameters, rows.inputs, rows.targets,
-                           rows.weights == nullptr ? 1 : *rows.weights, Feedback::targets,
-                           gradient);
+    return backward_sample(parameters, row.inputs, row.targets,
+                           row.weights == nullptr ? 1 : *row.weights, Feedback::targets, gradient);
   }
 
   /// Writes the outputs, and keeps what `backward` needs.

@@ -30,8 +30,10 @@ class BatchEpoch {
     double total = 0;
     for (std::size_t first = 0; first < rows; first += task_.batch_size()) {
       const Rows<Real> batch = batch_at(first);
-      total += static_cast<double>(batch.count) *
-               workspace_.evaluate(net_.parameters().data(), batch, gradient_.data());
+      const Real* const parameters = net_.parameters().data();
+      total += batch.count == 1 ? workspace_.evaluate_sample(parameters, batch, gradient_.data())
+                                : static_cast<double>(batch.count) *
+                                      workspace_.evaluate(parameters, batch, gradient_.data());
       add_weight_decay();
       net_.frozen_layers().update(net_.topology().layout(), net_.optimizer(),
                                   {net_.parameters(), gradient_.span(), net_.optimizer_state(),
