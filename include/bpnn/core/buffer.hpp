@@ -27,6 +27,16 @@ BPNN_INLINE void copy_few(const Real* from, std::size_t count, Real* to) {
   }
 }
 
+/// Likewise for memset, whose masked store also holds up later loads of the memory beside it.
+template <class Real>
+BPNN_INLINE void zero_few(Real* values, std::size_t count) {
+  if (count == 1) {
+    *values = 0;
+  } else {
+    std::fill_n(values, count, Real{0});
+  }
+}
+
 /// Copies the `chosen` rows of `width` values to `to`, and returns it.
 template <class Real>
 Real* gather(const Real* rows, std::size_t width, std::span<const std::size_t> chosen, Real* to) {

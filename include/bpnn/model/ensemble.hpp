@@ -3,6 +3,7 @@
 #include <bpnn/core/scratch.hpp>
 #include <bpnn/model/member.hpp>
 #include <bpnn/model/packed_mlp.hpp>
+#include <bpnn/model/packed_scaling.hpp>
 #include <span>
 
 namespace bpnn::detail {
@@ -17,11 +18,12 @@ class Ensemble {
       : members_(members), inputs_(inputs), outputs_(outputs) {
     for (const Member& member : members) {
       packed_.emplace_back(member.mlp);
+      scalings_.emplace_back(member.encoder);
     }
   }
 
   void predict(const double* x, std::size_t rows, double* out) const {
-    std::fill_n(out, rows * outputs_, 0);
+    zero_few(out, rows * outputs_);
     each_output(x, rows, [out](std::size_t at, double share, double y) { out[at] += share * y; });
   }
 
@@ -55,7 +57,8 @@ class Ensemble {
           const std::size_t end = std::min(first + block, rows);
           double* features = memory;
           for (std::size_t r = first; r < end; ++r) {
-            features = member.encoder.encode(x + r * inputs_, features);
+            features = scalings_[m].applies() ? scalings_[m].encode(x + r * inputs_, features)
+                                              : member.encoder.encode(x + r * inputs_, features);
           }
           const double* z = packed_[m].predict(memory, end - first);
           for (std::size_t r = first; r < end; ++r) {
@@ -71,6 +74,7 @@ class Ensemble {
 
   std::span<const Member> members_;
   std::vector<PackedMlp> packed_;
+  std::vector<PackedScaling> scalings_;
   std::size_t inputs_;
   std::size_t outputs_;
 };

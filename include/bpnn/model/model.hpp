@@ -182,7 +182,8 @@ class Model {
 
   template <class Visit>
   void for_blocks(const Samples<double>& x, Visit visit) const {
-    const std::size_t rows_in_each = x.shape().columns / inputs();  // more than 1 for a column
+    const std::size_t rows_in_each =
+        inputs() == 1 ? x.shape().columns : 1;  // a flat list of samples
     x.for_blocks(16 * detail::Ensemble::block,
                  [&](const double* rows, std::size_t first, std::size_t count) {
                    visit(rows, first, count * rows_in_each);
