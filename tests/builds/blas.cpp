@@ -16,8 +16,8 @@ extern "C" void cblas_dgemm(CBLAS_ORDER, CBLAS_TRANSPOSE, CBLAS_TRANSPOSE, int, 
 
 TEST_CASE("only large products go through BLAS, and never from a job or under a limit") {
   const bpnn::Network<bpnn::Tanh, bpnn::Sgd> net({1024, 1024, 1});
-  const bpnn::Array<double> many = xt::ones<double>({128, 1024});
-  net.predict(xt::ones<double>({16, 1024}));
+  const bpnn::Array<double> many = xt::ones<double>({32, 1024});
+  net.predict(xt::ones<double>({8, 1024}));
   CHECK(products == 0);
   for (const std::size_t threads : {1, 2}) {
     bpnn::detail::run_jobs(threads, threads, [&](std::size_t) { net.predict(many); });

@@ -50,10 +50,10 @@ void multiply_by_blas(const Product<Real>& p) {
 
 #endif
 
-/// From this many multiply-adds, with no side shorter than `blas_least_side`, the copies and the
-/// threads of BLAS pay for themselves. The `crossover` benchmark measures it.
-inline constexpr double blas_least_work = 1 << 25;
-inline constexpr std::size_t blas_least_side = 64;
+/// BLAS copies its operands into a cache-friendly order. That pays once b or c has as many values
+/// as a layer of 512 by 512, unless a side is very short. The `crossover` benchmark measures it.
+inline constexpr std::size_t blas_least_values = std::size_t{512} * 512;
+inline constexpr std::size_t blas_least_side = 16;
 
 /// `multiply`, or BLAS for a large product. Jobs keep off BLAS, whose builds differ in whether they
 /// are safe from several threads and in how many threads they start.
@@ -61,7 +61,7 @@ template <class Real>
 void multiply_any_size(const Product<Real>& p) {
 #if BPNN_USE_BLAS
   if (std::min({p.rows, p.columns, p.depth}) >= blas_least_side &&
-      static_cast<double>(p.rows) * static_cast<double>(p.columns * p.depth) >= blas_least_work &&
+      std::max(p.rows, p.depth) * p.columns >= blas_least_values &&
       !inside_job && !kernel_choice().limited) {
     multiply_by_blas(p);
     return;
