@@ -1,4 +1,4 @@
-// Prediction of one row by an 8-32-32-1 sigmoid network in single precision.
+// Prediction of one row by an 8-32-32-1 sigmoid network.
 
 #include "workload.hpp"
 
@@ -12,9 +12,9 @@ namespace {
 
 const workload::Sizes widths{8, 32, 32, 1};
 
-template <class Predict>
+template <class Real, class Predict>
 void time_rows(benchmark::State& state, Predict predict) {
-  auto data = workload::smooth<float>(256, widths);
+  auto data = workload::smooth<Real>(256, widths);
   for ([[maybe_unused]] auto iteration : state) {
     for (std::size_t r = 0; r < data.rows(); ++r) {
       benchmark::DoNotOptimize(predict(std::span(data.x.data() + r * widths[0], widths[0])));
@@ -23,20 +23,37 @@ void time_rows(benchmark::State& state, Predict predict) {
   workload::count_samples(state, data.rows());
 }
 
-void predict_row(benchmark::State& state) {
-  const bpnn::Network<bpnn::Sigmoid, bpnn::Sgd, bpnn::SquaredError<>, float> net(widths);
-  time_rows(state, [&](std::span<float> x) {
-    float y = 0;
-    net.predict(x, {&y, 1});
+template <class Real, class Predictor>
+void time_predictor(benchmark::State& state, const Predictor& predictor) {
+  time_rows<Real>(state, [&](std::span<Real> x) {
+    Real y = 0;
+    predictor.predict(x, {&y, 1});
     return y;
   });
 }
+
+template <class Real>
+using SigmoidNetwork = bpnn::Network<bpnn::Sigmoid, bpnn::Sgd, bpnn::SquaredError<>, Real>;
+
+void predict_row(benchmark::State& state) {
+  time_predictor<float>(state, SigmoidNetwork<float>(widths));
+}
 BENCHMARK(predict_row);
+
+void predict_row_double(benchmark::State& state) {
+  time_predictor<double>(state, SigmoidNetwork<double>(widths));
+}
+BENCHMARK(predict_row_double);
+
+void predict_row_model(benchmark::State& state) {
+  time_predictor<double>(state, bpnn::Model(SigmoidNetwork<double>(widths)));
+}
+BENCHMARK(predict_row_model);
 
 #ifdef BPNN_HAVE_FANN
 void predict_row_fann(benchmark::State& state) {
   Fann net(widths, 0, 0);
-  time_rows(state, [&](std::span<float> x) { return *fann_run(net.get(), x.data()); });
+  time_rows<float>(state, [&](std::span<float> x) { return *fann_run(net.get(), x.data()); });
 }
 BENCHMARK(predict_row_fann);
 #endif

@@ -4,22 +4,26 @@
 
 namespace {
 
+template <class Solver>
 void heart_solved(benchmark::State& state) {
   auto data = workload::heart(2000);
   data.x /= 1.81659;
-  bpnn::Network<bpnn::Tanh, bpnn::LevenbergMarquardt> net({1, 60, 1}, {},
-                                                          {.initializer = bpnn::NguyenWidrow{}});
+  bpnn::Network<bpnn::Tanh, Solver> net({1, 60, 1}, {}, {.initializer = bpnn::NguyenWidrow{}});
+  // The running loss of a solver is exact, and saves measuring it again.
+  const bpnn::TrainOptions options{
+      .max_epochs = 20'000, .goal = 0.01 * 0.01 / 2, .goal_rule = bpnn::GoalRule::running};
   double worst = 0;
   for ([[maybe_unused]] auto iteration : state) {
-    worst = std::max(worst, bpnn::train(net, data.x, data.y, {.goal = 0.01 * 0.01 / 2}).loss);
+    worst = std::max(worst, bpnn::train(net, data.x, data.y, options).loss);
     net.reset(net.seed() + 1);
   }
   state.counters["rmse"] = std::sqrt(2 * worst);
 }
-BENCHMARK(heart_solved)
-    ->Iterations(5)
-    ->Repetitions(1)
-    ->UseRealTime()
-    ->Unit(benchmark::kMillisecond);
+
+void five_starts(benchmark::internal::Benchmark* run) {
+  run->Iterations(5)->Repetitions(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+}
+BENCHMARK(heart_solved<bpnn::LevenbergMarquardt>)->Name("heart_solved_lm")->Apply(five_starts);
+BENCHMARK(heart_solved<bpnn::Lbfgs>)->Name("heart_solved_lbfgs")->Apply(five_starts);
 
 }  // namespace

@@ -41,6 +41,11 @@ inline void count_samples(benchmark::State& state, std::size_t each_iteration) {
   state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(each_iteration));
 }
 
+/// Reports floating-point operations a second, as `flops`.
+inline void count_flops(benchmark::State& state, double each_iteration) {
+  state.counters["flops"] = {each_iteration, benchmark::Counter::kIsIterationInvariantRate};
+}
+
 /// Makes each iteration of the benchmark one epoch of a single call to `train`.
 template <class Net, class Real>
 void time_epochs(benchmark::State& state, Net& net, const Data<Real>& data,

@@ -1,4 +1,4 @@
-"""Runs PyTorch and scikit-learn on our benchmarks' work, and prints Google Benchmark JSON."""
+"""Runs PyTorch, scikit-learn and SciPy on our benchmarks' work, and prints Google Benchmark JSON."""
 
 import argparse
 import gzip
@@ -6,12 +6,14 @@ import json
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy.optimize import least_squares
 from sklearn.neural_network import MLPRegressor
 
 Result = dict[str, str | float]
@@ -125,6 +127,37 @@ def heart_sklearn(x: Floats, y: Floats, solver: str) -> Result:
     return until_solved(f"heart_solved_sklearn_{solver}", advance)
 
 
+class SolvedError(Exception):
+    """Ends `least_squares`, which has no goal for the loss."""
+
+
+def heart_scipy(x: Floats, y: Floats, method: str) -> Result:
+    """`least_squares` with an analytic Jacobian. Its method "lm" is MINPACK's."""
+    began = time.perf_counter()
+    errors: list[float] = []
+
+    def residuals(weights: Floats) -> Floats:
+        w1, b1, w2, b2 = np.split(weights, [60, 120, 180])
+        values: Floats = np.tanh(x * w1 + b1) @ w2 + b2 - y.ravel()
+        errors.append(float(np.sqrt(np.mean(values**2))))
+        if errors[-1] <= 0.01 or time.perf_counter() - began > HEART_SECONDS:
+            raise SolvedError
+        return values
+
+    def jacobian(weights: Floats) -> Floats:
+        w1, b1, w2, _ = np.split(weights, [60, 120, 180])
+        hidden = np.tanh(x * w1 + b1)
+        deltas = (1 - hidden**2) * w2
+        return np.hstack([deltas * x, deltas, hidden, np.ones_like(x)])
+
+    start = np.concatenate([part.ravel() for part in heart_start()])
+    with suppress(SolvedError):
+        least_squares(residuals, start, jacobian, method=method, x_scale=1.0)
+    seconds = time.perf_counter() - began
+    name = f"heart_solved_scipy_{method}"
+    return {"name": name, "real_time": seconds, "time_unit": "s", "rmse": min(errors)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fashion", type=Path, default=Path("/usr/share/datasets/fashion-mnist"))
@@ -138,6 +171,7 @@ def main() -> None:
     y = np.cbrt(x * x) + 0.9 * np.sqrt(3.3 - x * x) * np.sin(10 * np.pi * x)
     for peer in (heart_pytorch, heart_sklearn):
         results += [peer(x / 1.81659, y, solver) for solver in ("lbfgs", "adam")]
+    results += [heart_scipy(x / 1.81659, y, method) for method in ("lm", "trf")]
     print(json.dumps({"benchmarks": results}))
 
 
