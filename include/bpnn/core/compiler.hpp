@@ -45,6 +45,7 @@
 // kernels stay with SSE2.
 #if BPNN_GNU_EXTENSIONS && defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
 #define BPNN_X86_DISPATCH 1
+#define BPNN_HOLD_IN_REGISTER(values) __asm__("" : "+v"(values))
 #define BPNN_TARGET_AVX2 [[gnu::target("avx2,fma")]]
 #ifdef __clang__  // which would otherwise split each vector in two when tuning for Intel
 #define BPNN_TARGET_AVX512 \

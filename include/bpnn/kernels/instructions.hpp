@@ -28,6 +28,10 @@ struct Instructions {
   using Flags = decltype(Values{} < Values{});
 
   BPNN_INLINE static void broadcast(Values& out, Real value) { out = value - Values{}; }
+  /// Loads values that are used many times. Tuned for AMD, GCC would load them again for each use.
+  BPNN_INLINE static void load_once(Values& out, const Real* from) {
+    std::memcpy(&out, from, Bytes);
+  }
   BPNN_INLINE static void less(Flags& out, const Values& a, const Values& b) { out = a < b; }
   BPNN_INLINE static void at_most(Flags& out, const Values& a, const Values& b) { out = a <= b; }
   BPNN_INLINE static void select(Values& out, const Flags& flags, const Values& yes,
@@ -104,6 +108,11 @@ struct Instructions<Real, Lanes, 32> {
   using Flags = decltype(Values{} < Values{});
 
   BPNN_TARGET_AVX2 static void broadcast(Values& out, Real value) { out = value - Values{}; }
+  BPNN_TARGET_AVX2 static void load_once(Values& out, const Real* from) {
+    Values values = *reinterpret_cast<const typename Register<Real, Lanes>::Unaligned*>(from);
+    BPNN_HOLD_IN_REGISTER(values);
+    out = values;
+  }
   BPNN_TARGET_AVX2 static void less(Flags& out, const Values& a, const Values& b) { out = a < b; }
   BPNN_TARGET_AVX2 static void at_most(Flags& out, const Values& a, const Values& b) {
     out = a <= b;
@@ -141,6 +150,11 @@ struct Instructions<Real, Lanes, 64> {
   using Flags = std::conditional_t<Lanes == 16, __mmask16, __mmask8>;
 
   BPNN_TARGET_AVX512 static void broadcast(Values& out, Real value) { out = value - Values{}; }
+  BPNN_TARGET_AVX512 static void load_once(Values& out, const Real* from) {
+    Values values = *reinterpret_cast<const typename Register<Real, Lanes>::Unaligned*>(from);
+    BPNN_HOLD_IN_REGISTER(values);
+    out = values;
+  }
   BPNN_TARGET_AVX512 static void less(Flags& out, const Values& a, const Values& b) {
     compare<_CMP_LT_OQ>(out, a, b);
   }

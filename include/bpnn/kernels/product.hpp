@@ -70,7 +70,7 @@ BPNN_INLINE void multiply_tile(const Product<Lane<V>>& p, std::size_t row, std::
     V b[Width];
     BPNN_UNROLL
     for (std::size_t v = 0; v < Width; ++v) {
-      b[v].data = reinterpret_cast<const Unaligned*>(p.b.data + k * p.b.stride + column)[v];
+      V::Instructions::load_once(b[v].data, p.b.data + k * p.b.stride + column + v * V::size);
     }
     BPNN_UNROLL
     for (std::size_t r = 0; r < Height; ++r) {
@@ -143,7 +143,7 @@ BPNN_INLINE Lane<V> dot_product(const Lane<V>* a, const Lane<V>* b, std::size_t 
 /// With one column, a tile would leave all lanes but one idle.
 template <class Real>
 void multiply_by_column(const Product<Real>& p) {
-  dispatch<Real>([p]<class V>() BPNN_INLINE_LAMBDA {
+  dispatch<Real>([&p]<class V>() BPNN_INLINE_LAMBDA {
     for (std::size_t r = 0; r < p.rows; ++r) {
       *p.c.row(r) = dot_product<V>(p.a.row(r), p.b.data, p.depth, p.addend.row(r));
     }
@@ -160,22 +160,22 @@ BPNN_NOINLINE void multiply(const Product<Real>& whole) {
     multiply_by_column(whole);
     return;
   }
-  Product<Real> part = whole;
-  for (std::size_t done = 0;;) {
-    part.depth = std::min(panel_depth, whole.depth - done);
-    done += part.depth;
-    part.factors = done == whole.depth ? whole.factors : nullptr;
-    dispatch<Real>([part]<class V>() BPNN_INLINE_LAMBDA {
+  dispatch<Real>([&whole]<class V>() BPNN_INLINE_LAMBDA {
+    Product<Real> part = whole;
+    for (std::size_t left = whole.depth;;) {
+      part.depth = std::min(panel_depth, left);
+      left -= part.depth;
+      part.factors = left == 0 ? whole.factors : nullptr;
       // AVX-512 has 32 registers, and the other x86 sets have 16.
       multiply_panels<V, sizeof(V) == 64 ? 4 : 2>(part, 0);
-    });
-    if (done == whole.depth) {
-      return;
+      if (left == 0) {
+        return;
+      }
+      part.a.data += part.depth * part.a_depth_step();
+      part.b.data += part.depth * part.b.stride;
+      part.addend = {part.c.data, part.c.stride};
     }
-    part.a.data += part.depth * part.a_depth_step();
-    part.b.data = whole.b.row(done);
-    part.addend = {whole.c.data, whole.c.stride};
-  }
+  });
 }
 
 }  // namespace bpnn::detail

@@ -21,9 +21,11 @@ BPNN_INLINE void transpose_square(MatrixView<const Lane<V>> from, std::size_t ro
   constexpr std::size_t n = V::size;
   constexpr int rounds = std::countr_zero(n);
   V square[n];
+  const Lane<V>* source = from.data;
   BPNN_UNROLL
   for (std::size_t r = 0; r < n; ++r) {
-    square[r] = load<V>(from.row(r < rows ? r : 0));
+    square[r] = load<V>(source);
+    source += r + 1 < rows ? from.stride : 0;
   }
   BPNN_UNROLL
   for (int round = 0; round < rounds; ++round) {

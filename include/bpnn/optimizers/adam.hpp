@@ -38,6 +38,7 @@ struct Adam {
         static_cast<Real>(-rate * spread / (1 - std::pow(beta1, static_cast<double>(count))));
     const auto floor = static_cast<Real>(epsilon * spread);
     const auto kept = static_cast<Real>(1 - rate * weight_decay);
+    const bool decays = weight_decay > 0;
     const auto fresh1 = static_cast<Real>(1 - beta1);
     const auto fresh2 = static_cast<Real>(1 - beta2);
     return [=]<class T>(T& weight, const T& gradient, T& mean, T& square) BPNN_INLINE_LAMBDA {
@@ -46,7 +47,7 @@ struct Adam {
       mean = flush_tiny(multiply_add(T(fresh1), gradient - mean, mean));
       square = flush_tiny(multiply_add(T(fresh2), gradient * gradient - square, square));
       const T direction = mean / (simd::sqrt(square) + T(floor));
-      weight = flush_tiny(multiply_add(T(descent), direction, T(kept) * weight));
+      weight = multiply_add(T(descent), direction, decays ? flush_tiny(T(kept) * weight) : weight);
     };
   }
 
