@@ -2,7 +2,7 @@
 
 namespace {
 
-/// The worst relative error of a function of packs, in units of epsilon.
+/// The worst relative error of a function of SIMD vectors, in units of epsilon.
 template <class Real, class Fast, class Exact>
 double worst_error(double reach, Fast fast, Exact exact, double top_exponent = 3) {
   using Pack = bpnn::simd::Pack<Real>;

@@ -10,7 +10,7 @@ struct LogCosh {
   static double slope(double y, double target) { return std::tanh(y - target); }
 };
 
-/// Widths on both sides of every pack size, and lone units.
+/// Widths on both sides of every SIMD width, and lone units.
 std::vector<std::size_t> random_sizes(bpnn::Random& random) {
   constexpr std::array<std::size_t, 9> widths{1, 1, 2, 3, 5, 8, 9, 16, 19};
   std::vector<std::size_t> sizes(2 + random.below(3));

@@ -9,8 +9,8 @@
 
 namespace bpnn::detail {
 
-/// Values in the widest SIMD pack (AVX-512 floats). All padding uses this figure and not that of
-/// the target processor, so that source files built with different `-march` can share objects.
+/// Values in the widest SIMD vector (AVX-512 floats). All padding uses this figure and not that of
+/// the target processor, since kernels choose their width at run time.
 inline constexpr std::size_t max_lanes = 16;
 
 constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
@@ -55,7 +55,7 @@ std::vector<Real> gathered(const Real* rows, std::size_t width,
   return values;
 }
 
-/// Zeroed, aligned storage. A whole pack may be read or written from any of its elements.
+/// Zeroed, aligned storage. A whole SIMD vector may be read or written from any of its elements.
 template <class Real>
 class Buffer {
  public:

@@ -11,8 +11,8 @@
 
 namespace bpnn {
 
-/// Seeded random numbers (the SplitMix64 sequence). Unlike the standard distributions, these are
-/// the same with every standard library.
+/// Seeded random numbers (SplitMix64, by Steele, Lea and Flood, 2014). Unlike the standard
+/// distributions, these are the same with every standard library.
 class Random {
  public:
   /// Each `stream` of one seed is an unrelated sequence.
@@ -27,7 +27,7 @@ class Random {
     return low + (high - low) * (static_cast<double>(bits() >> 11U) * 0x1p-53);
   }
 
-  /// Normal with mean 0 and deviation 1.
+  /// Normal with mean 0 and standard deviation 1, by the Box-Muller transform.
   double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - uniform()));
     return radius * std::cos(2 * std::numbers::pi * uniform());
@@ -38,7 +38,7 @@ class Random {
     return static_cast<std::size_t>(detail::multiply_high(bits(), count));
   }
 
-  /// Fills `order` with 0, 1, 2... in random order.
+  /// Fills `order` with 0, 1, 2... in random order (the Fisher-Yates shuffle).
   void permutation(std::span<std::size_t> order) {
     for (std::size_t i = 0; i < order.size(); ++i) {
       const std::size_t other = below(i + 1);

@@ -24,7 +24,7 @@ struct Layer {
   std::size_t stride;      // from one row of weights to the next
   std::size_t biases;      // offset in the parameters
   std::size_t unit;        // units in earlier layers, not counting the network's inputs
-  std::size_t slot;        // the same, with every layer padded to whole packs
+  std::size_t slot;        // the same, with every layer padded to whole SIMD vectors
   std::size_t input_slot;  // the previous layer's slot
   bool first;
   bool last;
@@ -56,7 +56,7 @@ struct Layer {
   }
 };
 
-/// The layers of a network, with parameters either packed (`padding` 1) or in whole packs.
+/// The layers of a network, with parameters either packed (`padding` 1) or in whole SIMD vectors.
 class Layout {
  public:
   Layout(const std::vector<std::size_t>& sizes, std::size_t padding) : padding_(padding) {

@@ -9,7 +9,7 @@ namespace bpnn {
 
 /// An activation has a `name` for model files, a static `value(z)`, and a static `slope(z, y)` that
 /// is given y = value(z) too. Optional members: `vectorized = true` if both functions also take
-/// SIMD packs, the `initializer` that suits it (otherwise Glorot), and for `export_c` a
+/// SIMD vectors, the `initializer` that suits it (otherwise Glorot), and for `export_c` a
 /// `c_expression` in z.
 template <class A>
 concept ActivationFunction = requires(double z) {
@@ -145,7 +145,7 @@ struct Linear {
 
 namespace detail {
 
-// Declared and not detected: a template that calls std::sin looks as if it took packs.
+// Declared and not detected: a template that calls std::sin looks as if it took SIMD vectors.
 template <class F>
 concept Vectorized = F::vectorized;
 

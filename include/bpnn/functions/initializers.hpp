@@ -15,19 +15,22 @@ struct Uniform {
   double bias_shift = 0;  ///< -1 turns thresholds on [0, 1) into biases.
 };
 
-/// Uniform weights of variance 2 / (inputs + outputs), and zero biases. Suits S-shaped activations.
+/// Uniform weights of variance 2 / (inputs + outputs), and zero biases. Suits S-shaped activations
+/// (Glorot and Bengio, 2010).
 struct Glorot {
   double gain = 1;  ///< Multiplies the weights of hidden layers.
 };
 
-/// Uniform weights of variance 2 / inputs, and zero biases. Suits activations like `Relu`.
+/// Uniform weights of variance 2 / inputs, and zero biases. Suits activations like `Relu` (He and
+/// others, 2015).
 struct He {};
 
-/// Spreads the steep parts of the hidden units over inputs on [-1, 1]. The best start for a shallow
-/// `Tanh` network that must follow a detailed curve.
+/// Spreads the steep parts of the hidden units over inputs on [-1, 1]. Best for a shallow `Tanh`
+/// network that must follow a detailed curve. Each unit's weights have the length
+/// 0.7 * units^(1 / inputs) (Nguyen and Widrow, 1990).
 struct NguyenWidrow {};
 
-/// How a network draws its first weights.
+/// How a network draws its initial weights.
 using Initializer = std::variant<Uniform, Glorot, He, NguyenWidrow>;
 
 namespace detail {

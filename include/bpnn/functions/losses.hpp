@@ -24,7 +24,8 @@ struct SquaredError {
   /// @endcond
 };
 
-/// Squared error up to `delta` and linear beyond it, so that outliers pull less. Linear outputs.
+/// Squared error up to `delta` and linear beyond it, so that outliers pull less (Huber, 1964).
+/// The outputs are linear.
 struct Huber {
   double delta = 1;  ///< In the units of the targets.
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 // What a loss does to the last layer. `z` (the sums), `y` (the outputs), `targets` and `deltas` are
-// arrays of `count` scalars for one sample, or of packs for several samples or networks.
+// arrays of `count` scalars for one sample, or of SIMD vectors for several samples or networks.
 namespace bpnn::detail {
 
 template <class Loss, class Sums, class Outputs>
@@ -63,21 +63,24 @@ BPNN_INLINE_CALLS BPNN_INLINE auto score_outputs(const Loss& loss, Values z, Val
   return total;
 }
 
-/// A confident network's gaps are so small that their products would be subnormal, which is slow.
+/// y - target, or zero where it is tiny. A confident network's errors are so small that their
+/// products would be subnormal, which is slow.
 template <class T>
-BPNN_INLINE T probability_gap(const T& y, const T& target) {
+BPNN_INLINE T probability_error(const T& y, const T& target) {
   constexpr double epsilon = std::numeric_limits<Lane<T>>::epsilon();
   return select(simd::abs(y - target) < constant<T>(epsilon * epsilon), T(0), y - target);
 }
 
+/// In terms of the logits z, so that it stays exact when they are large. For one output the loss is
+/// max(z, 0) - t z + ln(1 + e^-|z|), and for several it is Σ t (ln Σ e^z - z).
 template <class Values, class Targets>
 BPNN_INLINE auto score_outputs(const CrossEntropy& /*loss*/, Values z, Values y, Targets targets,
                                Values deltas, std::size_t count) {
   using T = decltype(z[0]);
   if (count == 1) {
-    const T missed = select(z[0] < T(0), -targets[0], T(1) - targets[0]);
-    deltas.set(0, probability_gap(y[0], targets[0]));
-    return T(missed * z[0] +
+    const T other_share = select(z[0] < T(0), -targets[0], T(1) - targets[0]);
+    deltas.set(0, probability_error(y[0], targets[0]));
+    return T(other_share * z[0] +
              each_lane([](auto x) { return std::log1p(x); }, simd::exp(T(-simd::abs(z[0])))));
   }
   // The largest probability is at least 1 / count, so its logarithm is safe.
@@ -86,7 +89,7 @@ BPNN_INLINE auto score_outputs(const CrossEntropy& /*loss*/, Values z, Values y,
   T total(0);
   for (std::size_t k = 0; k < count; ++k) {
     total += targets[k] * (top - z[k] - log_top);
-    deltas.set(k, probability_gap(y[k], targets[k]));
+    deltas.set(k, probability_error(y[k], targets[k]));
   }
   return total;
 }

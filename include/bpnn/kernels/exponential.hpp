@@ -9,7 +9,8 @@ namespace bpnn {
 
 namespace detail {
 
-/// exp(x) = scale * (even + r * odd) / (even - r * odd), a Padé approximant after range reduction.
+/// exp(x) = scale * (even + r * odd) / (even - r * odd), a Padé approximant after the range
+/// reduction x = n ln 2 + r (Cody and Waite, 1980).
 /// Sigmoid and tanh divide anyway, so this quotient is free to them and halves the polynomial's
 /// degree.
 template <class T>

@@ -5,39 +5,40 @@
 
 namespace bpnn::detail {
 
-// The per-sample loops see memory as cells, one for each weight or unit, and work on a pack of
-// `width` neighbouring cells at a time. There are two ways to fill a pack. Both name the pack in
-// their type, so that the linker never mixes loops that were built with different `-march`.
+// The per-sample loops see memory as cells, one for each weight or unit, and work on a SIMD vector
+// of `width` neighbouring cells at a time. Their `LaneUse` is one of the two structs below.
 
-/// One network. A cell is a number, and a pack covers several units.
+/// One network. A cell is a number, and a SIMD vector covers several units.
 template <class R, class V = Pack<R>>
 struct AcrossUnits {
   using Real = R;
-  using Wide = V;
+  using Vector = V;
   using Cell = R;
   static constexpr std::size_t width = V::size;
 
-  BPNN_INLINE static Cell total(const V& pack) { return sum(pack); }
-  BPNN_INLINE static V trim(const V& pack, std::size_t cells) { return keep_first(pack, cells); }
+  BPNN_INLINE static Cell total(const V& vector) { return sum(vector); }
+  BPNN_INLINE static V trim(const V& vector, std::size_t cells) {
+    return keep_first(vector, cells);
+  }
 };
 
-/// One network in each lane. A cell is a whole pack.
+/// One network in each lane. A cell is a whole SIMD vector.
 template <class R, class V = Pack<R>>
 struct AcrossNetworks {
   using Real = R;
-  using Wide = V;
+  using Vector = V;
   using Cell = V;
   static constexpr std::size_t width = 1;
 
-  BPNN_INLINE static Cell total(const V& pack) { return pack; }
-  BPNN_INLINE static V trim(const V& pack, std::size_t /*cells*/) { return pack; }
+  BPNN_INLINE static Cell total(const V& vector) { return vector; }
+  BPNN_INLINE static V trim(const V& vector, std::size_t /*cells*/) { return vector; }
 };
 
-/// An array of cells. Packs may run past its end, into padding or into whatever follows.
-template <class Mode, class Pointer = typename Mode::Real*>
+/// An array of cells. SIMD vectors may run past its end, into padding or into whatever follows.
+template <class LaneUse, class Pointer = typename LaneUse::Real*>
 struct Cells {
-  using Cell = typename Mode::Cell;
-  using Wide = typename Mode::Wide;
+  using Cell = typename LaneUse::Cell;
+  using Vector = typename LaneUse::Vector;
 
   Pointer data;
 
@@ -45,31 +46,33 @@ struct Cells {
   BPNN_INLINE Cells operator+(std::size_t i) const { return {at(i)}; }
   BPNN_INLINE Cell operator[](std::size_t i) const { return load<Cell>(at(i)); }
   BPNN_INLINE void set(std::size_t i, const Cell& cell) const { store_at(at(i), cell); }
-  BPNN_INLINE Wide pack(std::size_t i) const { return load<Wide>(at(i)); }
-  BPNN_INLINE void set_pack(std::size_t i, const Wide& pack) const { store_at(at(i), pack); }
+  BPNN_INLINE Vector vector(std::size_t i) const { return load<Vector>(at(i)); }
+  BPNN_INLINE void set_vector(std::size_t i, const Vector& vector) const {
+    store_at(at(i), vector);
+  }
 };
 
-template <class Mode>
-using ConstCells = Cells<Mode, const typename Mode::Real*>;
+template <class LaneUse>
+using ConstCells = Cells<LaneUse, const typename LaneUse::Real*>;
 
 /// The sum of `start` and `weights[i] * values[i]`. `values` must be zero from `count` to the end
-/// of its pack.
-template <class Mode, class Wide>
-BPNN_INLINE auto dot(const Wide& start, ConstCells<Mode> weights, Cells<Mode> values,
+/// of its SIMD vector.
+template <class LaneUse, class Vector>
+BPNN_INLINE auto dot(const Vector& start, ConstCells<LaneUse> weights, Cells<LaneUse> values,
                      std::size_t count) {
-  Wide total = multiply_add(weights.pack(0), values.pack(0), start);
-  for (std::size_t i = Mode::width; i < count; i += Mode::width) {
-    total = multiply_add(weights.pack(i), values.pack(i), total);
+  Vector total = multiply_add(weights.vector(0), values.vector(0), start);
+  for (std::size_t i = LaneUse::width; i < count; i += LaneUse::width) {
+    total = multiply_add(weights.vector(i), values.vector(i), total);
   }
-  return Mode::total(total);
+  return LaneUse::total(total);
 }
 
-/// `start` plus the first pack of each of `count` rows, times that row's factor.
-template <class Mode, class Wide>
-BPNN_INLINE Wide add_rows(Wide start, ConstCells<Mode> rows, std::size_t stride,
-                          ConstCells<Mode> factors, std::size_t count) {
+/// `start` plus the first SIMD vector of each of `count` rows, times that row's factor.
+template <class LaneUse, class Vector>
+BPNN_INLINE Vector add_rows(Vector start, ConstCells<LaneUse> rows, std::size_t stride,
+                            ConstCells<LaneUse> factors, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
-    start = multiply_add(Wide(factors[i]), rows.pack(i * stride), start);
+    start = multiply_add(Vector(factors[i]), rows.vector(i * stride), start);
   }
   return start;
 }

@@ -12,9 +12,9 @@
 
 namespace bpnn {
 
-/// How a network starts.
+/// How a network draws its initial weights.
 struct NetworkOptions {
-  std::uint64_t seed = 0;                    ///< Decides the first weights and every shuffle.
+  std::uint64_t seed = 0;                    ///< Decides the initial weights and every shuffle.
   std::optional<Initializer> initializer{};  ///< By default, one that suits the activation.
 };
 
@@ -111,7 +111,7 @@ class Network {
     return input_gradient_;
   }
 
-  /// Moves the weights by the gradient, which is then spent. `rate_factor` scales the learning
+  /// Moves the weights by the gradient, which is then used up. `rate_factor` scales the learning
   /// rate. Once the loss has overflowed, throws `std::overflow_error` and keeps the weights.
   void step(double rate_factor = 1) {
     static_assert(UpdateRule<Optimizer, Real>,

@@ -6,14 +6,16 @@
 
 namespace bpnn {
 
-/// Adam, which scales each weight's step by the size of its recent gradients. With `weight_decay`
-/// it is AdamW. Its state is the mean gradient, then the mean squared gradient.
+/// Adam (Kingma and Ba, 2015), which scales each weight's step by the size of its recent gradients:
+/// w -= learning_rate * m / (√v + epsilon), where m and v are bias-corrected moving averages of the
+/// gradient and its square. With `weight_decay` it is AdamW (Loshchilov and Hutter, 2019). Its
+/// state is m, then v.
 struct Adam {
   double learning_rate = 0.001;  ///< About the most that a weight moves in one step.
-  double beta1 = 0.9;            ///< The memory of the mean gradient.
-  double beta2 = 0.999;          ///< The memory of the mean squared gradient.
+  double beta1 = 0.9;            ///< The share of m that each step keeps.
+  double beta2 = 0.999;          ///< The share of v that each step keeps.
   double epsilon = 1e-8;         ///< Gradients well below this are treated as noise.
-  double weight_decay = 0;       ///< Each step shrinks all parameters by this times the rate.
+  double weight_decay = 0;       ///< Decoupled: each step shrinks w by this times the rate.
 
   /// @cond
   using PerWeight = Adam;
@@ -33,20 +35,20 @@ struct Adam {
   auto per_weight(std::uint64_t count, double rate_factor) const {
     const double rate = learning_rate * rate_factor;
     // Both means start at zero. Correcting that here spares two divisions for every weight.
-    const double spread = std::sqrt(1 - std::pow(beta2, static_cast<double>(count)));
-    const auto descent =
-        static_cast<Real>(-rate * spread / (1 - std::pow(beta1, static_cast<double>(count))));
-    const auto floor = static_cast<Real>(epsilon * spread);
+    const double root_correction = std::sqrt(1 - std::pow(beta2, static_cast<double>(count)));
+    const auto descent = static_cast<Real>(-rate * root_correction /
+                                           (1 - std::pow(beta1, static_cast<double>(count))));
+    const auto corrected_epsilon = static_cast<Real>(epsilon * root_correction);
     const auto kept = static_cast<Real>(1 - rate * weight_decay);
     const bool decays = weight_decay > 0;
-    const auto fresh1 = static_cast<Real>(1 - beta1);
-    const auto fresh2 = static_cast<Real>(1 - beta2);
+    const auto gradient_share = static_cast<Real>(1 - beta1);
+    const auto square_share = static_cast<Real>(1 - beta2);
     return [=]<class T>(T& weight, const T& gradient, T& mean, T& square) BPNN_INLINE_LAMBDA {
       using detail::flush_tiny;
       using simd::multiply_add;
-      mean = flush_tiny(multiply_add(T(fresh1), gradient - mean, mean));
-      square = flush_tiny(multiply_add(T(fresh2), gradient * gradient - square, square));
-      const T direction = mean / (simd::sqrt(square) + T(floor));
+      mean = flush_tiny(multiply_add(T(gradient_share), gradient - mean, mean));
+      square = flush_tiny(multiply_add(T(square_share), gradient * gradient - square, square));
+      const T direction = mean / (simd::sqrt(square) + T(corrected_epsilon));
       weight = multiply_add(T(descent), direction, decays ? flush_tiny(T(kept) * weight) : weight);
     };
   }

@@ -20,16 +20,16 @@ class LbfgsIteration {
         parameters_(parameters),
         state_(state),
         memory_((state.size() - 2) / (2 * parameters.size())),
-        here_(parameters.size()),
+        current_(parameters.size()),
         trial_(parameters.size()),
         direction_(parameters.size()),
-        shares_(memory_) {}
+        alphas_(memory_) {}
 
   Iteration operator()() {
     // They differ on the first call, or if a callback has changed the weights.
-    if (std::isnan(here_.loss) || !std::ranges::equal(parameters_, here_.parameters)) {
-      std::ranges::copy(parameters_, here_.parameters.begin());
-      evaluate(here_);
+    if (std::isnan(current_.loss) || !std::ranges::equal(parameters_, current_.parameters)) {
+      std::ranges::copy(parameters_, current_.parameters.begin());
+      evaluate(current_);
     }
     auto pairs = counter(0);
     bool moved = pairs > 0 && advance(pairs);
@@ -39,10 +39,10 @@ class LbfgsIteration {
     }
     if (moved) {
       remember(pairs);
-      std::swap(here_, trial_);
-      std::ranges::copy(here_.parameters, parameters_.begin());
+      std::swap(current_, trial_);
+      std::ranges::copy(current_.parameters, parameters_.begin());
     }
-    return {here_.loss, !moved};
+    return {current_.loss, !moved};
   }
 
  private:
@@ -73,9 +73,10 @@ class LbfgsIteration {
     return state_.subspan(2 + (2 * place + (of_gradient ? 1 : 0)) * size, size);
   }
 
-  /// The two-loop recursion. Returns the first distance to try.
+  /// The two-loop recursion, which applies the inverse Hessian that the pairs imply (Nocedal and
+  /// Wright, Numerical Optimization, algorithm 7.4). Returns the first distance to try.
   double choose_direction(std::size_t pairs) {
-    std::ranges::transform(here_.gradient, direction_.begin(), std::negate());
+    std::ranges::transform(current_.gradient, direction_.begin(), std::negate());
     if (pairs == 0) {
       return 1 / std::sqrt(inner<Real>(direction_, direction_));
     }
@@ -83,24 +84,24 @@ class LbfgsIteration {
       return inner<Real>(change(age, false), change(age, true));
     };
     for (std::size_t age = 0; age < pairs; ++age) {
-      shares_[age] = inner<Real>(change(age, false), direction_) / curvature(age);
-      add_scaled<Real>(direction_, -shares_[age], change(age, true), direction_);
+      alphas_[age] = inner<Real>(change(age, false), direction_) / curvature(age);
+      add_scaled<Real>(direction_, -alphas_[age], change(age, true), direction_);
     }
     const auto scale =
         static_cast<Real>(curvature(0) / inner<Real>(change(0, true), change(0, true)));
     std::ranges::for_each(direction_, [=](Real& value) { value *= scale; });
     for (std::size_t age = pairs; age-- > 0;) {
-      const double share = inner<Real>(change(age, true), direction_) / curvature(age);
-      add_scaled<Real>(direction_, shares_[age] - share, change(age, false), direction_);
+      const double beta = inner<Real>(change(age, true), direction_) / curvature(age);
+      add_scaled<Real>(direction_, alphas_[age] - beta, change(age, false), direction_);
     }
     return 1;
   }
 
   bool advance(std::size_t pairs) {
     const double distance = choose_direction(pairs);
-    const LinePoint origin{0, here_.penalized, inner<Real>(here_.gradient, direction_)};
+    const LinePoint origin{0, current_.penalized, inner<Real>(current_.gradient, direction_)};
     const auto probe = [&](double along) {
-      add_scaled<Real>(here_.parameters, along, direction_, trial_.parameters);
+      add_scaled<Real>(current_.parameters, along, direction_, trial_.parameters);
       evaluate(trial_);
       return LinePoint{along, trial_.penalized, inner<Real>(trial_.gradient, direction_)};
     };
@@ -109,11 +110,11 @@ class LbfgsIteration {
 
   void remember(std::size_t pairs) {
     // The old point is finished with, so it can hold the differences.
-    add_scaled<Real>(trial_.parameters, -1, here_.parameters, here_.parameters);
-    add_scaled<Real>(trial_.gradient, -1, here_.gradient, here_.gradient);
-    if (inner<Real>(here_.parameters, here_.gradient) > 0) {
-      std::ranges::copy(here_.parameters, change(memory_ - 1, false).begin());
-      std::ranges::copy(here_.gradient, change(memory_ - 1, true).begin());
+    add_scaled<Real>(trial_.parameters, -1, current_.parameters, current_.parameters);
+    add_scaled<Real>(trial_.gradient, -1, current_.gradient, current_.gradient);
+    if (inner<Real>(current_.parameters, current_.gradient) > 0) {
+      std::ranges::copy(current_.parameters, change(memory_ - 1, false).begin());
+      std::ranges::copy(current_.gradient, change(memory_ - 1, true).begin());
       state_[1] = static_cast<Real>((counter(1) + 1) % memory_);
       ++pairs;
     }
@@ -124,16 +125,16 @@ class LbfgsIteration {
   std::span<Real> parameters_;
   std::span<Real> state_;
   std::size_t memory_;
-  Point here_;
+  Point current_;
   Point trial_;
   std::vector<Real> direction_;
-  std::vector<double> shares_;
+  std::vector<double> alphas_;
 };
 
 }  // namespace detail
 
-/// Limited-memory BFGS with a strong Wolfe line search: a full-batch solver for any smooth loss,
-/// whose memory grows only in proportion to the weights.
+/// Limited-memory BFGS (Liu and Nocedal, 1989) with a strong Wolfe line search: a full-batch solver
+/// for any smooth loss, whose memory grows only in proportion to the weights.
 struct Lbfgs {
   std::size_t memory = 20;  ///< Past steps that shape the next. Fixed once the network is built.
 

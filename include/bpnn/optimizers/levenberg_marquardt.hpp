@@ -8,8 +8,10 @@ namespace bpnn {
 
 namespace detail {
 
-/// Minimises loss + decay * |w|² / 2 by damped Gauss-Newton steps. The state is the damping, the
-/// estimated decay, and the number of iterations; it changes only when an iteration succeeds.
+/// Minimises loss + decay * |w|² / 2 by damped Gauss-Newton steps (Marquardt, 1963): with
+/// H = JᵀJ / rows, the step solves (H + (decay + damping) I) Δ = -(gradient + decay * w). The state
+/// is the damping, the estimated decay, and the number of iterations. It changes only when an
+/// iteration succeeds.
 template <class Real>
 class MarquardtIteration {
  public:
@@ -39,8 +41,7 @@ class MarquardtIteration {
     if (bayesian_) {
       decay = count == 0 ? first_decay * scale / static_cast<double>(objective_.residuals())
                          : state_[1];
-      // Estimates from the first, rough fits mislead, and each costs as much as a step.
-      if (count >= 5 && std::fmod(count, 3) == 2) {
+      if (count >= first_estimate && std::fmod(count - first_estimate, estimate_period) == 0) {
         decay = estimate_decay(loss, decay);
       }
     }
@@ -48,7 +49,7 @@ class MarquardtIteration {
     Iteration outcome = descend(loss, decay, damping, scale);
     if (outcome.converged && bayesian_) {
       const double revised = estimate_decay(loss, decay);
-      if (std::abs(revised - decay) > 0.01 * decay) {
+      if (std::abs(revised - decay) > settled_change * decay) {
         outcome = descend(loss, revised, damping, scale);
       }
     }
@@ -57,6 +58,10 @@ class MarquardtIteration {
 
  private:
   static constexpr double first_decay = 0.1;  // in units of one residual's curvature
+  // Estimates of the decay from the first, rough fits mislead, and each costs as much as a step.
+  static constexpr double first_estimate = 5;
+  static constexpr double estimate_period = 3;
+  static constexpr double settled_change = 0.01;  // a smaller one would hardly move the weights
 
   double mean_curvature() const {
     double trace = 0;
@@ -66,25 +71,29 @@ class MarquardtIteration {
     return trace / static_cast<double>(step_.size());
   }
 
-  /// MacKay's evidence update, from the number of parameters that the data determine.
+  /// MacKay's evidence update (1992; for this solver, Foresee and Hagan, 1997). The data determine
+  /// γ = parameters - decay * tr (H + decay I)⁻¹ of them, and the new decay is
+  /// 2 γ loss / (|w|² (residuals - γ)).
   double estimate_decay(double loss, double decay) {
-    const double size = inner<Real>(parameters_, parameters_);
-    if (size == 0 || !factors_.factor(curvature_, decay)) {
+    const double squared_norm = inner<Real>(parameters_, parameters_);
+    if (squared_norm == 0 || !factors_.factor(curvature_, decay)) {
       return decay;
     }
-    const double determined =
+    const double effective_parameters =
         static_cast<double>(step_.size()) - decay * factors_.take_inverse_trace();
-    const double spare = std::max(1.0, static_cast<double>(objective_.residuals()) - determined);
+    const double degrees_of_freedom =
+        std::max(1.0, static_cast<double>(objective_.residuals()) - effective_parameters);
     // Bounded, so that one estimate can neither erase the weights nor free them altogether.
-    return std::clamp(determined * 2 * loss / (size * spare), decay / 10, decay * 10);
+    return std::clamp(effective_parameters * 2 * loss / (squared_norm * degrees_of_freedom),
+                      decay / 10, decay * 10);
   }
 
   /// Raises the damping until a step goes downhill.
   Iteration descend(double loss, double decay, double damping, double scale) {
-    const double resolution = std::numeric_limits<Real>::epsilon();
+    const double epsilon = std::numeric_limits<Real>::epsilon();
     const double before = loss + decay * inner<Real>(parameters_, parameters_) / 2;
-    damping = std::max(damping, resolution * scale);
-    for (double growth = 2; damping > 0 && damping < (scale + decay) / resolution;
+    damping = std::max(damping, epsilon * scale);
+    for (double growth = 2; damping > 0 && damping < (scale + decay) / epsilon;
          damping *= growth, growth *= 2) {
       if (!factors_.factor(curvature_, decay + damping)) {
         continue;
@@ -92,16 +101,16 @@ class MarquardtIteration {
       add_scaled<Real>(gradient_, decay, parameters_, trial_);
       std::ranges::copy(trial_, step_.begin());
       factors_.solve(step_);
-      const double promised =
+      const double predicted_gain =
           (inner<Real>(step_, trial_) + damping * inner<Real>(step_, step_)) / 2;
       add_scaled<Real>(parameters_, -1, step_, trial_);
       const double trial_loss = objective_.value(trial_);
-      const double gained = before - trial_loss - decay * inner<Real>(trial_, trial_) / 2;
-      if (gained > 4 * resolution * before) {
+      const double gain = before - trial_loss - decay * inner<Real>(trial_, trial_) / 2;
+      if (gain > 4 * epsilon * before) {
         std::ranges::copy(trial_, parameters_.begin());
-        // Nielsen's rule: the better the model foretold the gain, the less damping it needs.
-        const double easing = std::max(1.0 / 3, 1 - std::pow(2 * gained / promised - 1, 3));
-        state_[0] = static_cast<Real>(damping * std::min(easing, 2.0));
+        // Nielsen's rule (1999): the better H predicted the gain, the less damping it needs.
+        const double factor = std::max(1.0 / 3, 1 - std::pow(2 * gain / predicted_gain - 1, 3));
+        state_[0] = static_cast<Real>(damping * std::min(factor, 2.0));
         state_[1] = static_cast<Real>(decay);
         state_[2] += 1;
         return {trial_loss, false};

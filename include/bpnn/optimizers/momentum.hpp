@@ -6,7 +6,7 @@
 namespace bpnn {
 
 /// Gradient descent with inertia: v = momentum * v - learning_rate * gradient, then w += v.
-/// Its state is v.
+/// This is Polyak's heavy-ball method (1964). Its state is v.
 struct Momentum {
   double learning_rate = 0.01;  ///< On a steady slope the step grows to this / (1 - momentum).
   double momentum = 0.9;        ///< The share of the last step that is repeated.

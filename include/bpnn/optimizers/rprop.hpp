@@ -7,9 +7,9 @@
 
 namespace bpnn {
 
-/// Resilient propagation (iRprop-). Each weight has its own step, which grows while its gradient
-/// keeps its sign and shrinks when that flips. It needs no tuning, but only works on full batches.
-/// Its state is the last gradient, then the steps.
+/// Resilient propagation (iRprop-, by Igel and Hüsken, 2000). Each weight has its own step, which
+/// grows by 1.2 while its gradient keeps its sign and halves when that flips. It needs no tuning,
+/// but only works on full batches. Its state is the last gradient, then the steps.
 struct Rprop {
   double initial_step = 0.01;  ///< The first change of every weight.
   double min_step = 1e-6;      ///< Limits the precision of the result.

@@ -31,15 +31,15 @@ concept UpdateRule = requires(const O rule, Step<Real> step) {
 namespace detail {
 
 /// A rule that treats each weight alone. `per_weight<Real>(count, rate_factor)` gives a function of
-/// (weight, gradient, state...) for scalars or packs, which online training fuses into its loops.
-/// It names itself as `PerWeight`, so that a derived class, which may have an `update` of its own,
-/// does not count as one.
+/// (weight, gradient, state...) for scalars or SIMD vectors, which online training fuses into its
+/// loops. It names itself as `PerWeight`, so that a derived class, which may have an `update` of
+/// its own, does not count as one.
 template <class O>
 concept PerWeightRule = std::same_as<typename O::PerWeight, O>;
 
 /// Updates the weights at `weight`, whose kinds of state lie `stride` apart from `state` on. Only
 /// the first `count` lanes are read and written.
-template <std::size_t Kinds, class V, class Function>
+template <std::size_t StateArrays, class V, class Function>
 BPNN_INLINE void update_at(const Function& function, Lane<V>* weight, const V& gradient,
                            Lane<V>* state, std::size_t stride, std::size_t count = V::size) {
   const auto read = [count](const Lane<V>* from) BPNN_INLINE_LAMBDA {
@@ -49,9 +49,9 @@ BPNN_INLINE void update_at(const Function& function, Lane<V>* weight, const V& g
     count == V::size ? store_at(to, values) : store_first(to, values, count);
   };
   V value = read(weight);
-  if constexpr (Kinds == 0) {
+  if constexpr (StateArrays == 0) {
     function(value, gradient);
-  } else if constexpr (Kinds == 1) {
+  } else if constexpr (StateArrays == 1) {
     V first = read(state);
     function(value, gradient, first);
     write(state, first);
@@ -68,19 +68,19 @@ BPNN_INLINE void update_at(const Function& function, Lane<V>* weight, const V& g
 template <PerWeightRule Rule, class Real>
 BPNN_INLINE void update_each_weight(const Rule& rule, const Step<Real>& step) {
   const auto function = rule.template per_weight<Real>(step.count, step.rate_factor);
-  constexpr std::size_t kinds = Rule::state_size(1);
+  constexpr std::size_t state_arrays = Rule::state_size(1);
   const std::size_t size = step.parameters.size();
   Real* const weights = step.parameters.data();
   const Real* const gradient = step.gradient.data();
-  Real* const state = kinds == 0 ? weights : step.state.data();
+  Real* const state = state_arrays == 0 ? weights : step.state.data();
   dispatch<Real>([=]<class V>() BPNN_INLINE_LAMBDA {
     std::size_t i = 0;
     for (; i + V::size <= size; i += V::size) {
-      update_at<kinds>(function, weights + i, load<V>(gradient + i), state + i, size);
+      update_at<state_arrays>(function, weights + i, load<V>(gradient + i), state + i, size);
     }
     if (const std::size_t rest = size % V::size; rest > 0) {
-      update_at<kinds>(function, weights + i, load_first<V>(gradient + i, rest), state + i, size,
-                       rest);
+      update_at<state_arrays>(function, weights + i, load_first<V>(gradient + i, rest), state + i,
+                              size, rest);
     }
   });
 }

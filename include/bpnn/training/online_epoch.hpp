@@ -1,12 +1,12 @@
 #pragma once
 
-#include <bpnn/training/online_copy.hpp>
+#include <bpnn/training/online_parameters.hpp>
 #include <bpnn/training/task.hpp>
 
 namespace bpnn::detail {
 
 /// An epoch of one sample a step, for a rule that treats each weight alone.
-template <class Net, class Mode = AcrossUnits<typename Net::Real>>
+template <class Net, class LaneUse = AcrossUnits<typename Net::Real>>
 class OnlineEpoch {
  public:
   using Real = typename Net::Real;
@@ -14,39 +14,40 @@ class OnlineEpoch {
   OnlineEpoch(Net& net, const Task<Net>& task)
       : net_(net),
         task_(task),
-        copy_(net.topology()),
+        parameters_(net.topology()),
         order_(task.options().shuffle ? task.rows().count : 0) {}
 
   Iteration operator()() {
     Task<Net>::shuffle(net_, order_);
-    copy_.read(net_);
-    const double total = copy_.with_layout([&](const auto& layout) { return this->run(layout); });
-    copy_.write(net_);
+    parameters_.read(net_);
+    const double total =
+        parameters_.with_layout([&](const auto& layout) { return this->run(layout); });
+    parameters_.write(net_);
     net_.age().steps += task_.rows().count;
     return {total / static_cast<double>(task_.rows().count)};
   }
 
  private:
-  using Copy = OnlineCopy<Net, Mode>;
+  using Parameters = OnlineParameters<Net, LaneUse>;
 
   // A `FixedLayout` works on local arrays, which the compiler turns into registers.
   template <class AnyLayout>
   BPNN_NOINLINE double run(AnyLayout layout) {
     alignas(64) std::array<Real, 3 * AnyLayout::slots()> memory{};
-    alignas(64) std::array<Real, (1 + Copy::kinds) * AnyLayout::parameters()> values;
-    std::copy_n(copy_.values(), values.size(), values.data());
+    alignas(64) std::array<Real, (1 + Parameters::state_arrays) * AnyLayout::parameters()> values;
+    std::copy_n(parameters_.values(), values.size(), values.data());
     const double total = learn(layout, values.data(), memory.data());
-    std::copy_n(values.data(), values.size(), copy_.values());
+    std::copy_n(values.data(), values.size(), parameters_.values());
     return total;
   }
 
   BPNN_NOINLINE double run(const Layout& layout) {
-    return learn(layout, copy_.values(), copy_.memory());
+    return learn(layout, parameters_.values(), parameters_.memory());
   }
 
   template <class AnyLayout>
   BPNN_INLINE double learn(const AnyLayout& layout, Real* values, Real* memory) {
-    const typename Copy::template Pass<AnyLayout> pass(layout, values, memory);
+    const typename Parameters::template Pass<AnyLayout> pass(layout, values, memory);
     const auto loss = net_.loss();
     const auto optimizer = net_.optimizer();
     const double rate_factor = task_.rate_factor(net_);
@@ -61,14 +62,14 @@ class OnlineEpoch {
       const Real* const x = rows.inputs + r * inputs;
       const auto rule = optimizer.template per_weight<Real>(steps + i + 1, rate_factor);
       pass.forward(loss, x);
-      total += Copy::learn(layout, pass, loss, rule, values, x, rows.targets + r * outputs);
+      total += Parameters::learn(layout, pass, loss, rule, values, x, rows.targets + r * outputs);
     }
     return total;
   }
 
   Net& net_;
   const Task<Net>& task_;
-  Copy copy_;
+  Parameters parameters_;
   std::vector<std::size_t> order_;  // empty if the rows are taken as they lie
 };
 

@@ -11,7 +11,7 @@ namespace bpnn {
 /// Which loss is held against the goal.
 enum class GoalRule {
   measured,  ///< That of the weights after the epoch. Costs one more pass over the rows.
-  running,   ///< The classic rule: the epoch's running loss, which the final weights may miss.
+  running,   ///< The loss summed while the weights change. The final weights may do worse.
 };
 
 /// What `on_epoch` is told.
@@ -48,7 +48,7 @@ struct TrainOptions {
   GoalRule goal_rule = GoalRule::measured;  ///< Which loss must be below the goal.
   EpochCallback on_epoch{};                 ///< `Progress()` shows a bar.
   Schedule schedule{};                      ///< Such as `cosine_decay(epochs)`. Not for solvers.
-  double weight_decay = 0;  ///< Adds this times half the sum of squared parameters to the loss.
+  double weight_decay = 0;  ///< An L2 penalty: adds this times |parameters|² / 2 to the loss.
   std::vector<double> sample_weights{};  ///< One for each row. Only ratios count; 0 drops the row.
   Validation validation{};               ///< For early stopping.
 };

@@ -14,7 +14,7 @@ enum class Stop {
   epoch_limit,  ///< `max_epochs` were run.
   goal,         ///< The loss fell below the goal.
   callback,     ///< `on_epoch` returned false.
-  diverged,     ///< The loss or the weights overflowed. The last sound weights are kept.
+  diverged,     ///< The loss or the weights overflowed. The last finite weights are kept.
   converged,    ///< The solver found no better weights.
   patience,     ///< The validation loss stopped improving.
 };

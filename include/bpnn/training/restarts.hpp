@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bpnn/core/threads.hpp>
-#include <bpnn/training/lane_group.hpp>
+#include <bpnn/training/lockstep_training.hpp>
 #include <bpnn/training/train.hpp>
 #include <mutex>
 
@@ -57,9 +57,11 @@ std::size_t starts_per_job(const Net& net, const Task<Net>& task, std::size_t co
                            std::size_t threads) {
   if constexpr (PerWeightRule<typename Net::Optimizer>) {
     // Larger networks fill the lanes by themselves, and many copies would spill from the cache.
-    if (task.is_plain_online(net) && net.parameters().size() <= 256 && count > 1) {
-      constexpr std::size_t pack = Pack<typename Net::Real>::size;
-      return count > threads * pack ? pack * LaneGroup<Net>::max_packs : pack;
+    constexpr std::size_t most_parameters = 256;
+    if (task.is_plain_online(net) && net.parameters().size() <= most_parameters && count > 1) {
+      constexpr std::size_t lanes_each = Pack<typename Net::Real>::size;
+      return count > threads * lanes_each ? lanes_each * LockstepTraining<Net>::max_vectors
+                                          : lanes_each;
     }
   }
   return 1;
@@ -89,8 +91,8 @@ std::vector<Report> train_restarts(Network<Parts...>& net,
   const auto rank = [&](std::size_t k) {
     const bool validated = reports[k].best_epoch > 0;
     const double loss = validated ? reports[k].validation_loss : reports[k].loss;
-    const bool sound = std::isfinite(loss);
-    return std::tuple(!validated, !sound, sound ? loss : 0, k);
+    const bool finite = std::isfinite(loss);
+    return std::tuple(!validated, !finite, finite ? loss : 0, k);
   };
   std::mutex mutex;
   Net best = net;
@@ -105,7 +107,8 @@ std::vector<Report> train_restarts(Network<Parts...>& net,
     if (group == 1) {
       reports[first] = detail::train_alone(nets[0], task, on_epoch, first);
     } else if constexpr (detail::PerWeightRule<typename Net::Optimizer>) {
-      detail::LaneGroup<Net>(nets, task).train(on_epoch, first, {&reports[first], nets.size()});
+      detail::LockstepTraining<Net>(nets, task)
+          .train(on_epoch, first, {&reports[first], nets.size()});
     }
     const std::scoped_lock lock(mutex);
     for (std::size_t k = 0; k < nets.size(); ++k) {

@@ -8,9 +8,9 @@ namespace bpnn::detail {
 /// What happens between one network's epochs: the history, the reasons to stop, and the weights to
 /// fall back on.
 template <class Net>
-class Run {
+class TrainingRun {
  public:
-  Run(Net& net, const Task<Net>& task, const EpochCallback& on_epoch, std::size_t start = 0)
+  TrainingRun(Net& net, const Task<Net>& task, const EpochCallback& on_epoch, std::size_t start = 0)
       : net_(net),
         task_(task),
         on_epoch_(on_epoch),

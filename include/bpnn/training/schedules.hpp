@@ -7,7 +7,8 @@
 
 namespace bpnn {
 
-/// Half a cosine from 1 down to `floor` over `epochs`, and `floor` after that.
+/// Half a cosine from 1 down to `floor` over `epochs`, and `floor` after that: the cosine
+/// annealing of Loshchilov and Hutter (2017).
 inline Schedule cosine_decay(std::size_t epochs, double floor = 0.01) {
   detail::require_positive("cosine_decay epochs", static_cast<double>(epochs));
   detail::require_fraction("cosine_decay floor", floor);

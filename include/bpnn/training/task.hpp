@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bpnn/network/network.hpp>
-#include <bpnn/training/data_set.hpp>
+#include <bpnn/training/checked_rows.hpp>
 #include <bpnn/training/options.hpp>
 #include <optional>
 
@@ -84,7 +84,7 @@ class Task {
   }
 
  private:
-  static void check_targets_of(const char* name, const DataSet<Real>& data, const Net& net) {
+  static void check_targets_of(const char* name, const CheckedRows<Real>& data, const Net& net) {
     check_target_values<typename Net::Loss>(name, data.rows().targets, data.rows().count,
                                             net.topology().outputs());
   }
@@ -102,8 +102,8 @@ class Task {
   }
 
   const TrainOptions& options_;
-  DataSet<Real> training_;
-  std::optional<DataSet<Real>> validation_;
+  CheckedRows<Real> training_;
+  std::optional<CheckedRows<Real>> validation_;
   std::size_t batch_size_ = 0;
   std::uint64_t data_hash_ = 0;
 };

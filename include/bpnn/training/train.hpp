@@ -12,7 +12,7 @@ namespace detail {
 template <class Net>
 Report train_by_rule(Net& net, const Task<Net>& task, const EpochCallback& on_epoch,
                      std::size_t start) {
-  Run run(net, task, on_epoch, start);
+  TrainingRun run(net, task, on_epoch, start);
   if constexpr (PerWeightRule<typename Net::Optimizer>) {
     if (task.is_plain_online(net)) {
       OnlineEpoch<Net> epoch(net, task);
@@ -35,7 +35,7 @@ template <class Net>
 Report train_by_solver(Net& net, const Task<Net>& task, const EpochCallback& on_epoch,
                        std::size_t start) {
   const Layout& layout = net.topology().layout();
-  std::optional<Run<Net>> run;
+  std::optional<TrainingRun<Net>> run;
   do {
     require_trainable(net);
     const LayerSet trained = ~net.frozen_layers().layers();
@@ -73,8 +73,8 @@ Report train_alone(Net& net, const Task<Net>& task, const EpochCallback& on_epoc
 
 }  // namespace detail
 
-/// Trains `net` further on the rows of `x` and `y`, either of which may be rank 1 if it has one
-/// column. Bad data or options throw `std::invalid_argument` before any weight changes.
+/// Trains `net` further on the rows of `x` and `y`, either of which may be a flat list if it has
+/// one column. Bad data or options throw `std::invalid_argument` before any weight changes.
 template <class... Parts>
 Report train(Network<Parts...>& net, const Samples<typename Network<Parts...>::Real>& x,
              const Samples<typename Network<Parts...>::Real>& y, const TrainOptions& options = {}) {

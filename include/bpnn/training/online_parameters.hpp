@@ -5,38 +5,38 @@
 
 namespace bpnn::detail {
 
-/// Parameters and optimizer state laid out in whole packs, so that each pack of the gradient can
-/// update its weights at once and is never stored. `Mode` decides whether it holds one network, or
-/// one in each lane.
-template <class Net, class Mode>
-class OnlineCopy {
+/// Parameters and optimizer state laid out in whole SIMD vectors, so that each SIMD vector of the
+/// gradient can update its weights at once and is never stored. `LaneUse` decides whether it holds
+/// one network, or one in each lane.
+template <class Net, class LaneUse>
+class OnlineParameters {
  public:
   using Real = typename Net::Real;
-  using Cell = typename Mode::Cell;
+  using Cell = typename LaneUse::Cell;
   template <class AnyLayout>
-  using Pass = SamplePass<typename Net::Activation, Mode, AnyLayout>;
-  static constexpr std::size_t kinds = Net::Optimizer::state_size(1);
+  using Pass = SamplePass<typename Net::Activation, LaneUse, AnyLayout>;
+  static constexpr std::size_t state_arrays = Net::Optimizer::state_size(1);
 
   /// The hidden layer of a `FixedLayout` is given room for this many units.
-  static constexpr std::size_t fixed_units = Mode::width > 1 ? Mode::width : max_lanes;
+  static constexpr std::size_t fixed_units = LaneUse::width > 1 ? LaneUse::width : max_lanes;
 
-  explicit OnlineCopy(const Topology& topology)
-      : fixed_(has_fixed_layout(topology.sizes())),
+  explicit OnlineParameters(const Topology& topology)
+      : fixed_(has_fixed_layout(topology)),
         hidden_(topology.sizes()[1]),
         layout_(
             fixed_ ? std::vector{topology.inputs(), fixed_units, std::size_t{1}} : topology.sizes(),
-            Mode::width),
+            LaneUse::width),
         size_(layout_.parameters() * lanes<Cell>),
-        values_((1 + kinds) * size_),
+        values_((1 + state_arrays) * size_),
         memory_(Pass<Layout>::memory_size(layout_)) {
-    places_.reserve(topology.parameters());
+    offsets_.reserve(topology.parameters());
     for (std::size_t l = 0; l < topology.depth(); ++l) {
       const Layer& layer = layout_.layers()[l];
       const std::size_t inputs = topology.sizes()[l];
       for (std::size_t i = 0; i <= inputs; ++i) {
         const std::size_t row = i < inputs ? layer.weights + i * layer.stride : layer.biases;
         for (std::size_t j = 0; j < topology.sizes()[l + 1]; ++j) {
-          places_.push_back((row + j) * lanes<Cell>);
+          offsets_.push_back((row + j) * lanes<Cell>);
         }
       }
     }
@@ -48,8 +48,8 @@ class OnlineCopy {
     if (!fixed_) {
       return visit(layout_);
     }
-    return layout_.inputs() == 1 ? visit(FixedLayout<1, fixed_units, Mode::width>(hidden_))
-                                 : visit(FixedLayout<2, fixed_units, Mode::width>(hidden_));
+    return layout_.inputs() == 1 ? visit(FixedLayout<1, fixed_units, LaneUse::width>(hidden_))
+                                 : visit(FixedLayout<2, fixed_units, LaneUse::width>(hidden_));
   }
 
   Real* values() { return values_.data(); }
@@ -74,25 +74,25 @@ class OnlineCopy {
     pass.backward();
     pass.gradient(x, [&](std::size_t at, const Pack<Real>& part) BPNN_INLINE_LAMBDA {
       Real* const weights = values + at * lanes<Cell>;
-      update_at<kinds>(rule, weights, part, weights + size, size);
+      update_at<state_arrays>(rule, weights, part, weights + size, size);
     });
     return error;
   }
 
  private:
-  static bool has_fixed_layout(const std::vector<std::size_t>& sizes) {
-    return sizes.size() == 3 && sizes[0] <= 2 && sizes[1] <= fixed_units && sizes[2] == 1;
+  static bool has_fixed_layout(const Topology& topology) {
+    return topology.inputs() <= 2 && is_shallow(topology.layout(), fixed_units);
   }
 
   template <class AnyNet, class Visit>
   void pair_up(AnyNet& net, std::size_t lane, Visit visit) {
-    const std::size_t count = places_.size();
-    for (std::size_t kind = 0; kind <= kinds; ++kind) {
+    const std::size_t count = offsets_.size();
+    for (std::size_t kind = 0; kind <= state_arrays; ++kind) {
       auto* const theirs =
           kind == 0 ? net.parameters().data() : net.optimizer_state().data() + (kind - 1) * count;
       Real* const ours = values_.data() + kind * size_ + lane;
       for (std::size_t i = 0; i < count; ++i) {
-        visit(theirs[i], ours[places_[i]]);
+        visit(theirs[i], ours[offsets_[i]]);
       }
     }
   }
@@ -103,7 +103,7 @@ class OnlineCopy {
   std::size_t size_;
   Buffer<Real> values_;
   Buffer<Real> memory_;
-  std::vector<std::size_t> places_;  // of each packed parameter
+  std::vector<std::size_t> offsets_;  // of each packed parameter
 };
 
 }  // namespace bpnn::detail

@@ -8,10 +8,10 @@ namespace bpnn::detail {
 
 /// Checked, contiguous samples. It copies the caller's only where their form demands it.
 template <class Real>
-class DataSet {
+class CheckedRows {
  public:
-  DataSet(std::size_t inputs, std::size_t outputs, const Samples<Real>& x, const Samples<Real>& y,
-          const char* x_name, const char* y_name)
+  CheckedRows(std::size_t inputs, std::size_t outputs, const Samples<Real>& x,
+              const Samples<Real>& y, const char* x_name, const char* y_name)
       : inputs_(inputs), outputs_(outputs) {
     const Shape shape = inputs_ == 1 ? x.shape().as_column() : x.shape();
     check_inputs(x_name, shape, inputs_);
@@ -21,8 +21,8 @@ class DataSet {
     check_finite(y_name, rows_.targets, rows_.count, outputs_);
   }
 
-  DataSet(const DataSet&) = delete;
-  DataSet& operator=(const DataSet&) = delete;
+  CheckedRows(const CheckedRows&) = delete;
+  CheckedRows& operator=(const CheckedRows&) = delete;
 
   const Rows<Real>& rows() const { return rows_; }
 
