@@ -19,7 +19,6 @@
 #define BPNN_INLINE_CALLS [[gnu::flatten]]
 #define BPNN_NOINLINE [[gnu::noinline]]
 #define BPNN_COLD [[gnu::cold, gnu::noinline]]
-#define BPNN_UNROLL _Pragma("GCC unroll 32")
 #define BPNN_BIT_CAST(Type, value) __builtin_bit_cast(Type, value)
 #define BPNN_SHUFFLE __builtin_shufflevector
 #else
@@ -29,9 +28,20 @@
 #define BPNN_INLINE_CALLS
 #define BPNN_NOINLINE
 #define BPNN_COLD
-#define BPNN_UNROLL
 #define BPNN_BIT_CAST(Type, value) std::bit_cast<Type>(value)
 #define BPNN_SHUFFLE(first, ...) first  // a register has one lane
+#endif
+
+// With a sanitizer's checks in every copy, unrolled kernels take several times as long to compile.
+#if defined(__SANITIZE_ADDRESS__) || !BPNN_GNU_EXTENSIONS
+#define BPNN_UNROLL
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define BPNN_UNROLL
+#endif
+#endif
+#ifndef BPNN_UNROLL
+#define BPNN_UNROLL _Pragma("GCC unroll 32")
 #endif
 
 // clang++ has no macro that betrays -fassociative-math, under which it would undo (a + b) - b.
