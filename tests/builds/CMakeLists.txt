@@ -5,6 +5,18 @@ if(BPNN_USE_BLAS)
   add_test_program(blas SOURCES blas.cpp)
 endif()
 
+# The tests of the kernels again, with other flags and with the tests of `name`.cpp.
+function(add_kernel_build name)
+  add_executable(test_${name} ${name}.cpp)
+  target_link_libraries(test_${name} PRIVATE test_main bpnn::bpnn)
+  target_compile_options(test_${name} PRIVATE ${ARGN})
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+# Nothing is inlined here, so vectors cross between functions built for different processors.
+add_kernel_build(unoptimised -O0 $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-march=x86-64>)
+add_kernel_build(plain_cpp -O0 -DBPNN_PLAIN_CPP -DBPNN_USE_BLAS=0)
+
 # Flags that clang++ gives the library no way to detect must leave its functions right.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_test_program(unsafe_math SOURCES unsafe_math.cpp)

@@ -4,9 +4,10 @@
 #include <bpnn/kernels/cholesky.hpp>
 #include <bpnn/kernels/transpose.hpp>
 #include <bpnn/network/dense_layer.hpp>
+#include <bpnn/optimizers/adam.hpp>
+#include <numeric>
 
 #include "../support/instruction_sets.hpp"
-#include "../support/networks.hpp"
 
 namespace {
 
@@ -114,6 +115,24 @@ void check_cholesky(std::size_t size, bpnn::Random& random) {
   CHECK(std::abs(cholesky.take_inverse_trace() / trace - 1) < rounding<Real>(size));
 }
 
+/// Written for SIMD vectors as a user might, with nothing that forces it inline. It uses every
+/// operation of `bpnn::simd`.
+struct Patchwork {
+  static constexpr std::string_view name = "patchwork";
+  static constexpr bool vectorized = true;
+  template <class T>
+  static T value(T z) {
+    using namespace bpnn::simd;
+    const T outer = select(z >= T(0) || z != z, sqrt(abs(z)), exp(z) - 1);
+    return select(!(z <= constant<T>(-0.25)) && z < constant<T>(0.25), z * z / 2, outer);
+  }
+  template <class T>
+  static T slope(T z, T y) {
+    using namespace bpnn::simd;
+    return select(y == z, T(7), multiply_add(min(z, y), max(z, y), -z));
+  }
+};
+
 }  // namespace
 
 TEST_CASE_TEMPLATE("products are right for every remainder", Real, float, double) {
@@ -121,7 +140,7 @@ TEST_CASE_TEMPLATE("products are right for every remainder", Real, float, double
     bpnn::Random random(1);
     for (std::size_t columns = 1; columns <= 131; ++columns) {
       for (std::size_t rows = 1 + columns % 3; rows <= 17; rows += 3) {
-        check_product<Real>(rows, columns, random.below(12), random);
+        check_product<Real>(rows, columns, 1 + random.below(12), random);
       }
       check_product<Real>(5, columns % 20 + 1, 120 + 2 * columns, random);
       check_product<Real>(3, 1, columns, random);
@@ -198,6 +217,22 @@ TEST_CASE_TEMPLATE("vector sums, activations and Adam cover every length", Real,
                          0.8 * u - 0.1 * v / (std::abs(v) + 0.5), v / 10, v * v / 1000});
       }
       CHECK(gap(actual, expected) < rounding<Real>(1));
+    }
+  });
+}
+
+TEST_CASE_TEMPLATE("a user's vectorized activation gives what it gives for scalars", Real, float,
+                   double) {
+  for_each_instruction_set([] {
+    bpnn::Random random(6);
+    std::vector<Real> z = random_values<Real>(50, random);
+    z[3] = 0;
+    Buffer<Real> y = padded(z);
+    Buffer<Real> slopes(z.size());
+    bpnn::detail::activate_array<Patchwork>(y.data(), z.size(), slopes.data());
+    for (std::size_t i = 0; i < z.size(); ++i) {
+      CHECK(std::abs(y.data()[i] - Patchwork::value(z[i])) < rounding<Real>(0));
+      CHECK(std::abs(slopes.data()[i] - Patchwork::slope(z[i], y.data()[i])) < rounding<Real>(0));
     }
   });
 }

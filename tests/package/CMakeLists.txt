@@ -8,7 +8,7 @@ if(BPNN_CHECKOUT)
   FetchContent_Declare(bpnn SOURCE_DIR "${BPNN_CHECKOUT}")
   FetchContent_MakeAvailable(bpnn)
 else()
-  find_package(bpnn 0.1 REQUIRED)
+  find_package(bpnn REQUIRED)
 endif()
 
 add_executable(readme "${CMAKE_BINARY_DIR}/../readme.cpp")
@@ -16,6 +16,7 @@ target_link_libraries(readme bpnn::bpnn)
 
 add_executable(two_files with_xsimd.cpp without_xsimd.cpp)
 target_link_libraries(two_files bpnn::io)
+set_source_files_properties(with_xsimd.cpp PROPERTIES COMPILE_OPTIONS -march=native)
 
 add_library(mistakes OBJECT EXCLUDE_FROM_ALL mistakes.cpp)
 target_link_libraries(mistakes bpnn::bpnn)

@@ -1,7 +1,11 @@
-// Networks and results pass between this file and one whose xtensor has another allocator.
+// Networks and results pass between this file and one with another -march, whose xtensor has
+// another allocator.
 
+#if __has_include(<xsimd/xsimd.hpp>)
 #define XTENSOR_USE_XSIMD
-#include <bpnn/bpnn.hpp>
+#endif
+#include <bpnn/optimizers/sgd.hpp>
+#include <bpnn/training/train.hpp>
 
 using Net = bpnn::Network<bpnn::Tanh, bpnn::Sgd>;
 

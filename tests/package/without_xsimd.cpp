@@ -1,4 +1,5 @@
-#include <bpnn/bpnn.hpp>
+#include <bpnn/network/network.hpp>
+#include <bpnn/optimizers/sgd.hpp>
 #include <iostream>
 
 using Net = bpnn::Network<bpnn::Tanh, bpnn::Sgd>;

@@ -28,7 +28,7 @@ TEST_CASE("an outside project builds and runs against an install that has been m
 
   const std::string commands = contents(folder / "app/compile_commands.json");
   CHECK(contains(commands, "HAVE_CBLAS"));
-  CHECK_FALSE(contains(commands, "-march"));
+  CHECK(commands.find("-march") == commands.rfind("-march"));  // only the project's own
   CHECK_FALSE(contains(commands, " -W"));
 
   const Outcome mistakes = folder.run(cmake + "--build app --target mistakes 2>&1");
@@ -50,4 +50,17 @@ TEST_CASE("as a subproject, bpnn adds nothing to build") {
   CHECK(contains(commands, BPNN_SOURCE "/include"));
   CHECK_FALSE(contains(commands, "/examples/"));
   CHECK_FALSE(contains(commands, "/tests/library/"));
+}
+
+TEST_CASE("with BPNN_USE_BLAS off, neither bpnn nor a project that uses its install needs BLAS") {
+  const Folder folder;
+  write_readme_program(folder);
+  const std::string without_blas =
+      "-DCMAKE_DISABLE_FIND_PACKAGE_BLAS=ON -DCMAKE_DISABLE_FIND_PACKAGE_xtensor-blas=ON ";
+  folder.succeed(cmake + "-S '" BPNN_SOURCE "' -B lib -DCMAKE_CXX_COMPILER='" BPNN_COMPILER "' " +
+                 without_blas +
+                 "-DBPNN_USE_BLAS=OFF -DBUILD_TESTING=OFF -DBPNN_BUILD_EXAMPLES=OFF");
+  folder.succeed(cmake + "--install lib --prefix installed");
+  folder.succeed(configure + without_blas + "-B app -DCMAKE_PREFIX_PATH=\"$PWD/installed\"");
+  CHECK(contains(contents(folder / "app/compile_commands.json"), "BPNN_USE_BLAS=0"));
 }

@@ -6,9 +6,9 @@ namespace bpnn::detail {
 
 /// Interleaves the lanes of `a` and `b`: their first halves give `low`, and the others `high`.
 template <class V, std::size_t... I>
-BPNN_INLINE void interleave(const V& a, const V& b, V& low, V& high,
+BPNN_INLINE void interleave(const V& a, [[maybe_unused]] const V& b, V& low, V& high,
                             std::index_sequence<I...> /*lanes*/) {
-  constexpr std::size_t n = sizeof...(I);
+  [[maybe_unused]] constexpr std::size_t n = sizeof...(I);
   low.data = BPNN_SHUFFLE(a.data, b.data, (I / 2 + I % 2 * n)...);
   high.data = BPNN_SHUFFLE(a.data, b.data, (n / 2 + I / 2 + I % 2 * n)...);
 }

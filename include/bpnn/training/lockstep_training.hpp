@@ -120,7 +120,8 @@ class LockstepTraining {
     const auto loss = leader.loss();
     const std::span groups(groups_);
     const std::size_t step = columns_ * Vector::size;
-    std::array<Real, max_vectors * Vector::size> losses{};
+    // Room for any width, since a file built with another -march may have chosen the group size.
+    std::array<Real, max_vectors * max_lanes> losses{};
     const Real* x = block_.data();
     for (std::size_t i = 0; i < count; ++i) {
       const auto rule = optimizer.template per_weight<Real>(steps + i + 1, rate_factor);
