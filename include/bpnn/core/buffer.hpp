@@ -13,7 +13,7 @@ namespace bpnn::detail {
 /// the target processor, since kernels choose their width at run time.
 inline constexpr std::size_t max_lanes = 16;
 
-constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
+BPNN_INLINE constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
   return (count + multiple - 1) / multiple * multiple;
 }
 

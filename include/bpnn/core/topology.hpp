@@ -31,10 +31,10 @@ struct Layer {
 
   /// The weights of a lone unit are contiguous, so SIMD runs across its inputs instead. The first
   /// layer cannot do so: its inputs are the caller's, and are not padded.
-  constexpr bool is_dot_product() const { return outputs == 1 && !first; }
+  BPNN_INLINE constexpr bool is_dot_product() const { return outputs == 1 && !first; }
 
   /// The layer after this one, with its rows of weights padded to a multiple of `padding`.
-  constexpr Layer next(std::size_t width, std::size_t padding, bool is_last) const {
+  BPNN_INLINE constexpr Layer next(std::size_t width, std::size_t padding, bool is_last) const {
     Layer layer{.inputs = outputs,
                 .outputs = width,
                 .weights = biases + round_up(outputs, padding),
@@ -49,8 +49,8 @@ struct Layer {
     return layer;
   }
 
-  static constexpr Layer front(std::size_t inputs, std::size_t width, std::size_t padding,
-                               bool is_last) {
+  BPNN_INLINE static constexpr Layer front(std::size_t inputs, std::size_t width,
+                                           std::size_t padding, bool is_last) {
     const std::size_t stride = round_up(width, padding);
     return {inputs, width, 0, stride, inputs * stride, 0, 0, 0, true, is_last};
   }

@@ -18,7 +18,7 @@ class OnlineParameters {
   static constexpr std::size_t state_arrays = Net::Optimizer::state_size(1);
 
   /// The hidden layer of a `FixedLayout` is given room for this many units.
-  static constexpr std::size_t fixed_units = LaneUse::width > 1 ? LaneUse::width : max_lanes;
+  static constexpr std::size_t fixed_units = LaneUse::width > 1 ? 64 / sizeof(Real) : max_lanes;
 
   explicit OnlineParameters(const Topology& topology)
       : fixed_(has_fixed_layout(topology)),
