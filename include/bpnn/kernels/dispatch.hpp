@@ -72,40 +72,48 @@ inline void limit_instruction_set(InstructionSet widest) {
 
 namespace detail {
 
-// Each of these works on its own copy of the kernel, whose captures no store can then alias.
+// Each of these has its own copy of the kernel, whose captures no store can then alias.
 
-template <class Real, class Kernel>
-BPNN_NOINLINE BPNN_INLINE_CALLS auto run_baseline(const Kernel& kernel) {
-  return Kernel(kernel).template operator()<simd::Vector<Real, baseline_lanes<Real>>>();
+template <class Real, class Kernel, class... Arguments>
+BPNN_NOINLINE BPNN_INLINE_CALLS auto run_baseline(Kernel kernel, Arguments... arguments) {
+  return std::remove_cvref_t<Kernel>(kernel)
+      .template operator()<simd::Vector<Real, baseline_lanes<Real>>>(arguments...);
 }
 
 #if BPNN_X86_DISPATCH
-template <class Real, class Kernel>
-BPNN_TARGET_AVX2 BPNN_NOINLINE BPNN_INLINE_CALLS auto run_avx2(const Kernel& kernel) {
-  return Kernel(kernel).template operator()<simd::Vector<Real, 32 / sizeof(Real)>>();
+template <class Real, class Kernel, class... Arguments>
+BPNN_TARGET_AVX2 BPNN_NOINLINE BPNN_INLINE_CALLS auto run_avx2(Kernel kernel,
+                                                               Arguments... arguments) {
+  return std::remove_cvref_t<Kernel>(kernel)
+      .template operator()<simd::Vector<Real, 32 / sizeof(Real)>>(arguments...);
 }
 
-template <class Real, class Kernel>
-BPNN_TARGET_AVX512 BPNN_NOINLINE BPNN_INLINE_CALLS auto run_avx512(const Kernel& kernel) {
-  return Kernel(kernel).template operator()<simd::Vector<Real, 64 / sizeof(Real)>>();
+template <class Real, class Kernel, class... Arguments>
+BPNN_TARGET_AVX512 BPNN_NOINLINE BPNN_INLINE_CALLS auto run_avx512(Kernel kernel,
+                                                                   Arguments... arguments) {
+  return std::remove_cvref_t<Kernel>(kernel)
+      .template operator()<simd::Vector<Real, 64 / sizeof(Real)>>(arguments...);
 }
 #endif
 
 /// Compiles `kernel` for each instruction set, and runs the one in use. Write it as
 /// `[=]<class V>() BPNN_INLINE_LAMBDA { ... }`, where `V` is that set's SIMD vector of `Real`. It
-/// may capture and return pointers and numbers, but no vectors.
-template <class Real, class Kernel>
-BPNN_INLINE auto dispatch(const Kernel& kernel) {
+/// may capture and return pointers and numbers, but no vectors. Kernels of a few nanoseconds take
+/// `arguments` instead, which travel in registers where captures travel through memory.
+template <class Real, class Kernel, class... Arguments>
+BPNN_INLINE auto dispatch(const Kernel& kernel, Arguments... arguments) {
+  // An empty kernel needs no register, and copying another would wait on its fresh stores.
+  using Passed = std::conditional_t<std::is_empty_v<Kernel>, Kernel, const Kernel&>;
   [[maybe_unused]] const InstructionSet chosen = kernel_choice().instructions;
 #if BPNN_X86_DISPATCH
   if (chosen == InstructionSet::avx512) {
-    return run_avx512<Real>(kernel);
+    return run_avx512<Real, Passed>(kernel, arguments...);
   }
   if (chosen == InstructionSet::avx2) {
-    return run_avx2<Real>(kernel);
+    return run_avx2<Real, Passed>(kernel, arguments...);
   }
 #endif
-  return run_baseline<Real>(kernel);
+  return run_baseline<Real, Passed>(kernel, arguments...);
 }
 
 }  // namespace detail

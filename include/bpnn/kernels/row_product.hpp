@@ -52,19 +52,21 @@ BPNN_INLINE void multiply_row_panel(const Lane<V>* x, std::size_t inputs,
 template <class Real>
 BPNN_INLINE void multiply_row(const Real* x, std::size_t inputs, MatrixView<const Real> weights,
                               const Real* biases, std::size_t outputs, Real* y) {
-  dispatch<Real>([=]<class V>() BPNN_INLINE_LAMBDA {
+  const auto kernel = []<class V>(const Real* in, std::size_t depth, MatrixView<const Real> w,
+                                  const Real* b, Real* out, std::size_t width) BPNN_INLINE_LAMBDA {
     std::size_t j = 0;
-    for (; j + 3 * V::size < outputs; j += 4 * V::size) {
-      multiply_row_panel<V, 4, 2>(x, inputs, {weights.data + j, weights.stride}, biases + j, y + j);
+    for (; j + 3 * V::size < width; j += 4 * V::size) {
+      multiply_row_panel<V, 4, 2>(in, depth, {w.data + j, w.stride}, b + j, out + j);
     }
-    if (j + V::size < outputs) {
-      multiply_row_panel<V, 2, 4>(x, inputs, {weights.data + j, weights.stride}, biases + j, y + j);
+    if (j + V::size < width) {
+      multiply_row_panel<V, 2, 4>(in, depth, {w.data + j, w.stride}, b + j, out + j);
       j += 2 * V::size;
     }
-    if (j < outputs) {
-      multiply_row_panel<V, 1, 4>(x, inputs, {weights.data + j, weights.stride}, biases + j, y + j);
+    if (j < width) {
+      multiply_row_panel<V, 1, 4>(in, depth, {w.data + j, w.stride}, b + j, out + j);
     }
-  });
+  };
+  dispatch<Real>(kernel, x, inputs, weights, biases, y, outputs);
 }
 
 }  // namespace bpnn::detail

@@ -11,16 +11,18 @@ namespace bpnn::detail {
 template <class Activation, class Loss, class Real>
 BPNN_INLINE void forward_sample(const Layout& layout, const Real* parameters, const Loss& loss,
                                 const Real* x, Real* memory, Real* out) {
-  dispatch<Real>([=, &layout, &loss]<class V>() BPNN_INLINE_LAMBDA {
-    with_fastest_layout<Real>(layout, [&]<class Fastest>(
-                                          const Fastest& fastest) BPNN_INLINE_LAMBDA {
-      const SamplePass<Activation, AcrossUnits<Real, V>, Fastest> pass(fastest, parameters, memory);
-      const Real* const y = pass.forward(loss, x).data;
-      if (out != nullptr) {
-        copy_few(y, fastest.outputs(), out);
+  const auto kernel = []<class V>(const Layout* layers, const Real* weights, const Loss* last,
+                                  const Real* in, Real* units, Real* to) BPNN_INLINE_LAMBDA {
+    const auto run = [&]<class Fastest>(const Fastest& fastest) BPNN_INLINE_LAMBDA {
+      const SamplePass<Activation, AcrossUnits<Real, V>, Fastest> pass(fastest, weights, units);
+      const Real* const y = pass.forward(*last, in).data;
+      if (to != nullptr) {
+        copy_few(y, fastest.outputs(), to);
       }
-    });
-  });
+    };
+    with_fastest_layout<Real>(*layers, run);
+  };
+  dispatch<Real>(kernel, &layout, parameters, &loss, x, memory, out);
 }
 
 /// The same with memory of its own, which is on the stack unless the network is very large.

@@ -74,17 +74,12 @@ class SamplePass {
     return outputs_ + last.slot;
   }
 
-  /// Sets the last layer's deltas, and returns the loss. Both are multiplied by `scale`.
+  /// Sets the last layer's deltas, and returns the loss.
   template <class Loss>
-  BPNN_INLINE Cell score(const Loss& loss, const Real* targets, Cell scale) const {
+  BPNN_INLINE Cell score(const Loss& loss, const Real* targets) const {
     const Layer& last = layout_.back();
-    const auto deltas = output_deltas();
-    const Cell total = score_outputs(loss, sums_ + last.slot, outputs_ + last.slot,
-                                     ConstCells<LaneUse>{targets}, deltas, last.outputs);
-    for (std::size_t k = 0; k < last.outputs; ++k) {
-      deltas.set(k, deltas[k] * scale);
-    }
-    return total * scale;
+    return score_outputs(loss, sums_ + last.slot, outputs_ + last.slot,
+                         ConstCells<LaneUse>{targets}, output_deltas(), last.outputs);
   }
 
   /// Sets the last layer's deltas from the derivatives of a loss by the outputs.
@@ -96,7 +91,6 @@ class SamplePass {
   }
 
   BPNN_INLINE Cells<LaneUse> output_deltas() const { return deltas_ + layout_.back().slot; }
-  BPNN_INLINE Cells<LaneUse> first_deltas() const { return deltas_; }
 
   /// Carries the last layer's deltas back through the hidden layers.
   BPNN_INLINE void backward() const {

@@ -41,8 +41,13 @@ class Workspace {
   double evaluate_sample(const Real* parameters, const Rows<Real>& row, Real* gradient) {
     forward_sample<Activation, Loss, Real>(layout_, parameters, loss_, row.inputs, memory_.data(),
                                            nullptr);
-    return backward_sample(parameters, row.inputs, row.targets,
-                           row.weights == nullptr ? 1 : *row.weights, Feedback::targets, gradient);
+    const double loss =
+        backward_sample(parameters, row.inputs, row.targets, Feedback::targets, gradient);
+    if (row.weights == nullptr) {
+      return loss;
+    }
+    scale_values(gradient, layout_.parameters(), *row.weights, gradient);
+    return loss * *row.weights;
   }
 
   /// Writes the outputs, and keeps what `backward` needs.
@@ -61,7 +66,7 @@ class Workspace {
   BPNN_INLINE double backward(const Real* parameters, const Rows<Real>& rows, Feedback feedback,
                               Real* gradient) {
     if (rows.count == 1) {
-      return backward_sample(parameters, rows.inputs, rows.targets, 1, feedback, gradient);
+      return backward_sample(parameters, rows.inputs, rows.targets, feedback, gradient);
     }
     if (is_kept(rows.count)) {
       return run_blocks(parameters, rows, feedback, rows.count, true, gradient, nullptr);
@@ -94,13 +99,13 @@ class Workspace {
   }
 
   BPNN_NOINLINE double backward_sample(const Real* parameters, const Real* x, const Real* values,
-                                       Real weight, Feedback feedback, Real* gradient) {
+                                       Feedback feedback, Real* gradient) {
     const auto run = [&]<class Fastest>(const Fastest& fastest) BPNN_INLINE_LAMBDA {
       const SamplePass<Activation, AcrossUnits<Real>, Fastest> pass(fastest, parameters,
                                                                     memory_.data());
       Real loss = 0;
       if (feedback == Feedback::targets) {
-        loss = pass.score(loss_, values, weight);
+        loss = pass.score(loss_, values);
       } else {
         pass.chain(loss_, values);
       }

@@ -67,22 +67,22 @@ BPNN_INLINE void update_at(const Function& function, Lane<V>* weight, const V& g
 
 template <PerWeightRule Rule, class Real>
 BPNN_INLINE void update_each_weight(const Rule& rule, const Step<Real>& step) {
-  const auto function = rule.template per_weight<Real>(step.count, step.rate_factor);
-  constexpr std::size_t state_arrays = Rule::state_size(1);
-  const std::size_t size = step.parameters.size();
-  Real* const weights = step.parameters.data();
-  const Real* const gradient = step.gradient.data();
-  Real* const state = state_arrays == 0 ? weights : step.state.data();
-  dispatch<Real>([=]<class V>() BPNN_INLINE_LAMBDA {
+  const auto kernel = []<class V>(auto function, Real* weights, const Real* gradient, Real* state,
+                                  std::size_t size) BPNN_INLINE_LAMBDA {
+    constexpr std::size_t arrays = Rule::state_size(1);
     std::size_t i = 0;
     for (; i + V::size <= size; i += V::size) {
-      update_at<state_arrays>(function, weights + i, load<V>(gradient + i), state + i, size);
+      update_at<arrays>(function, weights + i, load<V>(gradient + i), state + i, size);
     }
     if (const std::size_t rest = size % V::size; rest > 0) {
-      update_at<state_arrays>(function, weights + i, load_first<V>(gradient + i, rest), state + i,
-                              size, rest);
+      update_at<arrays>(function, weights + i, load_first<V>(gradient + i, rest), state + i, size,
+                        rest);
     }
-  });
+  };
+  dispatch<Real>(kernel, rule.template per_weight<Real>(step.count, step.rate_factor),
+                 step.parameters.data(), step.gradient.data(),
+                 (Rule::state_size(1) == 0 ? step.parameters : step.state).data(),
+                 step.parameters.size());
 }
 
 template <class Optimizer>

@@ -70,7 +70,7 @@ class OnlineParameters {
                                 const typename Net::Loss& loss, const Rule& rule, Real* values,
                                 const Real* x, const Real* y) {
     const std::size_t size = layout.parameters() * lanes<Cell>;
-    const Cell error = pass.score(loss, y, Cell(1));
+    const Cell error = pass.score(loss, y);
     pass.backward();
     pass.gradient(x, [&](std::size_t at, const Pack<Real>& part) BPNN_INLINE_LAMBDA {
       Real* const weights = values + at * lanes<Cell>;
