@@ -19,7 +19,7 @@ void adam(benchmark::State& state) {
   // Three products for each layer, but the first needs no deltas for its inputs.
   workload::count_flops(state, rows * 2.0 * (2 * 8 * 64 + 3 * 64 * 64 + 3 * 64));
 }
-BENCHMARK(adam)->Arg(32)->Arg(256)->UseRealTime();
+BENCHMARK(adam)->Arg(32)->Arg(256);
 
 void adam_restarts(benchmark::State& state) {
   FloatNetwork<bpnn::Tanh, bpnn::Adam> net(sizes);

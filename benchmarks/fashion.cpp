@@ -50,6 +50,6 @@ void fashion(benchmark::State& state) {
   }
   state.counters["accuracy"] = right / static_cast<double>(test->rows());
 }
-BENCHMARK(fashion)->Iterations(15)->Repetitions(1)->UseRealTime();
+BENCHMARK(fashion)->Iterations(15)->Repetitions(1);
 
 }  // namespace

@@ -38,6 +38,6 @@ void fit(benchmark::State& state) {
     benchmark::DoNotOptimize(bpnn::fit(data.x, data.y, {.threads = 1}));
   }
 }
-BENCHMARK(fit)->Iterations(1)->Repetitions(3)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(fit)->Iterations(1)->Repetitions(3)->Unit(benchmark::kMillisecond);
 
 }  // namespace

@@ -23,7 +23,7 @@ void sgemm(benchmark::State& state) {
   }
   workload::count_flops(state, 2.0 * n * n * n);
 }
-BENCHMARK(sgemm)->UseRealTime();
+BENCHMARK(sgemm);
 
 // The products of a square layer for 128 rows: its outputs, then the gradient of its weights.
 void crossover(benchmark::State& state) {
@@ -41,9 +41,6 @@ void crossover(benchmark::State& state) {
   }
   workload::count_flops(state, 4.0 * static_cast<double>(block * n * n));
 }
-BENCHMARK(crossover)
-    ->ArgNames({"width", "blas"})
-    ->ArgsProduct({{64, 256, 512, 1024}, {0, 1}})
-    ->UseRealTime();
+BENCHMARK(crossover)->ArgNames({"width", "blas"})->ArgsProduct({{64, 256, 512, 1024}, {0, 1}});
 
 }  // namespace

@@ -20,7 +20,7 @@ def read(path: Path) -> dict[str, dict[str, float]]:
         if "items_per_second" in run:
             figures["ns"].append(1e9 / run["items_per_second"])
         else:
-            figures["ns"].append(1e9 * run["real_time"] * SECONDS[run["time_unit"]])
+            figures["ns"].append(1e9 * run["cpu_time"] * SECONDS[run["time_unit"]])
         for counter in COUNTERS:
             if counter in run:
                 figures[counter].append(run[counter])

@@ -21,7 +21,7 @@ void heart_solved(benchmark::State& state) {
 }
 
 void five_starts(benchmark::internal::Benchmark* run) {
-  run->Iterations(5)->Repetitions(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+  run->Iterations(5)->Repetitions(1)->Unit(benchmark::kMillisecond);
 }
 BENCHMARK(heart_solved<bpnn::LevenbergMarquardt>)->Name("heart_solved_lm")->Apply(five_starts);
 BENCHMARK(heart_solved<bpnn::Lbfgs>)->Name("heart_solved_lbfgs")->Apply(five_starts);

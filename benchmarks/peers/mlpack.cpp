@@ -24,6 +24,6 @@ void adam_mlpack(benchmark::State& state) {
   }
   state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(rows));
 }
-BENCHMARK(adam_mlpack)->Arg(32)->Arg(256)->UseRealTime();
+BENCHMARK(adam_mlpack)->Arg(32)->Arg(256);
 
 }  // namespace

@@ -26,9 +26,9 @@ HEART_SECONDS = 10
 def throughput(name: str, samples: int, work: Callable[[], object]) -> Iterator[Result]:
     work()  # warms up
     for _ in range(3):
-        began = time.perf_counter()
+        began = time.process_time()
         work()
-        yield {"name": name, "items_per_second": samples / (time.perf_counter() - began)}
+        yield {"name": name, "items_per_second": samples / (time.process_time() - began)}
 
 
 def torch_epochs(
@@ -82,11 +82,11 @@ def heart_start() -> list[Floats]:
 
 def until_solved(name: str, advance: Callable[[], float]) -> Result:
     """`advance` trains a little and returns the RMSE."""
-    began = time.perf_counter()
+    began = time.process_time()
     best = advance()
-    while best > 0.01 and time.perf_counter() - began < HEART_SECONDS:
+    while best > 0.01 and time.process_time() - began < HEART_SECONDS:
         best = min(best, advance())
-    return {"name": name, "real_time": time.perf_counter() - began, "time_unit": "s", "rmse": best}
+    return {"name": name, "cpu_time": time.process_time() - began, "time_unit": "s", "rmse": best}
 
 
 def heart_pytorch(x: Floats, y: Floats, solver: str) -> Result:
@@ -133,14 +133,14 @@ class SolvedError(Exception):
 
 def heart_scipy(x: Floats, y: Floats, method: str) -> Result:
     """`least_squares` with an analytic Jacobian. Its method "lm" is MINPACK's."""
-    began = time.perf_counter()
+    began = time.process_time()
     errors: list[float] = []
 
     def residuals(weights: Floats) -> Floats:
         w1, b1, w2, b2 = np.split(weights, [60, 120, 180])
         values: Floats = np.tanh(x * w1 + b1) @ w2 + b2 - y.ravel()
         errors.append(float(np.sqrt(np.mean(values**2))))
-        if errors[-1] <= 0.01 or time.perf_counter() - began > HEART_SECONDS:
+        if errors[-1] <= 0.01 or time.process_time() - began > HEART_SECONDS:
             raise SolvedError
         return values
 
@@ -153,9 +153,9 @@ def heart_scipy(x: Floats, y: Floats, method: str) -> Result:
     start = np.concatenate([part.ravel() for part in heart_start()])
     with suppress(SolvedError):
         least_squares(residuals, start, jacobian, method=method, x_scale=1.0)
-    seconds = time.perf_counter() - began
+    seconds = time.process_time() - began
     name = f"heart_solved_scipy_{method}"
-    return {"name": name, "real_time": seconds, "time_unit": "s", "rmse": min(errors)}
+    return {"name": name, "cpu_time": seconds, "time_unit": "s", "rmse": min(errors)}
 
 
 def main() -> None:

@@ -123,7 +123,7 @@ struct Patchwork {
   template <class T>
   static T value(T z) {
     using namespace bpnn::simd;
-    const T outer = select(z >= T(0) || z != z, sqrt(abs(z)), exp(z) - 1);
+    const T outer = select(z >= T(0) || z != abs(z) * -1, sqrt(abs(z)), exp(z) - 1);
     return select(!(z <= constant<T>(-0.25)) && z < constant<T>(0.25), z * z / 2, outer);
   }
   template <class T>
