@@ -3,6 +3,7 @@
 #include <bpnn/data/folds.hpp>
 #include <bpnn/fit/candidates/adam.hpp>
 #include <bpnn/fit/candidates/linear.hpp>
+#include <bpnn/fit/candidates/screening.hpp>
 #include <bpnn/fit/candidates/solver.hpp>
 #include <bpnn/fit/fit_options.hpp>
 
@@ -34,7 +35,7 @@ class Catalogue {
         const ColumnSample sample(data.x + first, data.inputs, folds.shuffled_rows());
         numbers_ += sample.is_constant() ? 0 : 1;
         long_tails_ = long_tails_ || sample.has_long_tail();
-        if (sample.suits_logarithm()) {
+        if (sample.is_spread_by_ratios()) {
           logarithmic_.log_inputs.push_back(first);
         }
       }
@@ -42,7 +43,8 @@ class Catalogue {
     for (std::size_t k = 0; !data.has_classes() && k < data.fitted.size(); ++k) {
       const ColumnSample sample(data.y + data.fitted[k], data.targets, folds.shuffled_rows());
       constant_ = (k == 0 || constant_) && sample.is_constant();
-      if (sample.suits_logarithm()) {
+      skewed_target_ = skewed_target_ || sample.is_spread_by_ratios();
+      if (sample.spans(3)) {  // a narrower one's logarithm is nearly a straight line
         logarithmic_.log_outputs.push_back(data.fitted[k]);
       }
     }
@@ -69,7 +71,7 @@ class Catalogue {
       }
       if (options_.method == Method::adam ||
           (options_.method == Method::automatic && (!few_rows_ || all.size() == 1) &&
-           (!plan.log_outputs.empty() || plan.log_inputs.empty()))) {
+           (plan.log_outputs.empty() ? plan.log_inputs.empty() : skewed_target_))) {
         add_adam(plan, all);
       }
     }
@@ -93,6 +95,10 @@ class Catalogue {
     AdamRecipe recipe{std::move(plan), options_.layers.value_or(Indices{width, width}),
                       monotonic ? engines_.smooth_network : engines_.adam_network,
                       static_cast<std::size_t>(steps), batch};
+    // Dropout helps where a network could memorise the rows by their many columns, and hurts
+    // elsewhere.
+    const bool few_rows_a_column = rows_ < 20 * data_.inputs && !options_.weight_decay;
+    recipe.settings.dropout = few_rows_a_column ? 0.04 : 0;
     recipe.settings.weight_decay = options_.weight_decay;
     if (recipe.hidden.empty()) {
       recipe.plan.clip = Clip::none;
@@ -111,10 +117,16 @@ class Catalogue {
   }
 
   /// One network by the solver that suits its size.
-  Candidate solver(EncodingPlan plan, const Indices& usual_hidden, std::size_t iterations,
-                   double decay_factor = 1) const {
+  Candidate solver(const EncodingPlan& plan, const Indices& usual_hidden,
+                   std::size_t iterations) const {
+    const SolverRecipe recipe = solver_recipe(plan, usual_hidden, iterations, data_.inputs);
+    return solver_candidate(describe(recipe), recipe, data_);
+  }
+
+  SolverRecipe solver_recipe(EncodingPlan plan, const Indices& usual_hidden, std::size_t iterations,
+                             std::size_t inputs) const {
     const Indices hidden = options_.layers.value_or(usual_hidden);
-    const std::size_t weights = topology_of(data_.inputs, hidden, data_.fitted.size()).parameters();
+    const std::size_t weights = topology_of(inputs, hidden, data_.fitted.size()).parameters();
     const bool marquardt = options_.method == Method::levenberg_marquardt ||
                            (options_.method == Method::automatic && !data_.has_classes() &&
                             weights <= max_marquardt_weights);
@@ -123,14 +135,16 @@ class Catalogue {
                         iterations, marquardt, options_.weight_decay};
     if (marquardt) {
       recipe.max_rows = std::max(max_solver_rows / data_.fitted.size(), max_solver_rows / 10);
+      if (!options_.weight_decay) {
+        recipe.input_gain = hidden.size() > 1 ? 0.3 : 1;
+        recipe.target_gain = hidden.size() > 1 ? 0.1 : 1;
+      }
     } else {
       recipe.iterations *= 3;
-      recipe.weight_decay = options_.weight_decay.value_or(
-          decay_factor * (data_.has_classes() ? 0.3 : 0.03) / static_cast<double>(rows_));
+      recipe.weight_decay = options_.weight_decay.value_or((data_.has_classes() ? 0.3 : 0.03) /
+                                                           static_cast<double>(rows_));
     }
-    return solver_candidate(text(describe(hidden, engines_.solver_activation),
-                                 marquardt ? ", Levenberg-Marquardt" : ", L-BFGS", describe(plan)),
-                            recipe, data_);
+    return recipe;
   }
 
   /// About 180 weights: the time of Levenberg-Marquardt grows with their square.
@@ -188,7 +202,9 @@ class Catalogue {
       unclipped.clip = Clip::none;
       (rows_ <= 1000 ? all : refinements).push_back(solver(unclipped, {solver_units()}, 100));
     }
-    if (!plan.monotonic.empty() && rows_ <= 1000) {  // one layer cannot form every monotonic shape
+    // On few rows, one layer's result says little about two. Nor can it form every monotonic shape.
+    if ((data_.inputs <= 12 && rows_ <= 500 && !data_.has_classes()) ||
+        (!plan.monotonic.empty() && rows_ <= 1000)) {
       all.insert(all.end(), refinements.begin(), refinements.end());
       refinements.clear();
     }
@@ -196,14 +212,36 @@ class Catalogue {
     all.back().refinements = std::move(refinements);
   }
 
+  /// Where only a few of many columns matter, a solver fits them best once the rest are gone.
+  Candidate screened_solver(const EncodingPlan& plan, AdamRecipe screening) const {
+    constexpr std::size_t most_columns = 6;
+    screening.steps = 1000;
+    screening.settings.selection = 0.15;
+    screening.plan.intervals = std::min<std::size_t>(screening.plan.intervals, 8);
+    SolverRecipe recipe = solver_recipe(plan, {16}, 100, most_columns);
+    Candidate candidate =
+        solver_candidate(describe(recipe) + ", on the leading columns", recipe, data_);
+    candidate.cost = adam(screening).cost;
+    candidate.train = [recipe, screening](const Split& split) {
+      SolverRecipe narrowed = recipe;
+      narrowed.plan.columns = screen_columns(screening, split, most_columns);
+      return train_by_solver(narrowed, split);
+    };
+    return candidate;
+  }
+
   void add_adam(const EncodingPlan& plan, std::vector<Candidate>& all) const {
     AdamRecipe recipe = main_recipe(plan);
     all.push_back(adam(recipe));
-    all.back().favoured = true;
+    all.back().favoured = plan.log_outputs.empty();
     if (numbers_ >= min_inputs_to_select && rows_ < 50 * numbers_ && !options_.weight_decay &&
         plan.log_outputs.empty()) {
       recipe.settings.selection = 0.3;
+      recipe.settings.dropout = 0;
       all.push_back(adam(recipe, ", strong input selection"));
+      if (!options_.layers && options_.method == Method::automatic) {
+        all.push_back(screened_solver(plan, recipe));
+      }
     }
   }
 
@@ -213,6 +251,11 @@ class Catalogue {
       line += text(width, '-');
     }
     return text(line, data_.fitted.size(), ' ', hidden.empty() ? "linear" : activation.name());
+  }
+
+  std::string describe(const SolverRecipe& recipe) const {
+    return text(describe(recipe.hidden, recipe.activation),
+                recipe.marquardt ? ", Levenberg-Marquardt" : ", L-BFGS", describe(recipe.plan));
   }
 
   std::string describe(const EncodingPlan& plan) const {
@@ -230,6 +273,7 @@ class Catalogue {
   EncodingPlan logarithmic_;
   std::size_t numbers_ = 0;  // numeric columns that vary
   bool long_tails_ = false;
+  bool skewed_target_ = false;
   bool constant_ = false;  // every target
 };
 

@@ -53,11 +53,22 @@ struct ColumnSample {
   }
 
   /// The standard deviation of normal data with this interquartile range, which outliers do not
-  /// affect. Where most values are equal, it is the plain standard deviation.
+  /// affect. Where most values are equal, it is the median distance of the others from them, so
+  /// that a rare switch is no larger than a rare category.
   double robust_deviation() const {
     constexpr double normal_interquartile_range = 1.35;
-    const double range = at(0.75) - at(0.25);
-    return range > 0 ? range / normal_interquartile_range : deviation();
+    if (at(0.75) > at(0.25)) {
+      return (at(0.75) - at(0.25)) / normal_interquartile_range;
+    }
+    std::vector<double> distances;
+    const double median = at(0.5);
+    for (const double value : sorted) {
+      if (value != median) {
+        distances.push_back(std::abs(value - median));
+      }
+    }
+    std::sort(distances.begin(), distances.end());
+    return quantile(distances, 0.5);
   }
 
   /// Whether a value lies further out than normal data would put it.
@@ -67,12 +78,15 @@ struct ColumnSample {
                                  deviations * robust_deviation();
   }
 
-  /// Whether it is positive, spans a wide ratio, and is crowded at its low end.
-  bool suits_logarithm() const {
-    constexpr double least_ratio = 10;
+  /// Whether it is positive, and its greatest value is over `ratio` times its least.
+  bool spans(double ratio) const {
+    return !sorted.empty() && sorted.front() > 0 && sorted.back() > ratio * sorted.front();
+  }
+
+  /// Whether it spans a decade and is crowded at its low end.
+  bool is_spread_by_ratios() const {
     constexpr double highest_median = 0.35;  // as a share of the range
-    return !sorted.empty() && sorted.front() > 0 && sorted.back() > least_ratio * sorted.front() &&
-           at(0.5) - at(0.01) < highest_median * (at(0.99) - at(0.01));
+    return spans(10) && at(0.5) - at(0.01) < highest_median * (at(0.99) - at(0.01));
   }
 
   /// Quantiles that make at most `intervals` intervals. Each distinct value's count is capped at

@@ -33,12 +33,8 @@ class Correction {
   }
 
   Member applied_to(Member member) const {
-    for (Array<double>* values :
-         {&member.mlp.layers.back().weights, &member.mlp.layers.back().biases}) {
-      for (double& value : values->storage()) {
-        value *= sharpness_;
-      }
-    }
+    multiply_all(member.mlp.layers.back().weights.storage(), sharpness_);
+    multiply_all(member.mlp.layers.back().biases.storage(), sharpness_);
     for (std::size_t k = 0; k < factors_.size(); ++k) {
       member.encoder.targets[k].offset *= factors_[k];
     }

@@ -98,7 +98,7 @@ inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teach
   recipe.steps = static_cast<std::size_t>(static_cast<double>(recipe.steps) * 3);
   recipe.batch = 128;
   recipe.settings.decay = recipe.settings.table_decay = 0.005;
-  recipe.settings.selection = 0;
+  recipe.settings.selection = recipe.settings.dropout = 0;
   recipe.settings.rate = 0.012;
   recipe.stops_early = false;
   return AdamTraining(recipe, {taught, std::span(rows).first(count), std::span(rows).subspan(count),

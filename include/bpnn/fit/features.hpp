@@ -16,7 +16,7 @@ struct EncodingPlan {
   Indices log_inputs{};          // rising
   Indices log_outputs{};         // rising
   std::vector<int> monotonic{};  // for each input, or empty
-  std::size_t first_input = 0;   // those before it are not used
+  Indices columns{};             // the first inputs of those to use, rising; empty for all
 };
 
 /// An `Encoder` fitted to training rows, with its tables still zero. Networks train on standardised
@@ -27,9 +27,12 @@ class Features {
   Features(const DatasetView& data, std::span<const std::size_t> rows, const EncodingPlan& plan)
       : monotonic_(plan.monotonic) {
     for (const auto& column : data.columns()) {
-      if (column.first >= plan.first_input && column.categories > 0) {
+      if (!plan.columns.empty() && !std::ranges::binary_search(plan.columns, column.first)) {
+        continue;
+      }
+      if (column.categories > 0) {
         add_categories(data, rows, column);
-      } else if (column.first >= plan.first_input) {
+      } else {
         add_number(data, rows, plan, column.first);
       }
     }

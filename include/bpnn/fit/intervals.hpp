@@ -33,16 +33,16 @@ class IntervalCalibration {
     const std::size_t most = std::clamp<std::size_t>(4'000'000 / data.inputs, 2000, 10'000);
     const std::size_t stride = (rows.size() - 1) / most + 1;
     for (std::size_t i = 0; i < rows.size(); i += stride) {
-      const double* const predicted = &selection.predictions[i * outputs_];
+      const double* const row_predictions = &selection.predictions[i * outputs_];
       rows_.push_back(rows[i]);
       clusters_.push_back(folds.clusters()[rows[i]]);
       weights_.push_back(data.weight(rows[i]));
       extended_.insert(extended_.end(), data.row(rows[i]), data.row(rows[i] + 1));
-      extended_.insert(extended_.end(), predicted, predicted + outputs_);
+      extended_.insert(extended_.end(), row_predictions, row_predictions + outputs_);
       for (std::size_t k = 0; k < outputs_; ++k) {
         const double actual = data.target(rows[i], k);
-        sizes_.push_back(
-            std::abs(is_log(k) ? std::log(actual / predicted[k]) : actual - predicted[k]));
+        sizes_.push_back(std::abs(is_log(k) ? std::log(actual / row_predictions[k])
+                                            : actual - row_predictions[k]));
       }
     }
     schema_.inputs = data.schema->inputs;
@@ -58,19 +58,19 @@ class IntervalCalibration {
         outputs_, weights_,         clusters_};
     NoiseModel noise = NoiseLearning(sizes, options, make).learn(room, seconds);
     const std::vector<double> spread = spread_of(selection_.members, rows_.size());
-    const std::vector<double> averaged = averaged_variance_shares(noise.held_out);
+    const std::vector<double> averaged = averaged_shares(noise.held_out);
 
     Uncertainty uncertainty{.networks = std::move(noise.networks), .extrapolation = extrapolation};
     for (std::size_t k = 0; k < outputs_; ++k) {
       std::vector<double> scores;
       std::vector<double> weights;
-      Moments squares;
+      std::vector<double> predictions;
       for (std::size_t i = 0, at = k; i < rows_.size(); ++i, at += outputs_) {
         if (!std::isnan(sizes_[at])) {
           const double sigma = std::hypot(noise.held_out[at], spread_weight * spread[at]);
           scores.push_back(sigma > 0 ? sizes_[at] / sigma : 0);
           weights.push_back(weights_[i]);
-          squares.add(noise.held_out[at] > 0 ? sizes_[at] / noise.held_out[at] : 0);
+          predictions.push_back(predicted(i, k));
         }
       }
       Calibration known{.logarithm = is_log(k), .scores = quantiles(scores, weights)};
@@ -82,8 +82,8 @@ class IntervalCalibration {
       for (double& score : known.scores) {
         score /= unit;
       }
-      const double gain = averaged[k] / std::max(std::pow(squares.root_mean_square(), 2), 1e-300);
-      const double factor = unit * std::sqrt(std::max(1 - 1 * gain, least_variance_left));
+      const double factor = unit * std::sqrt(std::fmax(1 - 1 * averaged[k], least_variance_left)) *
+                            widening_for_fifths(scores, weights, predictions, usual);
       known.noise = factor * noise.constants[k];
       known.spread_weight = factor * spread_weight;
       for (Member& network : uncertainty.networks) {
@@ -109,6 +109,10 @@ class IntervalCalibration {
 
   bool is_log(std::size_t k) const { return std::ranges::binary_search(log_outputs_, k); }
 
+  double predicted(std::size_t i, std::size_t k) const {
+    return extended_[i * (data_.inputs + outputs_) + data_.inputs + k];
+  }
+
   double mean_size(std::size_t k) const {
     Moments sizes;
     for (std::size_t at = k; at < sizes_.size(); at += outputs_) {
@@ -124,17 +128,24 @@ class IntervalCalibration {
     std::vector<double> spread(mean.size());
     Ensemble(members, data_.inputs, outputs_).predict(x.data(), count, mean.data(), spread.data());
     for (std::size_t i = 0; i < spread.size(); ++i) {
-      const double predicted = extended_[(i / outputs_ + 1) * data_.inputs + i];
-      spread[i] /= is_log(i % outputs_) ? predicted : 1;
+      spread[i] /= is_log(i % outputs_) ? predicted(i / outputs_, i % outputs_) : 1;
     }
     return spread;
   }
 
   /// Each held-out row was predicted by one network of a kind, where the model averages several.
   /// By the ambiguity decomposition (Krogh and Vedelsby, 1995), that takes their variance off the
-  /// squared error. This is its mean for each output, in units of the `noise`.
-  std::vector<double> averaged_variance_shares(const std::vector<double>& noise) const {
+  /// squared error. This is the share that it takes, for each output. Rows count in inverse
+  /// proportion to their `noise`, so that neither the quietest nor the noisiest decide it.
+  std::vector<double> averaged_shares(const std::vector<double>& noise) const {
     const std::size_t count = std::min<std::size_t>(rows_.size(), 500);
+    const auto weighted_squares = [&](const std::vector<double>& values, std::size_t k) {
+      Moments squares;
+      for (std::size_t at = k; at < values.size(); at += outputs_) {
+        squares.add(values[at] * (values[at] / noise[at]));
+      }
+      return squares.mean();
+    };
     std::vector<double> shares(outputs_);
     for (const auto& [first, end] : selection_.siblings) {
       const auto siblings = std::span(selection_.members).subspan(first, end - first);
@@ -142,14 +153,27 @@ class IntervalCalibration {
       for (std::size_t j = 0; j < siblings[0].shares.size(); ++j) {
         const std::size_t k = siblings[0].encoder.targets[j].output;
         const double share = siblings[0].shares[j] * static_cast<double>(siblings.size());
-        for (std::size_t at = k; at < spread.size(); at += outputs_) {
-          shares[k] += noise[at] > 0 ? share * std::pow(spread[at] / noise[at], 2) /
-                                           static_cast<double>(count)
-                                     : 0;
-        }
+        shares[k] += share * weighted_squares(spread, k) / weighted_squares(sizes_, k);
       }
     }
     return shares;
+  }
+
+  /// Rows whose errors are next to nothing are always covered, which could leave the others short.
+  /// This factor gives each fifth of the rows, sorted by prediction, a coverage of at least 92%.
+  static double widening_for_fifths(const std::vector<double>& scores,
+                                    const std::vector<double>& weights,
+                                    const std::vector<double>& predictions, double usual) {
+    constexpr std::size_t enough_rows = 1000;
+    const Indices order = ranking(predictions);
+    double factor = 1;
+    for (std::size_t fifth = 0; fifth < 5 && order.size() >= enough_rows && usual > 0; ++fifth) {
+      const auto part = std::span(order).subspan(fifth * order.size() / 5, order.size() / 5);
+      const Calibration own{
+          .scores = quantiles(gathered(scores.data(), 1, part), gathered(weights.data(), 1, part))};
+      factor = std::max(factor, own.score_at(0.92) / (usual * normal_half_width(0.95)));
+    }
+    return factor;
   }
 
   /// The weighted quantiles i / (n + 1). With equal weights and few scores, those are the scores.

@@ -49,13 +49,15 @@ class NoiseLearning {
   static constexpr std::size_t min_rows = 60;
   static constexpr std::size_t parts = 4;
   /// This share of the mean error is added everywhere, so that no interval shrinks to nothing.
-  static constexpr double floor_share = 0.01;
+  static constexpr double floor_share = 0.003;
 
   Candidate candidate(bool all_inputs, bool small) const {
     EncodingPlan plan{.clip = Clip::all,
                       .intervals = small ? 0 : std::min<std::size_t>(16, sizes_.rows / 50),
-                      .table_width = 2,
-                      .first_input = all_inputs ? 0 : sizes_.inputs - sizes_.outputs()};
+                      .table_width = 2};
+    for (std::size_t i = sizes_.inputs - sizes_.outputs(); !all_inputs && i < sizes_.inputs; ++i) {
+      plan.columns.push_back(i);
+    }
     AdamRecipe recipe{plan,
                       {small ? small_noise_units : 16},
                       make_,

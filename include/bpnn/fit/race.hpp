@@ -236,11 +236,15 @@ class Race {
 
   /// A contender stays if it helps the blend, or if it is among the best and could still win.
   void drop_stragglers(std::size_t target) {
-    const double helpful_gain = 0.01;
+    // Any second network seems to help a little, by averaging, which more folds will do anyway.
+    const double helpful_gain = 0.04;
+    constexpr double helpful_gain_if_cheap = 0.005;
     const double hopeless_ratio = 2;
     const std::size_t most_hopefuls = done_ <= first_round() ? 2 : 1;
     Field& field = fields_[target];
     const std::vector<double> shares = blend(target, field.contenders, helpful_gain);
+    const std::vector<double> cheap_shares = blend(target, field.contenders, helpful_gain_if_cheap);
+    const double cheap = trials_[field.contenders.front()].candidate.cost / 2;
     const std::vector<double>& leader = trials_[field.contenders.front()].predictions;
     const Residuals& judge = *field.residuals;
     Indices kept;
@@ -252,7 +256,8 @@ class Race {
               hopeless_ratio * judge.mean_loss(leader, field.relative) &&
           paired_t(judge.losses(own, field.relative), judge.losses(leader, field.relative)) <
               (trials_[c].candidate.favoured ? clear_difference + 1 : clear_difference);
-      if (kept.empty() || shares[c] > 0 || hopeful || done_ == folds().count()) {
+      const bool helps = (trials_[c].candidate.cost < cheap ? cheap_shares : shares)[c] > 0;
+      if (kept.empty() || helps || hopeful || done_ == folds().count()) {
         kept.push_back(c);
       }
     }

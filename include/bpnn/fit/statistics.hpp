@@ -43,6 +43,12 @@ class Moments {
   double squares_ = 0;  // in units of unit_²
 };
 
+inline void multiply_all(std::vector<double>& values, double factor) {
+  for (double& value : values) {
+    value *= factor;
+  }
+}
+
 /// Of sorted values, interpolated linearly.
 inline double quantile(const std::vector<double>& sorted, double share) {
   const double place = share * static_cast<double>(sorted.size() - 1);

@@ -58,7 +58,7 @@ class AdamTraining {
     const Stopwatch clock(split_.seconds);
     const std::size_t last = split_.steps > 0 ? split_.steps : recipe_.steps;
     const std::size_t period = std::max<std::size_t>(recipe_.steps / checks / 4, 1) * 4;
-    BestCheckpoint stopping(split_);
+    BestCheckpoint stopping(split_, recipe_.fits_noise ? 0 : 0.02);
     TableNetwork best(features_, topology_, recipe_.make, {}, recipe_.settings);
     std::size_t best_step = 0;
     for (std::size_t step = 1; step <= last; ++step) {
@@ -148,7 +148,7 @@ class AdamTraining {
       if (std::isnan(targets[k])) {
         slopes[k] = 0;
       } else if (recipe_.fits_noise) {
-        constexpr float least_scale = -5;  // as a logarithm: exact zeros would draw it on forever
+        constexpr float least_scale = -6;  // as a logarithm: exact zeros would draw it on forever
         const float ratio = (targets[k] + std::exp(least_scale)) * std::exp(-z[k]);
         loss += z[k] + ratio;
         slopes[k] = weight * (1 - ratio);
@@ -181,7 +181,7 @@ class AdamTraining {
       encode_batch();
     }
     next_ += batch_.size();
-    const float* const z = net_.forward(batch_);
+    const float* const z = net_.forward(batch_, &random_);
     z_.assign(z, z + batch_.size() * outputs());
     slopes_.resize(z_.size());
     for (std::size_t r = 0; r < batch_.size(); ++r) {

@@ -10,8 +10,13 @@ namespace bpnn::detail {
 /// on the other parts.
 class BestCheckpoint {
  public:
-  explicit BestCheckpoint(const Split& split)
-      : split_(split), predictions_(split.held_out.size() * split.data.fitted.size()) {
+  /// A later checkpoint replaces an earlier one unless its loss is higher by the share `tolerance`.
+  /// Averaging networks removes part of their overfitting, so each may train a little past its
+  /// best.
+  explicit BestCheckpoint(const Split& split, double tolerance = 0)
+      : split_(split),
+        tolerance_(tolerance),
+        predictions_(split.held_out.size() * split.data.fitted.size()) {
     best_without_.fill(best_);
   }
 
@@ -25,7 +30,7 @@ class BestCheckpoint {
     }
     std::array<bool, parts> improved{};
     for (std::size_t p = 0; p < parts; ++p) {
-      improved[p] = total - of_part[p] <= best_without_[p] + 0 * std::abs(best_without_[p]);
+      improved[p] = total - of_part[p] <= best_without_[p] + tolerance_ * best_without_[p];
       best_without_[p] = std::min(best_without_[p], total - of_part[p]);
     }
     const std::size_t width = split_.data.fitted.size();
@@ -34,7 +39,7 @@ class BestCheckpoint {
         std::copy_n(&outputs[i * width], width, &predictions_[i * width]);
       }
     }
-    const bool is_best = total <= best_ + 0 * std::abs(best_);
+    const bool is_best = total <= best_ + tolerance_ * best_;
     best_ = std::min(best_, total);
     return is_best;
   }
@@ -47,6 +52,7 @@ class BestCheckpoint {
   std::size_t part_of(std::size_t i) const { return split_.clusters[split_.held_out[i]] % parts; }
 
   const Split& split_;
+  double tolerance_;
   std::vector<double> predictions_;
   double best_ = 1e300;
   std::array<double, parts> best_without_{};

@@ -15,6 +15,10 @@ struct SolverRecipe {
   bool marquardt = false;                // otherwise L-BFGS
   std::optional<double> weight_decay{};  // if absent, Bayesian regularisation chooses it
   std::size_t max_rows = max_solver_rows;
+  /// Factors on the standardised data while it trains. One penalty covers all the weights, so small
+  /// factors favour small input weights and large output weights, which make a smoother function.
+  double input_gain = 1;
+  double target_gain = 1;
 };
 
 inline std::vector<double> initial_weights(const Topology& topology, std::uint64_t seed) {
@@ -33,10 +37,12 @@ inline Trained train_by_solver(const SolverRecipe& recipe, const Split& split) {
   const Stopwatch clock(split.seconds);
   const DatasetView& data = split.data;
   const Features features(data, split.training, recipe.plan);
-  const SolverRows rows(data, split.training, recipe.max_rows, features);
+  SolverRows rows(data, split.training, recipe.max_rows, features);
   if (rows.source.empty()) {
     return {.member = {}, .diverged = true};
   }
+  multiply_all(rows.x, recipe.input_gain);
+  multiply_all(rows.y, recipe.target_gain);
   const Topology topology = topology_of(features.direct(), recipe.hidden, features.outputs());
   const std::vector<int> signs =
       parameter_signs(topology, feature_directions(features.encoder(), recipe.plan.monotonic, true),
@@ -47,13 +53,16 @@ inline Trained train_by_solver(const SolverRecipe& recipe, const Split& split) {
   std::vector<double> variables = initial_weights(topology, split.seed);
   impose_signs(topology, signs, variables.data());
   variables = objective.variables_for(std::move(variables));
-  const double tolerance = 1e-3;
+  constexpr double tolerance = 1e-3;
   const double loss =
       recipe.marquardt
           ? minimise(LevenbergMarquardt{.bayesian = !recipe.weight_decay}, objective, variables,
                      recipe.iterations, clock, tolerance)
           : minimise(Lbfgs{}, objective, variables, recipe.iterations, clock, tolerance);
   Mlp mlp = mlp_from(topology, objective.weights_for(variables), recipe.activation, Linear{});
+  multiply_all(mlp.layers.front().weights.storage(), recipe.input_gain);
+  multiply_all(mlp.layers.back().weights.storage(), 1 / recipe.target_gain);
+  multiply_all(mlp.layers.back().biases.storage(), 1 / recipe.target_gain);
   mlp.softmax = data.has_classes();
   return {.member = features.member(std::move(mlp)), .diverged = !std::isfinite(loss)};
 }

@@ -11,7 +11,7 @@ namespace bpnn::detail {
 /// follow RealMLP (Holzmüller, Grinsztajn and Steinwart, 2024); the values were tuned on the tables
 /// of docs/benchmarks.md.
 struct AdamSettings {
-  double rate = 0.012;
+  double rate = 0.011;
   double table_rate = 3;  // times `rate`: tables start at zero and have far to go
   double scale_rate = 5;  // likewise, so that inputs are selected early on
   double beta2 = 0.95;    // short, since the gradient's size changes quickly
@@ -19,9 +19,37 @@ struct AdamSettings {
   double table_decay = 0.05;
   double scale_decay = 0.01;
   double selection = 0.03;  // the soft threshold on scales, as a share of their rate
+  double dropout = 0;       // the share of features that each training row loses
   /// The user's L2 penalty, which replaces all of the regularisation above.
   std::optional<double> weight_decay{};
 };
+
+/// out = factor * values * scales, with a scale for each column. All are padded like a `Buffer`,
+/// and `out` is not `values`.
+inline void scale_columns(const float* values, std::size_t rows, std::size_t columns,
+                          const float* scales, float factor, float* out) {
+  dispatch<float>([=]<class V>() BPNN_INLINE_LAMBDA {
+    for (std::size_t at = 0; at < rows * columns; at += columns) {
+      for (std::size_t c = 0; c < columns; c += V::size) {
+        store_at(out + at + c, load<V>(values + at + c) * load<V>(scales + c) * V(factor));
+      }
+    }
+  });
+}
+
+/// Sets `out` to each column's sum of a * b, times `factor`. All are padded like a `Buffer`.
+inline void sum_column_products(const float* a, const float* b, std::size_t rows,
+                                std::size_t columns, float factor, float* out) {
+  dispatch<float>([=]<class V>() BPNN_INLINE_LAMBDA {
+    for (std::size_t c = 0; c < columns; c += V::size) {
+      V total(0);
+      for (std::size_t at = c; at < rows * columns; at += columns) {
+        total = multiply_add(load<V>(a + at), load<V>(b + at), total);
+      }
+      store_at(out + c, total * V(factor));
+    }
+  });
+}
 
 /// Lookup tables, then a learned scale on each feature, then a network, all trained together by
 /// AdamW. Its rows are as `Features::encode` writes them.
@@ -52,8 +80,7 @@ class TableNetwork {
       const auto fan_in = static_cast<double>(layer.first ? features_.direct() : layer.inputs);
       const double limit = std::sqrt((layer.last ? 0.3 : 2) / fan_in);
       fill_uniform(parameters + layer.weights, layer.inputs * layer.outputs, -limit, limit, random);
-      const double bias = 0;
-      fill_uniform(parameters + layer.biases, layer.outputs, -bias, bias, random);
+      std::fill_n(parameters + layer.biases, layer.outputs, 0.0F);
     }
     impose_signs(topology_, signs_, parameters);
     for (std::size_t k = 0; k < output_biases.size(); ++k) {
@@ -61,8 +88,9 @@ class TableNetwork {
     }
   }
 
-  /// Returns the outputs. The `rows` must stay in place until `step`.
-  const float* forward(std::span<const float* const> rows) {
+  /// Returns the outputs. The `rows` must stay in place until `step`. Training gives `random`, for
+  /// dropout.
+  const float* forward(std::span<const float* const> rows, Random* random = nullptr) {
     rows_ = rows;
     const std::size_t direct = features_.direct();
     unscaled_.resize(rows.size() * width());
@@ -71,12 +99,16 @@ class TableNetwork {
       float* const row = unscaled_.data() + r * width();
       tables_.look_up(rows[r] + direct, std::copy_n(rows[r], direct, row));
     }
-    for (std::size_t at = 0; at < scaled_.size(); at += width()) {
-      for (std::size_t f = 0; f < width(); f += Wide::size) {
-        store_at(scaled_.data() + at + f,
-                 load<Wide>(unscaled_.data() + at + f) * load<Wide>(scales() + f));
-      }
+    dropped_.resize(
+        random == nullptr
+            ? 0
+            : static_cast<std::size_t>(settings_.dropout * static_cast<double>(unscaled_.size())));
+    for (std::size_t& at : dropped_) {
+      at = random->below(unscaled_.size());
+      unscaled_.data()[at] = 0;
     }
+    const auto kept = static_cast<float>(random == nullptr ? 1 - settings_.dropout : 1);
+    scale_columns(unscaled_.data(), rows.size(), width(), scales(), kept, scaled_.data());
     return net_->forward(scaled_.data(), rows.size());
   }
 
@@ -138,33 +170,29 @@ class TableNetwork {
     Mlp mlp = mlp_from(topology_, net_->parameters().data(), net_->activation(), Linear{});
     Array<double>& weights = mlp.layers.front().weights;
     for (std::size_t i = 0; i < weights.size(); ++i) {
-      weights.data()[i] *= scales()[i % width()];
+      weights.data()[i] *= scales()[i % width()] * (1 - settings_.dropout);
     }
     rebuild_tables();
     return features_.member(std::move(mlp), tables_.values());
   }
 
  private:
-  using Wide = Pack<float>;
-
   std::size_t width() const { return topology_.inputs(); }
   float* scales() { return own_.data() + tables_.parameters(); }
 
   /// Sets the gradient of the scales and the tables, as a mean over the rows.
   void backward_through_features(const float* input_gradient) {
     std::copy_n(input_gradient, scaled_.size(), scaled_.data());  // for the padding
-    float* const by_scale = own_gradient_.data() + tables_.parameters();
-    std::fill_n(by_scale, width() + max_lanes, 0.0F);
-    row_slopes_.resize(width());
-    const Wide mean(1 / static_cast<float>(rows_.size()));
+    const float mean = 1 / static_cast<float>(rows_.size());
+    sum_column_products(scaled_.data(), unscaled_.data(), rows_.size(), width(), mean,
+                        own_gradient_.data() + tables_.parameters());
+    float* const slopes = unscaled_.data();  // the features are no longer needed
+    scale_columns(scaled_.data(), rows_.size(), width(), scales(), mean, slopes);
+    for (const std::size_t at : dropped_) {
+      slopes[at] = 0;
+    }
     for (std::size_t r = 0; r < rows_.size(); ++r) {
-      for (std::size_t f = 0; f < width(); f += Wide::size) {
-        const Wide slope = mean * load<Wide>(scaled_.data() + r * width() + f);
-        store_at(by_scale + f, multiply_add(slope, load<Wide>(unscaled_.data() + r * width() + f),
-                                            load<Wide>(by_scale + f)));
-        store_at(row_slopes_.data() + f, slope * load<Wide>(scales() + f));
-      }
-      tables_.accumulate(rows_[r] + features_.direct(), row_slopes_.data() + features_.direct());
+      tables_.accumulate(rows_[r] + features_.direct(), slopes + r * width() + features_.direct());
     }
     tables_.take_gradient(own_gradient_.data());
   }
@@ -183,7 +211,7 @@ class TableNetwork {
   std::span<const float* const> rows_;
   Buffer<float> unscaled_;
   Buffer<float> scaled_;
-  Buffer<float> row_slopes_;
+  Indices dropped_;
 };
 
 }  // namespace bpnn::detail
