@@ -7,6 +7,8 @@
 #include <bpnn/io/table.hpp>
 #include <iostream>
 
+#include "tables.hpp"
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -100,10 +102,11 @@ void hahn(const fs::path& folder, const bpnn::FitOptions& options) {
             << std::endl;
 }
 
-/// Friedman's first function of 10 inputs, of which 5 matter.
-std::pair<Array, Array> friedman(std::size_t rows, double noise, std::uint64_t seed) {
+/// Friedman's first function, in which 5 of the inputs matter.
+std::pair<Array, Array> friedman(std::size_t rows, std::size_t inputs, double noise,
+                                 std::uint64_t seed) {
   bpnn::Random random(seed);
-  std::pair data(Array::from_shape({rows, 10}), Array::from_shape({rows, 1}));
+  std::pair data(Array::from_shape({rows, inputs}), Array::from_shape({rows, 1}));
   auto& [x, y] = data;
   std::ranges::generate(x.storage(), [&] { return random.uniform(); });
   for (std::size_t r = 0; r < rows; ++r) {
@@ -114,9 +117,9 @@ std::pair<Array, Array> friedman(std::size_t rows, double noise, std::uint64_t s
   return data;
 }
 
-void large(std::size_t rows, const bpnn::FitOptions& options) {
-  const auto data = friedman(rows, 1, 1);
-  const auto truth = friedman(10'000, 0, 2);
+void simulated(std::size_t rows, std::size_t inputs, const bpnn::FitOptions& options) {
+  const auto data = friedman(rows, inputs, 1, 1);
+  const auto truth = friedman(10'000, inputs, 0, 2);
   double error = 0;
   const double seconds = seconds_for([&] {
     const auto fit = bpnn::fit(data.first, data.second, options);
@@ -124,9 +127,10 @@ void large(std::size_t rows, const bpnn::FitOptions& options) {
   });
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  std::cout << rows << " rows: " << seconds << " s, RMSE from the noiseless function " << error
-            << ", peak memory " << usage.ru_maxrss / 1024 << " MiB for "
-            << (rows * 11 * sizeof(double) >> 20U) << " MiB of data" << std::endl;
+  std::cout << rows << " rows of " << inputs << " inputs: " << seconds
+            << " s, RMSE from the noiseless function " << error << ", peak memory "
+            << usage.ru_maxrss / 1024 << " MiB for "
+            << (rows * (inputs + 1) * sizeof(double) >> 20U) << " MiB of data" << std::endl;
 }
 
 }  // namespace
@@ -134,14 +138,23 @@ void large(std::size_t rows, const bpnn::FitOptions& options) {
 int main(int argc, char** argv) try {
   CLI::App app("Measures the accuracy of bpnn::fit.");
   fs::path folder;
-  std::vector<std::string> sets{"yacht", "energy", "concrete", "wine", "thyroid", "hahn", "large"};
+  std::vector<std::string> sets{"yacht",   "energy", "concrete", "wine",
+                                "thyroid", "hahn",   "growth",   "large"};
+  fs::path tables;
   bpnn::FitOptions options;
-  app.add_option("--data", folder, "The folder of public data")
-      ->required()
+  app.add_option("--data", folder, "The folder of public data")->check(CLI::ExistingDirectory);
+  app.add_option("--tables", tables, "Instead, compare with CatBoost on this folder of tables")
       ->check(CLI::ExistingDirectory);
+  std::vector<std::string> only;
+  app.add_option("--only", only, "Which of those tables (default: all)");
+  app.add_option("--max-parameters", options.max_parameters, "For every fit");
   app.add_option("--sets", sets, "Which to run")->capture_default_str()->check(CLI::IsMember(sets));
   app.add_option("--seed", options.seed, "For every fit");
   CLI11_PARSE(app, argc, argv);
+  if (!tables.empty()) {
+    compare_on_tables(tables, only, options);
+    return 0;
+  }
 
   const std::map<std::string, std::function<void()>> runs{
       {"yacht", [&] { regression(folder, "yacht", "yacht_hydrodynamics.data", 6, options); }},
@@ -150,10 +163,13 @@ int main(int argc, char** argv) try {
       {"wine", [&] { regression(folder, "wine", "winequality-red.csv", 11, options); }},
       {"thyroid", [&] { thyroid(folder, options); }},
       {"hahn", [&] { hahn(folder, options); }},
-      {"large", [&] {
-         large(100'000, options);
-         large(1'000'000, options);
-       }}};
+      {"growth",
+       [&] {
+         simulated(10'000, 10, options);
+         simulated(100'000, 10, options);
+         simulated(10'000, 100, options);
+       }},
+      {"large", [&] { simulated(1'000'000, 10, options); }}};
   for (const std::string& name : sets) {
     runs.at(name)();
   }
