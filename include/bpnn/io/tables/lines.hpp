@@ -2,18 +2,32 @@
 
 #include <algorithm>
 #include <bpnn/io/files.hpp>
-#include <cwchar>
-#include <locale>
+#include <nlohmann/json.hpp>
 
 namespace bpnn::detail {
 
+/// JSON's writer drops the bytes that are not UTF-8, and only adds quotes to the rest.
+inline bool is_utf8(std::string_view non_ascii) {
+  constexpr auto drop = nlohmann::json::error_handler_t::ignore;
+  return nlohmann::json(non_ascii).dump(-1, ' ', false, drop).size() == non_ascii.size() + 2;
+}
+
+/// Where the first run of bytes outside ASCII begins that is not UTF-8, or else the size.
+inline std::size_t utf8_length(std::string_view content) {
+  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+  for (auto end = content.begin(); end != content.end();) {
+    const auto begin = std::find_if_not(end, content.end(), is_ascii);
+    end = std::find_if(begin, content.end(), is_ascii);
+    if (!is_utf8({begin, end})) {
+      return static_cast<std::size_t>(begin - content.begin());
+    }
+  }
+  return content.size();
+}
+
+/// A zero byte is refused too, since it betrays UTF-16 or a file that is not text.
 inline void check_utf8(std::string_view content, const std::string& source) {
-  const auto& decoder =
-      std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
-  const auto* const bytes = reinterpret_cast<const char8_t*>(content.data());
-  const std::size_t size = std::min(content.find('\0'), content.size());
-  std::mbstate_t state{};
-  const auto valid = static_cast<std::size_t>(decoder.length(state, bytes, bytes + size, size));
+  const std::size_t valid = utf8_length(content.substr(0, content.find('\0')));
   if (valid < content.size()) {
     const std::string_view before = content.substr(0, valid);
     reject_file(source, "line ", std::ranges::count(before, '\n') + 1, ", column ",
