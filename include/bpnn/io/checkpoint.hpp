@@ -204,7 +204,7 @@ void save_checkpoint(const Network<Parts...>& net, std::ostream& out) {
 /// and changes nothing. An optimizer or loss of your own keeps the settings that it has in `net`.
 template <class... Parts>
 void load_checkpoint(Network<Parts...>& net, const std::filesystem::path& path) {
-  detail::read_checkpoint(net, detail::read_all(path, max_document_bytes), path.string());
+  detail::read_checkpoint(net, detail::read_all(path, max_document_bytes), detail::path_text(path));
 }
 
 /// The same from the rest of a stream.

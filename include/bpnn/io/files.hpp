@@ -20,7 +20,7 @@ class FileError : public std::runtime_error {
 namespace detail {
 
 template <class... Parts>
-[[noreturn, gnu::cold]] void reject_file(const std::string& source, Parts... parts) {
+[[noreturn]] BPNN_COLD void reject_file(const std::string& source, Parts... parts) {
   throw FileError(text("bpnn: ", source, ": ", parts...));
 }
 
@@ -48,6 +48,10 @@ inline std::string read_all(std::istream& in, const std::string& source, std::si
 }
 
 inline std::string read_all(const std::filesystem::path& path, std::size_t limit) {
+  // Opening a folder fails on Windows as "Permission denied", and libc++ reads it as an empty file.
+  if (std::error_code unknown; std::filesystem::is_directory(path, unknown)) {
+    reject_file(path_text(path), "cannot be read: it is a folder; name a file");
+  }
   std::ifstream in(path, std::ios::binary);
   if (!in) {
     reject_file(path_text(path), "cannot be opened: ", system_cause());
