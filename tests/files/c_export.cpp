@@ -58,7 +58,8 @@ Outcome run_c(const Folder& folder, const std::string& header, const std::string
 
 }  // namespace
 
-TEST_CASE("exported models compile cleanly as C and C++, link together, and match predict") {
+TEST_CASE("exported models compile cleanly as C and C++, link together, and match predict" *
+          needs_shell) {
   const Folder folder;
   const bpnn::Model wide = sample_model(false);
   const bpnn::Model narrow = sample_model(true);
@@ -85,7 +86,7 @@ TEST_CASE("exported models compile cleanly as C and C++, link together, and matc
   }
 }
 
-TEST_CASE("the header is clean with the optimiser's warnings too") {
+TEST_CASE("the header is clean with the optimiser's warnings too" * needs_shell) {
   const Folder folder;
   std::string code;
   for (const std::uint64_t seed : {0, 1, 2, 4}) {
@@ -102,7 +103,8 @@ TEST_CASE("the header is clean with the optimiser's warnings too") {
   }
 }
 
-TEST_CASE("two models of one name are a compile error, but one header may be included twice") {
+TEST_CASE("two models of one name are a compile error, but one header may be included twice" *
+          needs_shell) {
   const Folder folder;
   bpnn::export_c(sample_model(false), folder / "first.h");
   bpnn::export_c(sample_model(true), folder / "second.h");
@@ -119,7 +121,8 @@ TEST_CASE("two models of one name are a compile error, but one header may be inc
   }
 }
 
-TEST_CASE("the self-test fails for a damaged weight, and predict may write over its input") {
+TEST_CASE("the self-test fails for a damaged weight, and predict may write over its input" *
+          needs_shell) {
   const Folder folder;
   const bpnn::Model model = sample_model(false);
   std::string header = c_text(model);
@@ -134,7 +137,7 @@ TEST_CASE("the self-test fails for a damaged weight, and predict may write over 
   CHECK(run_c(folder, header, body).number("passed=") == 0);
 }
 
-TEST_CASE("a monotonic model stays so to the last bit of a float") {
+TEST_CASE("a monotonic model stays so to the last bit of a float" * needs_shell) {
   bpnn::Random random(3);
   bpnn::LookupTable table{{}, 1, {}};
   for (double knot = -1, value = -3; knot < 1; knot += random.uniform(0.01, 0.1)) {
@@ -171,7 +174,8 @@ TEST_CASE("a monotonic model stays so to the last bit of a float") {
   CHECK(run.number("falls=") == 0);
 }
 
-TEST_CASE("float holds many members far from zero, and knots that it cannot tell apart") {
+TEST_CASE("float holds many members far from zero, and knots that it cannot tell apart" *
+          needs_shell) {
   bpnn::ModelParts parts = sample_model(false).parts();
   const std::vector<bpnn::Member> five = std::exchange(parts.members, {});
   bpnn::Random random(1);
@@ -194,7 +198,8 @@ TEST_CASE("float holds many members far from zero, and knots that it cannot tell
   }
 }
 
-TEST_CASE("the header stores about parameter_count numbers, and its code does not grow") {
+TEST_CASE("the header stores about parameter_count numbers, and its code does not grow" *
+          needs_shell) {
   const auto wide = [](std::size_t inputs) {
     bpnn::Random random(1);
     return bpnn::Model(random_mlp({inputs, 3, 1}, bpnn::Tanh{}, random));
@@ -214,7 +219,8 @@ TEST_CASE("the header stores about parameter_count numbers, and its code does no
   }
 }
 
-TEST_CASE("the export states its size, which is right for a large model on this machine too") {
+TEST_CASE("the export states its size, which is right for a large model on this machine too" *
+          needs_shell) {
   const Folder folder;
   bpnn::Random random(1);
   const bpnn::Model model(random_mlp({30, 400, 100, 1}, bpnn::Relu{}, random));

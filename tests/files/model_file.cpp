@@ -1,4 +1,7 @@
+#ifndef _WIN32
 #include <sys/resource.h>
+#include <sys/wait.h>
+#endif
 
 #include <bpnn/io/model_file.hpp>
 #include <csignal>
@@ -30,15 +33,6 @@ struct DecimalComma : std::numpunct<char> {
   char do_thousands_sep() const override { return '.'; }
   std::string do_grouping() const override { return "\1"; }
 };
-
-/// Files may not grow past 100 bytes, as on a full disk.
-rlimit fill_the_disk() {
-  rlimit usual{};
-  getrlimit(RLIMIT_FSIZE, &usual);
-  const rlimit full{100, usual.rlim_max};
-  setrlimit(RLIMIT_FSIZE, &full);
-  return usual;
-}
 
 }  // namespace
 
@@ -81,6 +75,46 @@ TEST_CASE("an activation of your own can be supplied to the loader") {
   CHECK_REFUSES("\"softsign\" is not built in", loaded(saved(model)));
 }
 
+TEST_CASE("a save replaces an old file, also under a name outside ASCII") {
+  const Folder folder;
+  const auto path = folder.path() / u8"grün 模型.json";
+  CHECK_REFUSES("grün 模型.json: cannot be opened", bpnn::load_model(path));
+  bpnn::save(sample_model(false), path);
+  bpnn::save(sample_model(true), path);
+  CHECK(contents(path) == saved(sample_model(true)));
+  CHECK(bpnn::load_model(path).classes() == sample_model(true).classes());
+  CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
+}
+
+TEST_CASE("a refused save leaves the old file whole") {
+  const Folder folder;
+  const auto path = folder.write("model.json", "old");
+  const bpnn::Model model = sample_model(false);
+  SgdNet diverged({1, 1});
+  diverged.parameters()[0] = infinity;
+  CHECK_REFUSES("finite", bpnn::save(diverged, path));
+  CHECK_REFUSES("UTF-8", bpnn::save(model.with_names({.targets = {"\xff", "b"}}), path));
+  CHECK(contents(path) == "old");
+  CHECK_REFUSES("No such file", bpnn::save(model, folder / "absent/model.json"));
+  CHECK_REFUSES("not a regular file", bpnn::save(model, folder.path()));
+  std::ofstream closed;
+  CHECK_REFUSES("cannot be written", bpnn::save(model, closed));
+}
+
+#ifndef _WIN32
+namespace {
+
+/// Files may not grow past 100 bytes, as on a full disk.
+rlimit fill_the_disk() {
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit full{100, usual.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &full);
+  return usual;
+}
+
+}  // namespace
+
 TEST_CASE("a failed or killed save leaves the old file whole") {
   const Folder folder;
   const auto path = folder.write("model.json", "old");
@@ -108,16 +142,7 @@ TEST_CASE("a failed or killed save leaves the old file whole") {
   int status = 0;
   wait(&status);
   CHECK(WIFSIGNALED(status));
-
-  SgdNet diverged({1, 1});
-  diverged.parameters()[0] = infinity;
-  CHECK_REFUSES("finite", bpnn::save(diverged, path));
-  CHECK_REFUSES("UTF-8", bpnn::save(model.with_names({.targets = {"\xff", "b"}}), path));
   CHECK(contents(path) == "old");
-  CHECK_REFUSES("No such file", bpnn::save(model, folder / "absent/model.json"));
-  CHECK_REFUSES("not a regular file", bpnn::save(model, folder.path()));
-  std::ofstream closed;
-  CHECK_REFUSES("cannot be written", bpnn::save(model, closed));
 }
 
 TEST_CASE("saving follows a link and keeps the permissions") {
@@ -130,6 +155,7 @@ TEST_CASE("saving follows a link and keeps the permissions") {
   CHECK(contents(real) == saved(sample_model(true)));
   CHECK(fs::status(real).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
 }
+#endif
 
 TEST_CASE("damaged files are refused with the place and the cause") {
   const Folder folder;

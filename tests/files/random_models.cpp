@@ -79,7 +79,8 @@ TEST_CASE("random models: the Jacobian equals finite differences") {
   }
 }
 
-TEST_CASE("random models: a file keeps every bit, and its description is enough to evaluate it") {
+TEST_CASE("random models: a file keeps every bit, and its description is enough to evaluate it" *
+          needs_shell) {
   const Folder folder;
   const std::vector<Case> cases = random_cases(folder);
   std::string command = "python3 '" BPNN_SOURCE "/tests/formats/evaluate.py' 0.9";
@@ -101,7 +102,7 @@ TEST_CASE("random models: a file keeps every bit, and its description is enough 
   }
 }
 
-TEST_CASE("random models: the C export agrees, in double and in float") {
+TEST_CASE("random models: the C export agrees, in double and in float" * needs_shell) {
   const Folder folder;
   const std::vector<Case> cases = random_cases(folder);
   for (const bool single : {false, true}) {

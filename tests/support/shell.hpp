@@ -1,14 +1,22 @@
 #pragma once
 
-#include <sys/wait.h>
-
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <string>
 
 #include "checks.hpp"
+
+#ifdef _WIN32
+inline constexpr bool on_windows = true;
+#else
+inline constexpr bool on_windows = false;
+#endif
+
+/// Marks a test that calls `Folder::run`, which needs a POSIX shell and the host's tools.
+inline const doctest::skip needs_shell(on_windows);
 
 inline std::string contents(const std::filesystem::path& path) {
   std::ostringstream text;
@@ -36,9 +44,10 @@ struct Outcome {
 class Folder {
  public:
   Folder() {
-    std::string name = (std::filesystem::temp_directory_path() / "bpnn-test-XXXXXX").string();
-    REQUIRE(mkdtemp(name.data()) != nullptr);
-    path_ = name;
+    std::random_device random;
+    do {
+      path_ = std::filesystem::temp_directory_path() / ("bpnn-test-" + std::to_string(random()));
+    } while (!std::filesystem::create_directory(path_));
   }
   ~Folder() { std::filesystem::remove_all(path_); }
   Folder(const Folder&) = delete;
@@ -53,10 +62,12 @@ class Folder {
   }
 
   Outcome run(const std::string& command) const {
-    const int status =
-        std::system(("cd '" + path_.string() + "' && (" + command + ") >.out 2>.errors").c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents(path_ / ".out"),
-            contents(path_ / ".errors")};
+    const std::string script =
+        "cd '" + path_.string() + "' && { (" + command + ") >.out 2>.errors; echo $? >.status; }";
+    REQUIRE(std::system(script.c_str()) == 0);
+    const int status = std::stoi(contents(path_ / ".status"));
+    constexpr int killed = 128;  // the shell adds the signal's number to this
+    return {status > killed ? -1 : status, contents(path_ / ".out"), contents(path_ / ".errors")};
   }
 
   /// The command must succeed.
