@@ -38,3 +38,11 @@ TEST_CASE("fit gives one model on any number of threads") {
   };
   CHECK(bounds(4) == bounds(1));
 }
+
+TEST_CASE("so does the default fit, in which the candidates compete") {
+  const Problem data(40, 2, 1, 0.1);
+  const auto bounds = [&](std::size_t threads) {
+    return bpnn::fit(data.x, data.y, {.threads = threads}).model.interval(data.x).upper;
+  };
+  CHECK(bounds(4) == bounds(1));
+}
