@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(bpnn VERSION 0.1.0 DESCRIPTION "Backpropagation networks in C++20" LANGUAGES CXX)
+
+file(READ include/bpnn/core/version.hpp version_header)
+string(REGEX MATCH "MAJOR ([0-9]+).*MINOR ([0-9]+).*PATCH ([0-9]+)" _ "${version_header}")
+project(bpnn VERSION ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}.${CMAKE_MATCH_3}
+  DESCRIPTION "Backpropagation networks in C++20" LANGUAGES CXX)
 
 option(BPNN_USE_BLAS "Send very large matrix products to BLAS, through xtensor-blas" ON)
 
@@ -39,6 +43,7 @@ option(BPNN_BUILD_EXAMPLES "Build the examples" ON)
 option(BPNN_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 
 include(cmake/install.cmake)
+include(cmake/packages.cmake)
 include(cmake/development.cmake)
 if(BUILD_TESTING)
   enable_testing()

@@ -1,8 +1,9 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder "${CMAKE_INSTALL_DATADIR}/cmake/bpnn")
+# So that find_package(bpnn 0.1) accepts 0.2.
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/bpnnConfigVersion.cmake"
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 configure_file(cmake/bpnnConfig.cmake bpnnConfig.cmake @ONLY)
 
 install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")

@@ -7,6 +7,7 @@
 /// @namespace bpnn
 /// Backpropagation networks. bpnn/bpnn.hpp includes everything but bpnn/io/.
 
+#include <bpnn/core/version.hpp>
 #include <bpnn/fit/fit.hpp>
 #include <bpnn/fit/partial_dependence.hpp>
 #include <bpnn/fit/refit.hpp>

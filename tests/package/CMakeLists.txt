@@ -8,7 +8,7 @@ if(BPNN_CHECKOUT)
   FetchContent_Declare(bpnn SOURCE_DIR "${BPNN_CHECKOUT}")
   FetchContent_MakeAvailable(bpnn)
 else()
-  find_package(bpnn REQUIRED)
+  find_package(bpnn 0.1 REQUIRED)  # as a program written for the first release asks
 endif()
 
 add_executable(readme "${CMAKE_BINARY_DIR}/../readme.cpp")
