@@ -1,14 +1,31 @@
 bpnn_require(CLI11 libcli11-dev cli11 BPNN_BUILD_EXAMPLES)
 
-add_library(example_support STATIC support/command_line.cpp support/plot.cpp support/results.cpp)
+add_library(example_support STATIC support/command_line.cpp support/plot.cpp support/process.cpp
+  support/results.cpp)
 target_link_libraries(example_support PUBLIC bpnn::bpnn PRIVATE CLI11::CLI11)
 target_compile_options(example_support PRIVATE -O0)  # nothing here needs speed, and it builds sooner
+if(MINGW)
+  enable_language(RC)
+  target_sources(example_support INTERFACE support/utf8.rc)
+endif()
+
+# Nearly all of the build's time would go on compiling the same templates again for each program.
+add_library(precompiled STATIC support/precompiled_fit.cpp support/precompiled_training.cpp)
+target_link_libraries(precompiled PUBLIC bpnn::bpnn)
+target_precompile_headers(precompiled PRIVATE support/precompiled.hpp)
+
+# The target must have the same compiler flags as `precompiled`.
+function(use_precompiled target)
+  target_link_libraries(${target} PRIVATE precompiled)
+  target_precompile_headers(${target} REUSE_FROM precompiled)
+endfunction()
 
 # 04_sine.cpp becomes the program `sine`.
 function(add_example source)
   string(REGEX REPLACE "^[0-9]+_|\\.cpp$" "" name ${source})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE example_support ${ARGN})
+  use_precompiled(${name})
 endfunction()
 
 set(experiments 01_xor.cpp 02_xor_momentum.cpp 03_heart.cpp 04_sine.cpp 05_abs_sine.cpp
@@ -32,6 +49,7 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)
   add_example(11_cluster.cpp MPI::MPI_CXX)
+  set_target_properties(cluster PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)  # MPI adds flags
 endif()
 
 list(TRANSFORM experiments REPLACE "^[0-9]+_|\\.cpp$" "")

@@ -1,21 +1,15 @@
 #include "plot.hpp"
 
-#include <spawn.h>
-#include <sys/wait.h>
-
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <fstream>
 #include <iostream>
 #include <map>
-#include <memory>
 #include <numeric>
 #include <sstream>
 
 #include "csv.hpp"
-
-extern char** environ;  // only some systems declare it
+#include "process.hpp"
 
 namespace example {
 namespace {
@@ -165,44 +159,6 @@ std::string commands(const Axes& axes, const std::vector<Series>& all) {
   return out.str() + command + '\n';
 }
 
-std::string contents(std::FILE* file) {
-  std::fseek(file, 0, SEEK_END);
-  std::string bytes(std::ftell(file), '\0');
-  std::rewind(file);
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file));
-  return bytes;
-}
-
-/// Returns what gnuplot draws, or nothing if it is not installed. It reads and writes files that
-/// have no names, so no path passes through any parser and no file can be overwritten.
-std::optional<std::string> run_gnuplot(const std::string& script) {
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> input(std::tmpfile(), close);
-  const std::unique_ptr<std::FILE, decltype(close)> output(std::tmpfile(), close);
-  const std::unique_ptr<std::FILE, decltype(close)> warnings(std::tmpfile(), close);
-  if (!input || !output || !warnings || std::fputs(script.c_str(), input.get()) < 0 ||
-      std::fseek(input.get(), 0, SEEK_SET) != 0) {
-    throw std::runtime_error("cannot write a temporary file for gnuplot");
-  }
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, fileno(input.get()), 0);
-  posix_spawn_file_actions_adddup2(&files, fileno(output.get()), 1);
-  posix_spawn_file_actions_adddup2(&files, fileno(warnings.get()), 2);
-  std::string program = "gnuplot";
-  std::array<char*, 2> arguments{program.data(), nullptr};
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, arguments[0], &files, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&files);
-  if (error != 0) {
-    return std::nullopt;
-  }
-  if (int status = 0; waitpid(child, &status, 0) < 0 || status != 0) {
-    throw std::runtime_error("gnuplot failed:\n" + contents(warnings.get()));
-  }
-  return contents(output.get());
-}
-
 }  // namespace
 
 void plot(const fs::path& stem, const Axes& axes, std::vector<Series> all) {
@@ -219,9 +175,9 @@ void plot(const fs::path& stem, const Axes& axes, std::vector<Series> all) {
   const std::string base = stem.string();
   fs::create_directories(fs::absolute(stem).parent_path());
   write_file(base + ".csv", table(all));
-  const auto picture =
-      run_gnuplot("set terminal pngcairo size 800,500 noenhanced\nset key below height 1\n" +
-                  commands(axes, all));
+  const auto picture = run_program(
+      "gnuplot", "set terminal pngcairo size 800,500 noenhanced\nset key below height 1\n" +
+                     commands(axes, all));
   if (picture) {
     write_file(base + ".png", *picture);
     std::cout << "  drew " << base << ".png\n";
@@ -245,7 +201,7 @@ std::optional<std::string> draw_panels(const std::vector<Panel>& panels, std::si
         << "set ytics autofreq scale 1 font ''\nset autoscale\nset key below samplen 1 height 1\n"
         << commands(panel.axes, panel.series);
   }
-  return run_gnuplot(script.str() + "unset multiplot\n");
+  return run_program("gnuplot", script.str() + "unset multiplot\n");
 }
 
 }  // namespace example

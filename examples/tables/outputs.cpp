@@ -105,8 +105,8 @@ void Outputs::check_exports(const bpnn::Dataset& data) const {
     bpnn::check(bpnn::ExportOptions{.single_precision = true}, data);
 #else
     throw std::invalid_argument(
-        "this fit_table was built without ONNX; install libprotozero-dev (Debian) or protozero "
-        "(conda-forge), and build it again");
+        "this fit_table was built without ONNX; install protozero (libprotozero-dev on Debian), "
+        "and build it again");
 #endif
   }
 }

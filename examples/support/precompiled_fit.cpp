@@ -1,0 +1,5 @@
+#include "precompiled.hpp"
+
+namespace bpnn {
+INSTANTIATE_FIT(template);
+}
