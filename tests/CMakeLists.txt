@@ -5,6 +5,7 @@ enable_language(C)  # for exported models
 set(BPNN_TEST_PROGRAMS
   training fit defaults files tables kernels threads builds examples docs project
   CACHE STRING "The test programs to build")
+set(BPNN_UNOPTIMISED_TESTS "" CACHE STRING "Those of them to build with -O0, in half the time")
 
 add_library(test_main OBJECT support/main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
@@ -17,11 +18,12 @@ target_compile_definitions(test_main PUBLIC
 
 # A program is made of the SOURCES, or else of the folder of its name. Each source file becomes one
 # CTest test. The files are compiled together, since they share most template instantiations.
+# PRECOMPILED shares more of them with the examples, if those are built.
 function(add_test_program name)
   if(NOT name IN_LIST BPNN_TEST_PROGRAMS)
     return()
   endif()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;PROPERTIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PRECOMPILED" "" "SOURCES;LINK;PROPERTIES")
   if(NOT arg_SOURCES)
     file(GLOB arg_SOURCES CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp")
   endif()
@@ -29,6 +31,11 @@ function(add_test_program name)
   set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
     UNITY_BUILD_UNIQUE_ID BPNN_FILE_ID)
   target_link_libraries(test_${name} PRIVATE test_main bpnn::io ${arg_LINK})
+  if(name IN_LIST BPNN_UNOPTIMISED_TESTS)
+    target_compile_options(test_${name} PRIVATE -O0)
+  elseif(arg_PRECOMPILED AND TARGET precompiled)
+    use_precompiled(test_${name})
+  endif()
   foreach(source IN LISTS arg_SOURCES)
     cmake_path(GET source STEM stem)
     add_test(NAME ${stem} COMMAND test_${name} --source-file=*/${stem}.cpp)
@@ -46,14 +53,16 @@ file(GLOB fit_sources CONFIGURE_DEPENDS fit/*.cpp)
 if("defaults" IN_LIST BPNN_TEST_PROGRAMS)
   file(GLOB fit_sources CONFIGURE_DEPENDS fit/*.cpp defaults/*.cpp)
 endif()
-add_test_program(fit LINK count_allocations SOURCES ${fit_sources})
+# CTest starts the tests of the highest COST first, so that no core waits for them at the end.
+add_test_program(fit PRECOMPILED LINK count_allocations SOURCES ${fit_sources} PROPERTIES COST 10)
 add_test_program(files LINK count_allocations)
 add_test_program(tables)
 add_test_program(kernels)
-add_test_program(threads)
-add_test_program(project)
+add_test_program(threads PRECOMPILED)
+add_test_program(project PROPERTIES COST 50)
 add_test_program(avr)
 add_test_program(onnx LINK bpnn::onnx)
+add_test_program(webassembly)
 if("builds" IN_LIST BPNN_TEST_PROGRAMS)
   add_subdirectory(builds)
 endif()
