@@ -162,7 +162,7 @@ void read_checkpoint(Net& net, std::string_view content, const std::string& sour
     if constexpr (std::same_as<Value, bool>) {
       value = root["settings"][key].flag();
     } else if constexpr (std::integral<Value>) {
-      value = root["settings"][key].whole();
+      value = static_cast<Value>(root["settings"][key].count(std::numeric_limits<Value>::max()));
     } else {
       value = root["settings"][key].number();
     }

@@ -65,10 +65,10 @@ class Field {
     return value_->get<std::uint64_t>();
   }
 
-  /// A number of inputs or outputs, or the index of one.
-  std::size_t count() const {
-    if (whole() > max_width) {
-      reject("expected at most ", max_width, ", got ", whole());
+  /// By default a number of inputs or outputs, or the index of one.
+  std::size_t count(std::size_t most = max_width) const {
+    if (whole() > most) {
+      reject("expected at most ", most, ", got ", whole());
     }
     return static_cast<std::size_t>(whole());
   }
@@ -132,7 +132,7 @@ class Field {
   Topology topology() const {
     std::vector<std::size_t> sizes(size(2, max_layers));
     for (std::size_t l = 0; l < sizes.size(); ++l) {
-      sizes[l] = at(l).whole();
+      sizes[l] = at(l).count(SIZE_MAX);
     }
     return checking([&] { return Topology(sizes); });
   }

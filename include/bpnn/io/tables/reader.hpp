@@ -160,8 +160,9 @@ class Table {
                  const detail::TableTop& top) {
     const bool begins_with_number = preview.is_numeric(0, 0);
     const auto most_rows = static_cast<std::size_t>(std::ranges::count(preamble.rest, '\n')) + 1;
-    offsets_.reserve(
-        std::min<std::uint64_t>(std::uint64_t{most_rows} * columns(), content_.size()) + 2);
+    const std::uint64_t most_cells =
+        std::min<std::uint64_t>(std::uint64_t{most_rows} * columns(), content_.size());
+    offsets_.reserve(static_cast<std::size_t>(most_cells) + 2);
     detail::Splitter splitter(preamble.rest, preview.separator, preamble.first_line);
     std::size_t comments = 0;
     std::size_t trailing_blanks = 0;
