@@ -7,11 +7,16 @@ TEST_CASE("solvers fits what the classic experiments could not") {
   CHECK(run.number("|sine|: test RMSE ") < run.numbers("classic ").at(1));
 }
 
-TEST_CASE("calibration finds the temperature, with an interval that holds") {
+TEST_CASE("calibration finds the temperature, with an interval that holds, and adapts it") {
   const Outcome run = Folder().succeed("calibration");
   CHECK(std::abs(run.number("counts mean ") - 26.05) < 0.3);
   CHECK(std::abs(run.number("covers ") - 95) < 4);
   CHECK(contains(run.out, "are outside"));
+  const auto widths = run.numbers("interval width ");
+  CHECK(widths.at(1) > 2 * widths.at(0));  // the true noise is three times as large at the hot end
+  CHECK(run.numbers("slope ").at(0) < 0);
+  CHECK(run.numbers("slope ").at(1) < run.numbers("slope ").at(0));
+  CHECK(run.number("after refit ") < run.number("before refit ") / 2);
 }
 
 TEST_CASE("classifier separates the spirals") {
