@@ -1,4 +1,11 @@
-// XOR with a 2-2-1 network: the bare forward / backward / step loop.
+// Teaches: backpropagation itself, as a loop of `forward`, `backward` and `step`. A network of two
+// inputs, two hidden units and one output learns XOR, which no linear model can represent.
+//
+//     xor
+//     xor --starts 200
+//
+// Expect the truth table with outputs near 0 and 1, the word "solved", and a plot of the error in
+// results/. The second command shows that about one in ten sets of initial weights fails.
 
 #include <bpnn/bpnn.hpp>
 #include <iostream>
@@ -13,24 +20,38 @@ int main(int argc, char** argv) try {
       argc, argv, "Learns XOR with plain backpropagation.",
       {{"--epochs", &epochs, "Passes over the four samples"},
        {"--rate", &rate, "Learning rate"},
-       {"--starts", &starts, "Also report on this many random starts, such as 200"}});
+       {"--starts", &starts,
+        "Also train from this many sets of random initial weights, and report medians"}});
 
+  // Each row is one sample. The targets are the outputs that the network should learn to give.
   const xt::xtensor<double, 2> inputs{{1, 1}, {1, 0}, {0, 1}, {0, 0}};
   const xt::xtensor<double, 2> targets{{0}, {1}, {1}, {0}};
 
-  // The loss owns the activation of the output: here a sigmoid, like the hidden units. The classic
-  // program subtracts thresholds from [0, 1), which is to add biases from (-1, 0].
+  // The template arguments are the hidden units' activation f, the optimizer, and the loss with the
+  // output's activation. Both activations are the sigmoid, f(z) = 1 / (1 + exp(-z)). The initial
+  // weights are random numbers from 0 to 1, and the initial biases from -1 to 0.
   bpnn::Network<bpnn::Sigmoid, bpnn::Sgd, bpnn::SquaredError<bpnn::Sigmoid>> net(
       {2, 2, 1}, {.learning_rate = rate},
       {.seed = seed, .initializer = bpnn::Uniform{.low = 0, .high = 1, .bias_shift = -1}});
 
+  // An epoch is one pass over the samples.
   std::vector<double> errors;
   for (std::size_t epoch = 0; epoch < epochs; ++epoch) {
     double error = 0;
     for (std::ptrdiff_t i = 0; i < 4; ++i) {
-      net.forward(xt::row(inputs, i));             // the outputs
-      error += net.backward(xt::row(targets, i));  // the loss and its gradient
-      net.step();                                  // better weights
+      // From the inputs x, compute the hidden units h and the output y:
+      //   h = f(W1 x + b1)        y = f(W2 h + b2)
+      net.forward(xt::row(inputs, i));
+
+      // Compare y with the target t, and return the loss L = (y - t)² / 2. The chain rule carries
+      // the error back through the layers, and gives the derivative of L by every weight and bias:
+      //   d2 = (y - t) y (1 - y)        dL/dW2 = d2 hᵀ        dL/db2 = d2
+      //   d1 = (W2ᵀ d2) h (1 - h)       dL/dW1 = d1 xᵀ        dL/db1 = d1
+      error += net.backward(xt::row(targets, i));
+
+      // Move every weight and bias w a little way downhill (gradient descent):
+      //   w = w - rate * dL/dw
+      net.step();
     }
     errors.push_back(error);
   }
@@ -44,10 +65,10 @@ int main(int argc, char** argv) try {
   std::cout << (solved ? "solved\n" : "NOT solved: too few epochs, or a local minimum\n");
   example::plot_errors(folder / "xor", "XOR", {{"2-2-1", {}, errors}});
 
-  // Some starts sit in a local minimum, where more epochs do not help. The cure is another start,
-  // and train_restarts runs many at once. Below this mean loss, no output can be off by a half.
+  // Some initial weights lead to a local minimum, where more epochs do not help. The remedy is to
+  // start again from other weights, and train_restarts runs many such starts at once.
   if (starts > 0) {
-    const double goal = 0.5 * 0.5 / 2 / 4;
+    const double goal = 0.5 * 0.5 / 2 / 4;  // below this mean loss, all outputs round correctly
     example::print_starts(bpnn::train_restarts(
         net, inputs, targets, {.max_epochs = epochs, .shuffle = false, .goal = goal},
         {.count = starts}));

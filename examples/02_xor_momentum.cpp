@@ -1,4 +1,10 @@
-// XOR again, with momentum and four hidden units. This time bpnn::train runs the loop.
+// Teaches: `bpnn::train`, which runs the loop of the first example for you and stops at a goal, and
+// momentum, which repeats a share of the last step. The task is XOR again, with four hidden units.
+//
+//     xor_momentum
+//
+// Expect the truth table, the goal reached in about 1100 epochs, and a plot of the error in
+// results/. The error E is half the sum of the squared errors over all samples.
 
 #include <bpnn/bpnn.hpp>
 #include <iostream>
@@ -11,15 +17,16 @@ int main(int argc, char** argv) try {
   const auto [hidden, goal] = chosen.settings.front();
 
   const xt::xtensor<double, 2> inputs{{0, 0}, {1, 0}, {0, 1}, {1, 1}};
-  const xt::xtensor<double, 1> targets{0, 1, 1, 0};  // one column may be rank 1
+  const xt::xtensor<double, 1> targets{0, 1, 1, 0};  // a single column may be a flat list
 
   // The default loss is the squared error of a linear output.
   bpnn::Network<bpnn::Sigmoid, bpnn::Momentum> net(
       {2, hidden, 1}, {.learning_rate = chosen.rate, .momentum = chosen.momentum},
       {.seed = chosen.seed, .initializer = bpnn::Uniform{0, 1}});
 
-  // The classic program takes the samples in order, and stops on E, the error summed while the
-  // weights change. bpnn's losses are means, hence the division.
+  // As in textbook backpropagation, take the samples in order, and stop on the running error: that
+  // which is summed during an epoch, while the weights change. bpnn's loss is a mean over the
+  // samples, so the goal for E is divided by their number.
   const bpnn::TrainOptions options{.max_epochs = chosen.epochs,
                                    .shuffle = false,
                                    .goal = goal / 4,

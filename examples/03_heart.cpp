@@ -1,7 +1,12 @@
-// The heart curve with a 1-5-1 network, and why a running error can deceive.
+// Teaches: why you should shuffle the samples, and judge a network only after training. Five hidden
+// units try to learn a rapidly oscillating curve whose outline is a heart, from sorted samples.
 //
-// On 10000 sorted samples the weights chase the curve as it passes, so outputs taken during an
-// epoch trace a fine heart. The finished network has learned next to nothing.
+//     heart
+//
+// Expect a run on 100 samples and one on 10000, with plots in results/. In the second, the weights
+// follow the curve as it passes, so the outputs taken during an epoch draw a fine heart, with a
+// running RMSE (root mean square error) of 0.07. The finished network has an RMSE near 1, and is
+// little better than a constant. Example 7 fits this curve properly.
 
 #include <bpnn/bpnn.hpp>
 #include <chrono>
@@ -21,7 +26,8 @@ int main(int argc, char** argv) try {
        {"--epochs", &epochs, "Passes over the samples"},
        {"--rate", &rate, "Learning rate"},
        {"--hidden", &hidden, "Hidden units"},
-       {"--starts", &starts, "Also report on this many random starts, such as 200"}});
+       {"--starts", &starts,
+        "Also train from this many sets of random initial weights, and report medians"}});
 
   for (const std::size_t samples : sizes) {
     const std::string title = "Heart, " + std::to_string(samples) + " samples";
@@ -32,7 +38,7 @@ int main(int argc, char** argv) try {
         {1, hidden, 1}, {.learning_rate = rate},
         {.seed = seed, .initializer = bpnn::Uniform{.low = 0, .high = 1, .bias_shift = -1}});
 
-    // The bare loop again, because we want each output as it was before its own update.
+    // This loop is written out, to record each output as it was just before its own update.
     std::vector<double> running(samples);
     std::vector<double> errors(epochs);
     const auto began = std::chrono::steady_clock::now();
@@ -50,6 +56,7 @@ int main(int argc, char** argv) try {
       }
     }
 
+    // A threshold is a bias with the opposite sign: some textbooks write z = W x - threshold.
     const auto finished = net.predict(x);
     std::cout << "  hidden weights    " << xt::flatten(net.weights(0)) << '\n'
               << "  hidden thresholds " << -net.biases(0) << '\n'

@@ -1,4 +1,12 @@
-// One period of a sine from nine points: what the width and the goal do to the fit between them.
+// Teaches: testing a network on inputs that it did not train on. It learns one period of a sine
+// from nine points, with 4 or 8 hidden units and ever tighter goals, and is tested on 361 points.
+//
+//     sine
+//     sine --hidden 16 --goal 0.001
+//
+// Expect four runs that reach their goals for E, which is half the sum of the squared errors. A
+// tighter goal takes more epochs, and lowers the test RMSE from about 0.1 to about 0.01. The plots
+// in results/ show the fits, the error in each epoch, and the residuals (output minus target).
 
 #include <bpnn/bpnn.hpp>
 #include <iostream>

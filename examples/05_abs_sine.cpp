@@ -1,5 +1,11 @@
-// |sin x| from nine points. The corner at pi defeats most starts, so this program also shows the
-// cure that costs least: keeping the best of many.
+// Teaches: local minima, and `bpnn::train_restarts`, which trains from many sets of random initial
+// weights and keeps the best network. The task is |sin x| from nine points, with a corner at pi.
+//
+//     abs_sine --starts 200
+//
+// Expect fewer than half of the starts to reach the goal for E, which is half the sum of the
+// squared errors. Most of the others never learn the corner, and end with an RMSE near 0.3. The
+// best start has a test RMSE below 0.1. The plots are in results/.
 
 #include <bpnn/bpnn.hpp>
 #include <iostream>
@@ -24,7 +30,7 @@ int main(int argc, char** argv) try {
         {.seed = chosen.seed, .initializer = bpnn::Uniform{0, 1}});
     options.goal = setting.goal / 9;
 
-    // Missing the goal is a result, not an exception: report.stop tells.
+    // `train` does not throw if it fails to reach the goal. `report.stop` says why it ended.
     const bpnn::Report report = bpnn::train(net, x, y, options);
     example::print_outcome(report, 9, setting.goal);
     figures.add(setting.name(), report, net.predict(test_x));
@@ -32,7 +38,7 @@ int main(int argc, char** argv) try {
     if (chosen.starts > 0) {
       const auto reports = bpnn::train_restarts(net, x, y, options, {.count = chosen.starts});
       example::print_starts(reports);
-      // The network is now the best start, and its seed says which that was.
+      // `net` now holds the best start. Start k has the seed `chosen.seed + k`.
       figures.add(setting.name() + ", best start", reports[net.seed() - chosen.seed],
                   net.predict(test_x));
     }

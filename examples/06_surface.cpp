@@ -1,5 +1,11 @@
-// A surface with two peaks, from two inputs. Four sigmoids on unscaled inputs cannot follow it, and
-// a finer grid does not change that.
+// Teaches: a network with two inputs, and what underfitting looks like. Four sigmoid units try to
+// learn a surface with two peaks from unscaled inputs, first on a coarse grid and then on a fine
+// one.
+//
+//     surface
+//
+// Expect both runs to end short of their goal, with a test RMSE near 0.17: more data does not help
+// this small network. Compare the true and the learned surfaces in results/. Example 7 succeeds.
 
 #include <bpnn/bpnn.hpp>
 #include <iostream>

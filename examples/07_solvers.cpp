@@ -1,5 +1,12 @@
-// The three experiments that plain backpropagation fails, fitted properly: tanh units, inputs on
-// [-1, 1], a Nguyen-Widrow start, Levenberg-Marquardt, and the best of a few starts.
+// Teaches: how to fit a curve or a surface precisely. It solves the tasks of examples 3, 5 and 6
+// with enough tanh units, inputs scaled to [-1, 1], Nguyen-Widrow initial weights, the
+// Levenberg-Marquardt solver and the best of four restarts.
+//
+//     solvers
+//
+// Expect a line for each task, with this test RMSE beside that of the "classic" method of the
+// earlier examples: sigmoid units and gradient descent on one sample at a time. The heart and the
+// surface should fall below 0.005. The plots are in results/.
 
 #include <bpnn/bpnn.hpp>
 #include <iostream>
@@ -14,7 +21,7 @@ int main(int argc, char** argv) try {
   const example::Common chosen = example::parse_experiment(
       argc, argv, "Fits the heart, |sine| and the surface with Levenberg-Marquardt.",
       {{"--epochs", &iterations, "Iterations of the solver"},
-       {"--starts", &starts, "Random starts, of which the best is kept"}});
+       {"--starts", &starts, "Sets of random initial weights to try; the best result is kept"}});
 
   // Both return a Model, which predicts like a network but has one type whatever trained it.
   const auto solve = [&](std::size_t hidden, const Array& x, const Array& y) -> bpnn::Model {

@@ -1,4 +1,10 @@
-// Three spiral arms: a classifier with text labels, and its decision regions.
+// Teaches: classification with `bpnn::fit_classifier`. It learns which of three spiral arms a point
+// lies on, from text labels, and gives both the likeliest label and the probability of each.
+//
+//     classifier
+//
+// Expect a summary with a confusion matrix, an error rate below 2% on new points, and a map of the
+// predicted classes in results/classifier.png.
 
 #include <bpnn/bpnn.hpp>
 #include <iostream>
@@ -49,6 +55,7 @@ int main(int argc, char** argv) try {
   }
   std::cout << "test error " << wrong / 30 << "%\n";
 
+  // Colour a grid of points by their predicted class, and draw the training points over it.
   const auto map = example::grid(1.05, 150);
   std::vector<example::Series> series{
       {"", xt::col(map, 0), xt::col(map, 1), example::Style::regions}};

@@ -1,7 +1,11 @@
-// Adaptive control of a plant that drifts: next = f(now, time) + command.
+// Teaches: online learning inside a control loop, where `forward`, `backward` and `step` allocate
+// no memory. The plant (the system under control) moves by  next state = f(state) + command,  and f
+// drifts as it wears. A network predicts f, and the controller subtracts that from its command.
 //
-// A network models f, and the controller cancels it. One copy is frozen after a first fit; the
-// other goes on learning inside the loop, one sample a tick, and allocates nothing there.
+//     control
+//
+// Expect two tracking errors, and their plot in results/control.png. The controller whose network
+// keeps learning, from one sample in each tick, has less than a tenth of the fixed one's error.
 
 #include <bpnn/bpnn.hpp>
 #include <iostream>

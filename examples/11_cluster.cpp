@@ -1,6 +1,10 @@
-// Data-parallel training over MPI: each rank keeps its own rows, and only gradients travel.
+// Teaches: changing `net.gradient()` between `backward` and `step`, here for data-parallel training
+// over MPI. Each process (a rank) keeps its own rows, and the ranks exchange only their gradients.
 //
 //     mpirun -n 2 ./cluster
+//
+// Expect an RMSE below 0.05 on the surface of example 6, and then the weights, which are the same
+// for any number of ranks, up to rounding. This example is built only if MPI is installed.
 
 #include <mpi.h>
 
@@ -14,7 +18,8 @@ int main(int argc, char** argv) try {
   std::size_t steps = 4000;
   std::size_t seed = 0;
   example::parse(argc, argv, "Trains one network on rows that are spread over MPI ranks.",
-                 {{"--steps", &steps, "Full-batch steps"}, {"--seed", &seed, "The first weights"}});
+                 {{"--steps", &steps, "Training steps, each on all the rows"},
+                  {"--seed", &seed, "The random seed of the initial weights"}});
   MPI_Init(&argc, &argv);
   int rank = 0;
   int ranks = 1;

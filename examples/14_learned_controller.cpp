@@ -1,11 +1,12 @@
-// Trains a controller through a network model of its plant. It teaches `input_gradient`,
-// `backward_from` and `freeze`.
+// Teaches: training one network through another, with `input_gradient`, `backward_from` and
+// `freeze`. The right command for a plant (the system under control) is unknown, so the controller
+// network has no targets. Instead a second network, the model, predicts where a command leads, and
+// its error is backpropagated through the model to the controller.
 //
-// No one knows the right command for a state, so the controller has no targets. Instead the model
-// predicts where a command leads, and the error is passed back through the model to the controller.
+//     learned_controller
 //
-// Run `learned_controller`. The tracking error should be near 0.01 for the new plant, about
-// 0.12 once the plant is worn, and near 0.01 again after tuning the model's last layer.
+// Expect a tracking error near 0.01 for the new plant, about 0.12 once the plant is worn, and near
+// 0.01 again after fine-tuning the model's last layer.
 
 #include <bpnn/bpnn.hpp>
 #include <iostream>
@@ -69,7 +70,7 @@ double tracking_error(const Controller& controller, double wear) {
 int main(int argc, char** argv) try {
   std::size_t seed = 0;
   example::parse(argc, argv, "Trains a controller through a network model of its plant.",
-                 {{"--seed", &seed, "Decides the first weights and the trials"}});
+                 {{"--seed", &seed, "The random seed of the initial weights and the trials"}});
   bpnn::Random random(seed);
   PlantModel model({2, 12, 1}, {}, {.seed = seed});
   Controller controller({2, 16, 1}, {.learning_rate = 0.03}, {.seed = seed});
