@@ -10,6 +10,9 @@ struct DocScene {
   DocScene() {
     std::filesystem::current_path(folder.path());
     folder.write("pytorch.json", contents(BPNN_SOURCE "/tests/formats/pytorch.json"));
+    // The tutorial's table. Fitting all of it would take too long in an unoptimised test.
+    const std::string adhesive = contents(BPNN_SOURCE "/examples/tables/adhesive.csv");
+    folder.write("adhesive.csv", adhesive.substr(0, adhesive.find("B113")));
     folder.write("data.csv", "load;heat;strain\n1;20;0,5\n2;25;1,1\n3;21;1,4\n4;28;2,2\n");
   }
   ~DocScene() { std::filesystem::current_path(BPNN_BUILD); }
