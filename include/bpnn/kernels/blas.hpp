@@ -61,8 +61,8 @@ template <class Real>
 void multiply_any_size(const Product<Real>& p) {
 #if BPNN_USE_BLAS
   if (std::min({p.rows, p.columns, p.depth}) >= blas_least_side &&
-      std::max(p.rows, p.depth) * p.columns >= blas_least_values &&
-      !inside_job && !kernel_choice().limited) {
+      std::max(p.rows, p.depth) * p.columns >= blas_least_values && !inside_job &&
+      !kernel_choice().limited) {
     multiply_by_blas(p);
     return;
   }
