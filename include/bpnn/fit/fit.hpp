@@ -81,6 +81,7 @@ Fit fit_classifier(const Samples<double>& x, const Labels& labels, const FitOpti
     schema.classes.push_back(detail::text(label));
   }
   std::vector<double> y;
+  y.reserve(rows);
   for (const Label& label : labels) {
     y.push_back(static_cast<double>(positions[detail::label_key(label)]));
   }
