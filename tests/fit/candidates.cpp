@@ -8,7 +8,7 @@ using bpnn::detail::Indices;
 AdamRecipe short_recipe(std::vector<int> monotonic = {}) {
   return {{.clip = bpnn::detail::Clip::all, .intervals = 8, .monotonic = std::move(monotonic)},
           {6, 6},
-          bpnn::detail::NetworkWith<bpnn::Tanh>::make,
+          bpnn::detail::NetworkWith<bpnn::Relu>::make,
           200,
           16};
 }
@@ -136,7 +136,7 @@ TEST_CASE("a monotonic constraint that has no meaning is refused with the reason
   });
   CHECK_REFUSES("expected 3 directions", bpnn::fit(data, {.monotonic = {1}}));
   CHECK_REFUSES("+1 (increasing)", bpnn::fit(data, {.monotonic = {2, 0, 0}}));
-  CHECK_REFUSES("Tanh or Sigmoid",
+  CHECK_REFUSES("never falls",
                 bpnn::fit<Softsign>(data.inputs, data.targets, {.monotonic = {1, 0, 0}}));
   data.schema.inputs = {{"a"}, {"wood", {"ash", "elm"}}};
   CHECK_REFUSES("\"wood\" holds categories", bpnn::fit(data, {.increasing = {"wood"}}));

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <bpnn/fit/catalogue.hpp>
 #include <bpnn/fit/distillation.hpp>
 #include <bpnn/fit/intervals.hpp>
+#include <bpnn/fit/recipes.hpp>
 
 namespace bpnn::detail {
 
@@ -12,11 +12,7 @@ class Budget {
   /// Throws if not even a linear model, or the user's layers, would fit.
   Budget(const DatasetView& data, const Folds& folds, const FitOptions& options,
          const Engines& engines)
-      : data_(data),
-        folds_(folds),
-        options_(options),
-        engines_(engines),
-        catalogue_(data, folds, options, engines) {
+      : data_(data), folds_(folds), options_(options), recipes_(data, folds, options, engines) {
     ModelParts bare{data.inputs, data.outputs(), {}};
     for (const auto& [first, categories] : data.columns()) {
       bare.domain.push_back({first, categories});
@@ -43,8 +39,8 @@ class Budget {
 
   /// The first is the linear baseline. The `teacher` must outlive the candidates.
   std::vector<Candidate> candidates(const Selection& teacher) const {
-    const std::vector<EncodingPlan> plans = catalogue_.plans();
-    std::vector<Candidate> all{catalogue_.linear(plans.front(), false)};
+    const std::vector<EncodingPlan> plans = recipes_.plans();
+    std::vector<Candidate> all{recipes_.linear(plans.front(), false)};
     all[0].reference = true;
     all[0].usable = !options_.layers;
     for (const EncodingPlan& plan : plans) {
@@ -119,11 +115,11 @@ class Budget {
 
   void add_solvers(const EncodingPlan& plan, std::vector<Candidate>& all) const {
     const std::size_t usual =
-        topology_of(data_.inputs, {catalogue_.solver_units()}, data_.outputs()).parameters();
+        topology_of(data_.inputs, recipes_.shallow_layers(), data_.outputs()).parameters();
     if (const auto shallow = widest(plan, 1, usual)) {
-      all.push_back(catalogue_.solver(plan, *shallow, 100));
-      if (const auto deep = widest(plan, 2, 280)) {
-        all.back().refinements.push_back(catalogue_.solver(plan, *deep, 150));
+      all.push_back(recipes_.solver(plan, *shallow));
+      if (const auto deep = widest(plan, 2, Recipes::deep_weights)) {
+        all.back().refinements.push_back(recipes_.solver(plan, *deep));
       }
     }
   }
@@ -138,7 +134,7 @@ class Budget {
       plan.table_width = width;
       const double knots = table_share * static_cast<double>(options_.max_parameters) /
                            static_cast<double>(numbers * (1 + width));
-      AdamRecipe recipe = catalogue_.main_recipe(plan);
+      AdamRecipe recipe = recipes_.main_recipe(plan);
       recipe.plan.intervals = std::min(recipe.plan.intervals, static_cast<std::size_t>(knots));
       if (table_share > 0 && recipe.plan.intervals < 3) {
         continue;
@@ -147,10 +143,10 @@ class Budget {
       hidden = hidden ? hidden : widest(recipe.plan, 1, most_weights);
       if (hidden) {
         recipe.hidden = *hidden;
-        recipe.make = 0 ? engines_.smooth_network : recipe.make;
-        const std::string detail =
-            table_share > 0 ? text(" of ", recipe.plan.intervals + 1, " × ", width) : "";
-        all.push_back(distilled(catalogue_.adam(recipe, detail.c_str()), recipe, teacher));
+        const std::string remark =
+            table_share > 0 ? text(" of ", recipe.plan.intervals + 1, " knots and width ", width)
+                            : "";
+        all.push_back(distilled(recipes_.adam(recipe, remark), recipe, teacher));
       }
     }
   }
@@ -158,8 +154,7 @@ class Budget {
   const DatasetView& data_;
   const Folds& folds_;
   const FitOptions& options_;
-  const Engines& engines_;
-  Catalogue catalogue_;
+  Recipes recipes_;
   std::size_t overhead_ = 0;  // ranges and calibration
 };
 

@@ -50,7 +50,8 @@ class Correction {
   }
 
   /// Temperature scaling (Guo and others, 2017): the factor on the logits with the least log loss.
-  /// It is 1 unless the gain is more than chance would give.
+  /// It is 1 unless the gain is more than chance would give. It is never less, since averaging the
+  /// networks lowers their confidence already, and lowering it further proved worse.
   static double fit_sharpness(const DatasetView& data, std::span<const std::size_t> rows,
                               const std::vector<double>& predictions) {
     constexpr std::size_t enough_values = 20'000;
@@ -66,12 +67,11 @@ class Correction {
       }
       return loss.mean() * static_cast<double>(std::min(rows.size(), enough_values / width));
     };
-    const double least_gain = 2;  // in log likelihood; about a 5% test
+    constexpr double least_gain = 2;  // in log likelihood; about a 5% test
     double best = 1;
     double best_loss = log_loss(1) - least_gain;
-    for (const double sharpness : {0.5, 0.6, 0.7, 0.8, 0.9, 1.1, 1.25, 1.5, 2.0}) {
-      if (const double loss = log_loss(sharpness);
-          loss < best_loss && rows.size() >= 50 && sharpness >= 1) {
+    for (const double sharpness : {1.1, 1.25, 1.5, 2.0}) {
+      if (const double loss = log_loss(sharpness); loss < best_loss && rows.size() >= 50) {
         best = sharpness;
         best_loss = loss;
       }

@@ -25,8 +25,8 @@ class RowMixer {
     for (std::size_t c = 0; c < columns_.size(); ++c) {
       const std::size_t first = columns_[c].first;
       if (continuous_[c] && !std::isnan(out[first] + other[first])) {
-        out[first] = std::lerp(out[first], other[first], 0.6 * random_.uniform());
-      } else if (random_.uniform() < 0.25) {
+        out[first] = std::lerp(out[first], other[first], furthest * random_.uniform());
+      } else if (random_.uniform() < swap_chance) {
         std::copy_n(other + first, columns_[c].count(), out + first);
       }
     }
@@ -34,12 +34,15 @@ class RowMixer {
 
  private:
   static constexpr std::size_t max_levels = 30;  // with more distinct values, those between count
+  static constexpr double furthest = 0.6;        // of the way to the other row
+  static constexpr double swap_chance = 0.25;    // for a category or a level
+  static constexpr int neighbour_tries = 30;
 
   /// The nearest of a few random rows, which is near enough and takes constant time.
   std::size_t neighbour_of(std::size_t row) {
     std::size_t best = row;
     double least = std::numeric_limits<double>::infinity();
-    for (int tries = 0; tries < 30; ++tries) {
+    for (int tries = 0; tries < neighbour_tries; ++tries) {
       const std::size_t other = rows_[random_.below(rows_.size())];
       double distance = 0;
       for (std::size_t i = 0; i < data_.inputs; ++i) {
@@ -67,9 +70,11 @@ class RowMixer {
 /// their real targets.
 inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teacher,
                                 const Split& split) {
+  constexpr std::size_t most_real_rows = 50'000;
+  constexpr std::size_t least_mixed_rows = 10'000;
   const DatasetView& data = split.data;
-  const std::size_t real = std::min<std::size_t>(split.training.size(), 50'000);
-  const std::size_t count = real + std::max<std::size_t>(real, 10000);
+  const std::size_t real = std::min<std::size_t>(split.training.size(), most_real_rows);
+  const std::size_t count = real + std::max<std::size_t>(real, least_mixed_rows);
   const std::size_t total = count + split.held_out.size();
   std::vector<double> x(total * data.inputs);
   std::vector<double> y(total * data.outputs());
@@ -95,11 +100,11 @@ inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teach
                            data.inputs, data.outputs(), weights};
   Indices rows = first_indices(total);
   Random(split.seed, 3).permutation(std::span(rows).first(count));
-  recipe.steps = static_cast<std::size_t>(static_cast<double>(recipe.steps) * 3);
+  // With no noise to overfit, it trains longer and with next to no regularisation.
+  recipe.steps *= 3;
   recipe.batch = 128;
-  recipe.settings.decay = recipe.settings.table_decay = 0.005;
-  recipe.settings.selection = recipe.settings.dropout = 0;
-  recipe.settings.rate = 0.012;
+  recipe.settings = {
+      .rate = 0.012, .decay = 0.005, .selection = 0, .weight_decay = recipe.settings.weight_decay};
   recipe.stops_early = false;
   return AdamTraining(recipe, {taught, std::span(rows).first(count), std::span(rows).subspan(count),
                                clusters, split.fold, split.seed, 0, split.seconds})

@@ -26,7 +26,7 @@ LossFactory loss_for(const Mlp& mlp) {
 inline Member fine_tuned(Member member, LossFactory make, const DatasetView& data,
                          std::span<const std::size_t> training, const std::vector<int>& monotonic,
                          double strength, const Stopwatch& clock) {
-  constexpr std::size_t iterations = 60;
+  constexpr std::size_t iterations = 150;
   constexpr std::size_t most_rows = 2000;
   const Encoder& encoder = member.encoder;
   const SolverRows rows(data, training, most_rows, encoder.targets, encoder.features(),
@@ -48,7 +48,7 @@ inline Member fine_tuned(Member member, LossFactory make, const DatasetView& dat
   objective.set_origin(weights);
   objective.decay = strength / static_cast<double>(rows.source.size());
   std::vector<double> changes(weights.size());
-  minimise(Lbfgs{.memory = 10}, objective, changes, iterations, clock, 1e-2);
+  minimise(Lbfgs{.memory = 10}, objective, changes, iterations, clock, 5e-3);
   member.mlp.layers =
       mlp_from(topology, objective.weights_for(changes), member.mlp.layers[0].activation, Linear{})
           .layers;

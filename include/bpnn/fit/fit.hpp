@@ -14,8 +14,7 @@ Engines engines_for() {
                 "bpnn: the template argument of fit must be an activation such as bpnn::Tanh");
   using Smooth = std::conditional_t<std::is_void_v<Activation>, Tanh, Activation>;
   using Deep = std::conditional_t<std::is_void_v<Activation>, Relu, Activation>;
-  return {make_loss<Smooth, Loss>, Smooth{}, NetworkWith<Deep>::make, Deep{},
-          NetworkWith<Smooth>::make};
+  return {make_loss<Smooth, Loss>, Smooth{}, NetworkWith<Deep>::make, Deep{}};
 }
 
 /// The form in which labels are compared: numbers as numbers, and all text as text.

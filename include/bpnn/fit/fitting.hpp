@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/fit/budget.hpp>
+#include <bpnn/fit/catalogue.hpp>
 #include <bpnn/fit/checked_options.hpp>
 #include <bpnn/fit/finishing.hpp>
 #include <bpnn/fit/target_groups.hpp>
@@ -18,10 +19,11 @@ class Fitting {
         folds_(data, options.seed),
         clock_(options.time_budget) {
     const std::string_view activation = engines.solver_activation.name();
-    if (!options_.monotonic.empty() && activation != Tanh::name && activation != Sigmoid::name) {
+    const std::array rising{Tanh::name, Sigmoid::name, Relu::name, LeakyRelu::name};
+    if (!options_.monotonic.empty() && std::ranges::count(rising, activation) == 0) {
       reject(
-          "monotonic: expected the default activation, Tanh or Sigmoid, which can bend both "
-          "ways and never fall, got ",
+          "monotonic: expected an activation that never falls (the default, Tanh, Sigmoid, Relu "
+          "or LeakyRelu), got ",
           activation);
     }
     for (std::size_t k = 0; k < data.targets; ++k) {
@@ -66,7 +68,7 @@ class Fitting {
       const ProgressRange part = progress.part(done / count, (done + 1) / count);
       DatasetView group = data_;
       group.fitted = groups[g];
-      std::vector<Candidate> candidates = Catalogue(group, folds_, options_, engines_).candidates();
+      std::vector<Candidate> candidates = list_candidates({group, folds_, options_, engines_});
       const std::size_t first_free = candidates.size();
       add_unconstrained(group, candidates);
 
@@ -108,10 +110,10 @@ class Fitting {
     }
     FitOptions free = options_;
     free.monotonic.clear();
-    const Catalogue catalogue(group, folds_, free, engines_);
+    const Recipes recipes(group, folds_, free, engines_);
     candidates.push_back(folds_.shuffled_rows().size() < 2000
-                             ? catalogue.solver({}, {catalogue.solver_units()}, 100)
-                             : catalogue.adam(catalogue.main_recipe({})));
+                             ? recipes.solver({}, recipes.shallow_layers())
+                             : recipes.adam(recipes.main_recipe({})));
     candidates.back().name += ", unconstrained";
     candidates.back().usable = false;
     candidates.back().reference = true;

@@ -82,7 +82,7 @@ class IntervalCalibration {
       for (double& score : known.scores) {
         score /= unit;
       }
-      const double factor = unit * std::sqrt(std::fmax(1 - 1 * averaged[k], least_variance_left)) *
+      const double factor = unit * std::sqrt(std::fmax(1 - averaged[k], least_variance_left)) *
                             widening_for_fifths(scores, weights, predictions, usual);
       known.noise = factor * noise.constants[k];
       known.spread_weight = factor * spread_weight;

@@ -48,9 +48,11 @@ class NoiseLearning {
  private:
   static constexpr std::size_t min_rows = 60;
   static constexpr std::size_t parts = 4;
+  static constexpr double convincing_t = 1.5;  // of the gain in likelihood over a constant
   /// This share of the mean error is added everywhere, so that no interval shrinks to nothing.
   static constexpr double floor_share = 0.003;
 
+  /// Residuals say little about their own size, so these are small, coarse and selective.
   Candidate candidate(bool all_inputs, bool small) const {
     EncodingPlan plan{.clip = Clip::all,
                       .intervals = small ? 0 : std::min<std::size_t>(16, sizes_.rows / 50),
@@ -105,7 +107,7 @@ class NoiseLearning {
       for (std::size_t k = 0; k < outputs; ++k) {
         const std::vector<double> before = losses(constant.held_out, k);
         const std::vector<double> after = losses(scales, k);
-        if (constant.constants[k] > 0 && paired_t(before, after) > 1.5) {
+        if (constant.constants[k] > 0 && paired_t(before, after) > convincing_t) {
           used[k] = 1;
           trying.constants[k] *= floor_share;
           Moments improvement;

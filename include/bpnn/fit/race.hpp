@@ -214,7 +214,7 @@ class Race {
   /// Squared error sees only the largest values of a target that spans decades. If errors are far
   /// likelier to be relative, and fitting them so costs nothing clear, it keeps to the log scale.
   void choose_scale(std::size_t target) {
-    const double clear_advantage = 0.5;
+    constexpr double clear_advantage = 0.5;  // in log likelihood a row; prices have about 0.2
     sort_contenders(target);
     Field& field = fields_[target];
     const auto logarithmic = [&](std::size_t c) { return is_logarithmic(c, target); };
@@ -237,9 +237,9 @@ class Race {
   /// A contender stays if it helps the blend, or if it is among the best and could still win.
   void drop_stragglers(std::size_t target) {
     // Any second network seems to help a little, by averaging, which more folds will do anyway.
-    const double helpful_gain = 0.04;
+    constexpr double helpful_gain = 0.04;
     constexpr double helpful_gain_if_cheap = 0.005;
-    const double hopeless_ratio = 2;
+    constexpr double hopeless_ratio = 2;  // of squared errors
     const std::size_t most_hopefuls = done_ <= first_round() ? 2 : 1;
     Field& field = fields_[target];
     const std::vector<double> shares = blend(target, field.contenders, helpful_gain);

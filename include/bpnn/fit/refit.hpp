@@ -73,7 +73,7 @@ class Refitting {
     selection.notices.push_back(text("On these rows the old model's ",
                                      data_.has_classes() ? "error rate" : "RMSE", " is ",
                                      rounded(selection.candidates[0].error), '.'));
-    Trial linear{Catalogue(data_, folds_, options_, engines_).linear({}, false)};
+    Trial linear{Recipes(data_, folds_, options_, engines_).linear({}, false)};
     CrossValidation(data_, folds_, options_).extend({&linear}, fold_count(), 0, {{}});
     selection.linear_predictions = linear.predictions;
     Fit fit = finish(data_, folds_, std::move(selection), joint_domain(), options_,

@@ -3,9 +3,9 @@
 #include <bpnn/core/topology.hpp>
 #include <bpnn/model/encoder.hpp>
 
-// A network is monotonic in an input if its activation rises, the weights from that input have the
-// sign of its direction, and no later weight is negative (Archer and Wang, 1993). With an S-shaped
-// activation it can still be convex, concave or both, and the other inputs stay free.
+// If the activation never falls, the signs of the weights can make each hidden unit rise, or fall,
+// with the monotonic inputs. Half the units do each, so that even `Relu` gives both convex and
+// concave parts (Runje and Shankaranarayana, 2023). Weights from the other inputs stay free.
 namespace bpnn::detail {
 
 /// The direction of each feature. Tables of a monotonic input rise, so they share its direction.
@@ -25,6 +25,8 @@ inline std::vector<int> feature_directions(const Encoder& encoder,
   return directions;
 }
 
+inline int direction_of_unit(std::size_t unit) { return unit % 2 == 0 ? -1 : 1; }
+
 /// The sign that each parameter must have, or 0 if it is free. Empty if there are no `directions`.
 /// For two classes, the first logit falls as the second rises.
 inline std::vector<int> parameter_signs(const Topology& topology,
@@ -36,8 +38,9 @@ inline std::vector<int> parameter_signs(const Topology& topology,
   for (const Layer& layer : topology.layout().layers()) {
     for (std::size_t i = 0; i < layer.inputs; ++i) {
       for (std::size_t j = 0; j < layer.outputs; ++j) {
-        signs[layer.weights + i * layer.outputs + j] =
-            (layer.first ? directions[i] : 1) * (classes && layer.last && j == 0 ? -1 : 1);
+        const int from = layer.first ? directions[i] : direction_of_unit(i);
+        const int to = !layer.last || classes ? direction_of_unit(j) : 1;
+        signs[layer.weights + i * layer.outputs + j] = from * to;
       }
     }
   }

@@ -36,7 +36,7 @@ struct FitSummary {
   std::string text() const {
     constexpr std::size_t leading_columns = 5;
     const auto show = [&](double value) {
-      return classifier ? detail::percent(value) : detail::text(value);
+      return classifier ? detail::percent(value) : detail::rounded(value);
     };
     std::string used;
     std::size_t networks = 0;

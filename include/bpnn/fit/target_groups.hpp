@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bpnn/fit/catalogue.hpp>
 #include <bpnn/fit/cross_validation.hpp>
+#include <bpnn/fit/recipes.hpp>
 #include <bpnn/fit/residuals.hpp>
 
 namespace bpnn::detail {
@@ -24,8 +24,8 @@ inline std::vector<Indices> group_targets(const DatasetView& data, const Folds& 
     }
     return groups;
   }
-  const Catalogue catalogue(data, folds, options, engines);
-  Trial trial{catalogue.adam(catalogue.main_recipe({}))};
+  const Recipes recipes(data, folds, options, engines);
+  Trial trial{recipes.adam(recipes.main_recipe({}))};
   const std::size_t count = std::min<std::size_t>(folds.count(), 2);
   CrossValidation(data, folds, options).extend({&trial}, count, seconds, {{}});
   if (trial.diverged) {

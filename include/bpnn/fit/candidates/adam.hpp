@@ -58,7 +58,7 @@ class AdamTraining {
     const Stopwatch clock(split_.seconds);
     const std::size_t last = split_.steps > 0 ? split_.steps : recipe_.steps;
     const std::size_t period = std::max<std::size_t>(recipe_.steps / checks / 4, 1) * 4;
-    BestCheckpoint stopping(split_, recipe_.fits_noise ? 0 : 0.02);
+    BestCheckpoint stopping(split_, recipe_.fits_noise ? 0 : late_tolerance);
     TableNetwork best(features_, topology_, recipe_.make, {}, recipe_.settings);
     std::size_t best_step = 0;
     for (std::size_t step = 1; step <= last; ++step) {
@@ -70,8 +70,8 @@ class AdamTraining {
       }
       const bool ends = step == last || progress >= 1;
       if (step % averaging_period == 0 || ends) {
-        average_.move_towards(net_,
-                              std::min(1.0, averaging_period * 10 / static_cast<double>(step)));
+        average_.move_towards(
+            net_, std::min(1.0, averaging_period * averaging_speed / static_cast<double>(step)));
       }
       const bool early_check = step >= 16 && step < period && std::has_single_bit(step);
       if ((ends || (recipe_.stops_early && (early_check || step % period == 0))) &&
@@ -81,7 +81,8 @@ class AdamTraining {
       }
       const bool stalled =
           step > 2 * best_step +
-                     static_cast<std::size_t>(static_cast<double>(recipe_.steps) * 0.08) + period;
+                     static_cast<std::size_t>(static_cast<double>(recipe_.steps) * patience) +
+                     period;
       if (ends || (stalled && recipe_.stops_early && !split_.held_out.empty())) {
         break;
       }
@@ -96,8 +97,14 @@ class AdamTraining {
   }
 
  private:
-  static constexpr std::size_t checks = 40;  // of the held-out rows, in a whole run
-  static constexpr std::size_t averaging_period = 4;
+  static constexpr std::size_t checks = 40;       // of the held-out rows, in a whole run
+  static constexpr double late_tolerance = 0.02;  // see `BestCheckpoint`
+  /// It stops at twice the best step plus this share of the run.
+  static constexpr double patience = 0.08;
+  /// Step t has the weight 10 / t in the average, which so follows about the last tenth of the
+  /// steps.
+  static constexpr double averaging_speed = 10;
+  static constexpr std::size_t averaging_period = 4;  // steps; averaging each would only cost time
   /// Past 24 MB, rows are encoded again for each batch, so that memory stays near the data's size.
   static constexpr std::size_t max_cached_values = 6'000'000;
 

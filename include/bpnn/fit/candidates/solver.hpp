@@ -75,12 +75,13 @@ inline Candidate solver_candidate(std::string name, const SolverRecipe& recipe,
   const double curvature =
       weights * weights * (rows * static_cast<double>(data.fitted.size()) / 2 + weights);
   // A tenth of few rows is much to lose, and training again on all of them costs little.
-  const bool few = data.rows < 1000;
+  constexpr std::size_t few_rows = 1000;
+  constexpr std::size_t final_networks = 5;
   return {.name = std::move(name),
           .train = [recipe](const Split& split) { return train_by_solver(recipe, split); },
           .cost = static_cast<double>(recipe.iterations) *
                   (8 * (weights + 200) * rows + (recipe.marquardt ? curvature : 0)),
-          .final_networks = few ? 5U : 0U,
+          .final_networks = data.rows < few_rows ? final_networks : 0,
           .log_outputs = recipe.plan.log_outputs,
           .enough_folds = data.rows > max_solver_rows / 2 ? 4 : Folds::few_rows};
 }

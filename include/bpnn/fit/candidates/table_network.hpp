@@ -16,7 +16,6 @@ struct AdamSettings {
   double scale_rate = 5;  // likewise, so that inputs are selected early on
   double beta2 = 0.95;    // short, since the gradient's size changes quickly
   double decay = 0.05;    // decoupled, on weights and tables
-  double table_decay = 0.05;
   double scale_decay = 0.01;
   double selection = 0.03;  // the soft threshold on scales, as a share of their rate
   double dropout = 0;       // the share of features that each training row loses
@@ -78,6 +77,7 @@ class TableNetwork {
     for (const Layer& layer : topology_.layout().layers()) {
       // Tables start at zero, so they add nothing to the first layer's fan-in.
       const auto fan_in = static_cast<double>(layer.first ? features_.direct() : layer.inputs);
+      // A small last layer starts the outputs near their mean.
       const double limit = std::sqrt((layer.last ? 0.3 : 2) / fan_in);
       fill_uniform(parameters + layer.weights, layer.inputs * layer.outputs, -limit, limit, random);
       std::fill_n(parameters + layer.biases, layer.outputs, 0.0F);
@@ -138,7 +138,7 @@ class TableNetwork {
     }
     project_on_signs(signs_, parameters.data());
     update(own_.span().first(tables_.parameters()), own_gradient_.data(), settings_.table_rate,
-           settings_.table_decay);
+           settings_.decay);
     tables_.project(own_.data());
     tables_.build(own_.data());
     if (!settings_.weight_decay) {  // scales could undo the user's penalty
