@@ -84,12 +84,17 @@ inline Shuffling::Result shuffle_held_out(const DatasetView& data, const Folds& 
   return shuffling.run(repeats, threads, log_scale_outputs(selection.members, data.outputs()));
 }
 
-/// A sum of shares would give a constant target only to within rounding.
+/// Where all members give the same constant, the first gets the whole share, since a sum of shares
+/// would give it only to within rounding.
 inline void keep_constants_exact(std::vector<Member>& members, std::size_t outputs) {
   std::vector<char> varies(outputs);
+  std::vector<std::optional<double>> constants(outputs);
   for (const Member& member : members) {
     for (const TargetEncoding& target : member.encoder.targets) {
-      varies[target.output] = varies[target.output] != 0 || target.scale > 0 ? 1 : 0;
+      const std::optional<double> earlier = std::exchange(constants[target.output], target.offset);
+      if (target.scale > 0 || earlier.value_or(target.offset) != target.offset) {
+        varies[target.output] = 1;
+      }
     }
   }
   std::vector<double> left(outputs, 1);

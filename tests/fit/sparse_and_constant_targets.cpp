@@ -1,0 +1,26 @@
+#include "../support/simulation.hpp"
+
+namespace {
+
+/// Two targets, of which each row has only one: the first in even rows, the second in odd ones.
+bpnn::Dataset alternating_targets(std::size_t rows) {
+  bpnn::Dataset data = simulate(rows, 2, 1, wave);
+  data.targets = Matrix::from_shape({rows, 2});
+  for (std::size_t r = 0; r < rows; ++r) {
+    data.targets(r, r % 2) = 100 + data.inputs(r, 0);
+    data.targets(r, 1 - r % 2) = not_a_number;
+  }
+  return data;
+}
+
+}  // namespace
+
+TEST_CASE("a target that is constant within each of two groups is predicted by their mean") {
+  bpnn::Dataset data = simulate(30, 2, 1, wave);
+  for (std::size_t r = 0; r < data.rows(); ++r) {
+    data.groups.push_back(r % 2);
+    data.targets(r, 0) = r % 2 == 0 ? 5 : 15;
+  }
+  const bpnn::Model model = bpnn::fit(data, {.layers = {{2}}, .method = bpnn::Method::adam}).model;
+  CHECK(model.predict({0, 0})(0) == doctest::Approx(10));
+}
