@@ -24,3 +24,13 @@ TEST_CASE("a target that is constant within each of two groups is predicted by t
   const bpnn::Model model = bpnn::fit(data, {.layers = {{2}}, .method = bpnn::Method::adam}).model;
   CHECK(model.predict({0, 0})(0) == doctest::Approx(10));
 }
+
+TEST_CASE("a target with values in only one group is refused") {
+  bpnn::Dataset data = alternating_targets(30);
+  const bpnn::Model model = bpnn::fit(data, quick()).model;
+  for (std::size_t r = 0; r < data.rows(); ++r) {
+    data.groups.push_back(r % 2 == 1 ? 1 : r % 4);
+  }
+  CHECK_REFUSES("\"output 1\" has values in too few groups", bpnn::fit(data, quick()));
+  CHECK_REFUSES("\"output 1\" has values in too few groups", bpnn::refit(model, data));
+}

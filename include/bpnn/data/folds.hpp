@@ -165,4 +165,27 @@ class Folds {
   std::size_t distinct_ = 0;
 };
 
+/// Each target needs values to train on whichever fold is held out, and some to hold out.
+inline void check_target_values(const DatasetView& data, const Folds& folds) {
+  for (std::size_t k = 0; k < data.targets; ++k) {
+    const auto values_in = [&](std::span<const std::size_t> rows) {
+      return std::ranges::count_if(rows,
+                                   [&](std::size_t r) { return !std::isnan(data.target(r, k)); });
+    };
+    const auto total = values_in(folds.shuffled_rows());
+    if (total < 3) {
+      reject("Y: expected at least 3 rows with a value of \"", data.target_name(k), '"');
+    }
+    std::ptrdiff_t most_held_out = 0;
+    for (std::size_t fold = 0; fold < folds.count(); ++fold) {
+      most_held_out = std::max(most_held_out, values_in(folds.rows_in(fold, fold + 1)));
+    }
+    if (most_held_out == 0 || most_held_out == total) {
+      reject("Y: \"", data.target_name(k),
+             "\" has values in too few groups or rows for "
+             "cross-validation; fit that target by itself, without a group if it has only one");
+    }
+  }
+}
+
 }  // namespace bpnn::detail

@@ -26,13 +26,7 @@ class Fitting {
           "or LeakyRelu), got ",
           activation);
     }
-    for (std::size_t k = 0; k < data.targets; ++k) {
-      const auto& rows = folds_.shuffled_rows();
-      if (std::ranges::count_if(
-              rows, [&](std::size_t r) { return !std::isnan(data.target(r, k)); }) < 3) {
-        reject("Y: expected at least 3 rows with a value of \"", data.target_name(k), '"');
-      }
-    }
+    check_target_values(data, folds_);
   }
 
   Fit run() const {

@@ -38,6 +38,7 @@ class Refitting {
       reject("refit: the model has no class \"", data.schema->classes.back(),
              "\"; use fit to add one");
     }
+    check_target_values(data, folds_);
     options_.monotonic = old_.monotonic;
     // A model that was made small for a device must stay so. Others may gain noise networks.
     if (options_.max_parameters == 0 && model.networks() == 1 && model.has_intervals()) {
