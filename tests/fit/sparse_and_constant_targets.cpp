@@ -34,3 +34,12 @@ TEST_CASE("a target with values in only one group is refused") {
   CHECK_REFUSES("\"output 1\" has values in too few groups", bpnn::fit(data, quick()));
   CHECK_REFUSES("\"output 1\" has values in too few groups", bpnn::refit(model, data));
 }
+
+TEST_CASE("the summary claims no linear error where no row has every target") {
+  const bpnn::FitSummary summary =
+      bpnn::fit(alternating_targets(30),
+                {.layers = {{2}}, .method = bpnn::Method::adam, .networks = 1})
+          .summary;
+  CHECK(std::isnan(summary.linear_error));
+  CHECK_FALSE(contains(summary.text(), "linear fit"));
+}

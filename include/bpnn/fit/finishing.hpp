@@ -48,7 +48,9 @@ inline FitSummary summarise(const DatasetView& data, const Folds& folds,
   const std::size_t linear_rows = selection.linear_predictions.size() / data.outputs();
   FitSummary summary;
   summary.error = overall_error(data, rows, selection.predictions);
-  summary.linear_error = overall_error(data, rows.first(linear_rows), selection.linear_predictions);
+  summary.linear_error =
+      linear_rows == 0 ? missing_value
+                       : overall_error(data, rows.first(linear_rows), selection.linear_predictions);
   summary.classifier = data.has_classes();
   summary.rows = data.rows;
   summary.candidates = selection.candidates;

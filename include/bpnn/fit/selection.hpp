@@ -39,6 +39,9 @@ class Selector {
 
   void add_to(Selection& selection, const Stopwatch& clock, const ProgressRange& progress) {
     const std::size_t rows = validation_.folds().rows_in(0, race_.folds_done()).size();
+    if (selection.members.empty()) {  // later targets can only shorten it
+      selection.linear_predictions.resize(rows * data_.outputs());
+    }
     selection.fold_members.resize(race_.folds_done());
     selection.predictions.resize(rows * data_.outputs());
     add_predictions(trials_.front(), std::vector(data_.fitted.size(), 1.0),
@@ -92,11 +95,12 @@ class Selector {
     return shares;
   }
 
+  /// Adds to `all`, and cuts it to the rows that the trial has predicted.
   void add_predictions(const Trial& trial, const std::vector<double>& shares,
                        std::vector<double>& all) const {
     const std::size_t width = data_.fitted.size();
     const std::size_t size = trial.predictions.size() / width * data_.outputs();
-    all.resize(all.empty() ? size : std::min(size, all.size()));
+    all.resize(std::min(size, all.size()));
     for (std::size_t i = 0; i < all.size() / data_.outputs() * width; ++i) {
       all[i / width * data_.outputs() + data_.fitted[i % width]] +=
           shares[i % width] * trial.predictions[i];

@@ -20,7 +20,8 @@ struct FitSummary {
 
   /// The RMSE over all targets in raw units or, for a classifier, the share of wrong labels.
   double error = 0;
-  double linear_error = 0;            ///< The same for ridge, or logistic, regression.
+  /// The same for ridge, or logistic, regression. NaN if that could not be fitted.
+  double linear_error = 0;
   bool classifier = false;            ///< Which kind of error these are.
   std::size_t rows = 0;               ///< That were given.
   std::vector<Candidate> candidates;  ///< All that were tried.
@@ -48,10 +49,11 @@ struct FitSummary {
       }
     }
     std::string lines = detail::text(
-        "held-out ", classifier ? "error rate " : "RMSE ", show(error), " (linear fit ",
-        show(linear_error), ") on ", held_out_rows.size(), " of ", rows, " rows\n", held_out,
-        "\nthe model has ", parameters, " parameters in ", networks,
-        networks == 1 ? " network" : " networks", "; candidates tried: ", candidates.size(), used);
+        "held-out ", classifier ? "error rate " : "RMSE ", show(error),
+        std::isnan(linear_error) ? "" : " (linear fit " + show(linear_error) + ')', " on ",
+        held_out_rows.size(), " of ", rows, " rows\n", held_out, "\nthe model has ", parameters,
+        " parameters in ", networks, networks == 1 ? " network" : " networks",
+        "; candidates tried: ", candidates.size(), used);
     if (importance.columns.size() > 1) {
       lines += '\n' + importance.text(leading_columns);
     }
