@@ -43,3 +43,13 @@ TEST_CASE("the summary claims no linear error where no row has every target") {
   CHECK(std::isnan(summary.linear_error));
   CHECK_FALSE(contains(summary.text(), "linear fit"));
 }
+
+TEST_CASE("refit refuses a zero for a target on the log scale") {
+  bpnn::Dataset data = simulate(15, 1, 1, [](Row x, bpnn::Random&) { return std::exp(4 * x[0]); });
+  bpnn::ModelParts parts = bpnn::fit(data, quick()).model.parts();
+  for (bpnn::Member& member : parts.members) {
+    member.encoder.targets[0] = {0, 1, 1, true};
+  }
+  data.targets(3, 0) = 0;
+  CHECK_REFUSES("must be above zero, got 0", bpnn::refit(bpnn::Model(parts), data));
+}

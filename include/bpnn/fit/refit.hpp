@@ -39,6 +39,7 @@ class Refitting {
              "\"; use fit to add one");
     }
     check_target_values(data, folds_);
+    check_positive_targets();
     options_.monotonic = old_.monotonic;
     // A model that was made small for a device must stay so. Others may gain noise networks.
     if (options_.max_parameters == 0 && model.networks() == 1 && model.has_intervals()) {
@@ -90,6 +91,18 @@ class Refitting {
     std::vector<std::vector<Member>> fold_members{};
     std::vector<double> predictions{};
   };
+
+  void check_positive_targets() const {
+    for (const std::size_t k : log_scale_outputs(old_.members, old_.outputs)) {
+      for (const std::size_t row : folds_.shuffled_rows()) {
+        if (data_.target(row, k) <= 0) {
+          reject("refit: the model predicts the logarithm of \"", data_.target_name(k),
+                 "\", so its values must be above zero, got ", data_.target(row, k),
+                 "; correct that row, or use fit");
+        }
+      }
+    }
+  }
 
   std::size_t fold_count() const {
     constexpr std::size_t enough_rows = 400;
