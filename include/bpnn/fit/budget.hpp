@@ -146,7 +146,8 @@ class Budget {
         const std::string remark =
             table_share > 0 ? text(" of ", recipe.plan.intervals + 1, " knots and width ", width)
                             : "";
-        all.push_back(distilled(recipes_.adam(recipe, remark), recipe, teacher));
+        all.push_back(distilled(recipes_.adam(recipe, remark), recipe, teacher,
+                                options_.max_parameters - overhead_));
       }
     }
   }

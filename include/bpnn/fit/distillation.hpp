@@ -67,9 +67,9 @@ class RowMixer {
 
 /// Trains on the `teacher`'s predictions for the training rows and for many mixed ones. They are
 /// free of noise, so a small network can spend all its weights on the signal. Held-out rows keep
-/// their real targets.
+/// their real targets. A final network stores at most `room` numbers.
 inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teacher,
-                                const Split& split) {
+                                std::size_t room, const Split& split) {
   constexpr std::size_t most_real_rows = 50'000;
   constexpr std::size_t least_mixed_rows = 10'000;
   const DatasetView& data = split.data;
@@ -100,6 +100,14 @@ inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teach
                            data.inputs, data.outputs(), weights};
   Indices rows = first_indices(total);
   Random(split.seed, 3).permutation(std::span(rows).first(count));
+  // Mixed rows have more distinct values than the real ones, by which the tables were sized.
+  for (; split.held_out.empty() && recipe.plan.intervals > 0; --recipe.plan.intervals) {
+    const Encoder encoder = Features(taught, rows, recipe.plan).encoder();
+    const Topology topology = topology_of(encoder.features(), recipe.hidden, data.outputs());
+    if (encoder.parameter_count() + topology.parameters() <= room) {
+      break;
+    }
+  }
   // With no noise to overfit, it trains longer and with next to no regularisation.
   recipe.steps *= 3;
   recipe.batch = 128;
@@ -112,12 +120,13 @@ inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teach
 }
 
 /// The candidate as a student (distillation). In a fold, its teacher has not seen that fold.
-inline Candidate distilled(Candidate candidate, const AdamRecipe& recipe,
-                           const Selection& teacher) {
+inline Candidate distilled(Candidate candidate, const AdamRecipe& recipe, const Selection& teacher,
+                           std::size_t room) {
   candidate.name += ", distilled";
-  candidate.train = [recipe, &teacher](const Split& split) {
+  candidate.train = [recipe, &teacher, room](const Split& split) {
     return train_on_teacher(
-        recipe, split.held_out.empty() ? teacher.members : teacher.fold_members[split.fold], split);
+        recipe, split.held_out.empty() ? teacher.members : teacher.fold_members[split.fold], room,
+        split);
   };
   return candidate;
 }
