@@ -277,3 +277,14 @@ TEST_CASE("a column that float cannot hold is found before fitting") {
   data.targets += 1e6;
   CHECK_REFUSES("target \"y\"", bpnn::check({.single_precision = true}, data));
 }
+
+TEST_CASE("the header opens with its inputs in order, and no name can end that comment") {
+  const bpnn::Model model =
+      sample_model(false).with_names({{{"a*/$?\?/\\\n"}, {"wood", {"oak", "pine"}}}});
+  const std::string header = c_text(model);
+  CHECK(contains(header.substr(0, header.find("#if")),
+                 R"(x[0] "a\052\057\044\077\077\057\134\012"
+     x[1] "wood=oak"
+     x[2] "wood=pine"
+*/)"));
+}

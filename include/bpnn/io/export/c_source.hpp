@@ -72,6 +72,7 @@ class CSource {
     add("/* A model exported by bpnn, in C99 that is also C++. It uses no heap, and is reentrant.\n"
         "   It needs ",
         size(), ". */\n\n");
+    add_input_list();
     // Headers from bpnn 0.1 define $_BPNN_H.
     add("#if defined($_BPNN_H) || (defined(@ID) && @ID != ", id,
         "UL)\n#error \"Two different models are named $. Export one under another name, with "
@@ -104,6 +105,19 @@ class CSource {
     char* const last = single_ ? std::to_chars(first, first + 32, narrowed(value), style).ptr
                                : std::to_chars(first, first + 32, value, style).ptr;
     return std::string(first, last) + (single_ ? "f" : "");
+  }
+
+  /// `c_string` escapes all that could end the comment, form a trigraph or join two lines.
+  void add_input_list() {
+    const std::vector<std::string> names = exported_input_names(model_.names());
+    if (names.empty()) {
+      return;
+    }
+    add("/* The inputs, in order. \"column=category\" is 1 for that category, and otherwise 0.\n");
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      out_ += text("     x[", i, "] ", c_string(names[i]), '\n');
+    }
+    add("*/\n\n");
   }
 
   void add_declarations() {
