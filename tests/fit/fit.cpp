@@ -147,6 +147,7 @@ TEST_CASE("fit refuses bad input") {
   CHECK_REFUSES("for regression", bpnn::fit_classifier({1, 2, 3}, std::vector{0, 1, 1}, quick()));
   const auto model = bpnn::fit(data.x, data.y, quick()).model;
   CHECK_REFUSES("x: expected shape (2)", model.predict({1, 2, 3}));
+  CHECK_REFUSES("give one value for each input", model.predict({1, 2, 3}));
   CHECK_REFUSES("level", model.interval({1, 2}, 95));
   data.x(3, 1) = infinity;
   CHECK_REFUSES("row 3, column 1", bpnn::fit(data.x, data.y));

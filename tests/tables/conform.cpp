@@ -18,7 +18,7 @@ TEST_CASE("encode matches names and spellings, and leaves out what is not named"
   CHECK(printed(encode(genes, {{"gene", "aa"}})) == "0 0 1");
   CHECK(printed(encode(genes, {{"gene", "aA"}})) == "0 0 0");
 
-  CHECK_REFUSES("no column named \"width\"; it has \"Length\"",
+  CHECK_REFUSES("no column named \"width\"; use one of \"Length\"",
                 encode(plank_schema, {{"width", 1}}));
   CHECK_REFUSES("takes a number for \"Length\"", encode(plank_schema, {{"Length", "long"}}));
   CHECK_REFUSES("takes a category for \"wood\"", encode(plank_schema, {{"wood", 1}}));

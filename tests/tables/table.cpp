@@ -112,7 +112,7 @@ TEST_CASE("missing cells are NaN, and rows know their lines") {
   CHECK(table.text(2, 0).empty());
   CHECK(table.line(2) == 6);
   CHECK(table.find("a") == 0);
-  CHECK_REFUSES("no column is named \"c\"; there are \"A\", \"b\"", table.find("c"));
+  CHECK_REFUSES("no column is named \"c\"; use one of \"A\", \"b\"", table.find("c"));
   CHECK_REFUSES("2 columns are named", table_of("a,a\n1,2\n").find("a"));
   CHECK_REFUSES("a row below 4", table.number(4, 0));
 }

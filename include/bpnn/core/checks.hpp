@@ -13,14 +13,15 @@ inline constexpr std::size_t max_rows = 2'000'000'000;
 
 namespace detail {
 
-[[noreturn]] BPNN_COLD inline void reject_inputs(const char* name, Shape shape,
-                                                 std::size_t inputs) {
+[[noreturn]] BPNN_COLD inline void reject_inputs(const char* name, Shape shape, std::size_t inputs,
+                                                 const char* remedy = "") {
   const bool column = shape.rank == 1 && inputs == 1 && shape.columns > 1;
   const bool transposed = shape.rank == 2 && shape.rows == inputs && shape.columns != inputs;
   reject(name, ": expected shape (", inputs, ") for one sample or (rows, ", inputs, ") with 1 to ",
          max_rows, " rows, got ", shape.describe(),
-         column ? "; for many samples pass xt::view(x, xt::all(), xt::newaxis())" : "",
-         transposed ? "; each sample is a row, so try xt::transpose" : "");
+         column       ? "; for many samples pass xt::view(x, xt::all(), xt::newaxis())"
+         : transposed ? "; each sample is a row, so try xt::transpose"
+                      : remedy);
 }
 
 inline void check_inputs(const char* name, Shape shape, std::size_t inputs) {

@@ -69,7 +69,7 @@ class ColumnInputs {
     }
     if (categories_ == 0) {
       reject("the model takes a number for ", in_quotes(column.name), ", got the category ",
-             in_quotes(source_.labels[0]));
+             in_quotes(source_.labels[0]), "; give a number, not text");
     }
     Spellings known(column.categories);
     for (const std::string& label : column.pooled) {
@@ -137,7 +137,7 @@ inline Array<double> encode(const Schema& schema, const std::vector<NamedValue>&
   for (const NamedValue& given : values) {
     const std::size_t c = known.find(given.column);
     if (c >= Spellings::several) {
-      reject("encode: the model has no column named ", in_quotes(given.column), "; it has ",
+      reject("encode: the model has no column named ", in_quotes(given.column), "; use one of ",
              quoted_list(names));
     }
     if (!sources[c].values.empty()) {
@@ -154,7 +154,7 @@ inline Array<double> encode(const Schema& schema, const std::vector<NamedValue>&
     const ColumnInputs encoded(column, std::move(sources[c]));
     if (is_code && encoded.is_new(0) && std::ranges::none_of(column.categories, is_plain_decimal)) {
       reject("encode: the model takes a category for ", in_quotes(column.name),
-             ", got a number; it knows ", quoted_list(column.categories));
+             ", got a number; use one of ", quoted_list(column.categories));
     }
     encoded.write(0, next);
     next += column.inputs();

@@ -24,7 +24,8 @@ class Budget {
     if (least > options.max_parameters) {
       reject("max_parameters: expected at least ", least, ", which ",
              options.layers ? "these layers need" : "a linear model needs",
-             " for this data with its scaling and ranges, got ", options.max_parameters);
+             " for this data with its scaling and ranges, got ", options.max_parameters,
+             "; raise the limit, or use fewer ", options.layers ? "units" : "columns");
     }
   }
 

@@ -170,6 +170,13 @@ class Model {
   detail::Shape shape_of(const Samples<double>& x) const {
     const bool column = inputs() == 1 && x.shape().size() != 1;
     const detail::Shape shape = column ? x.shape().as_column() : x.shape();
+    if (shape.columns != inputs()) {
+      detail::reject_inputs(
+          "x", shape, inputs(),
+          schema().inputs.empty()
+              ? "; give one value for each input"
+              : "; give one value for each number and each category, as model.encode does");
+    }
     detail::check_inputs("x", shape, inputs());
     return shape;
   }

@@ -75,7 +75,8 @@ class Table {
     if (column == detail::Spellings::none) {
       detail::reject_file(
           source_, "no column is named ", detail::in_quotes(name), "; ",
-          header_ ? "there are " + detail::quoted_list(names_) : "there is no header");
+          header_ ? "use one of " + detail::quoted_list(names_)
+                  : "there is no header, so add one, or give the column's number from 1");
     }
     return column;
   }
