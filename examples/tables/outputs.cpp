@@ -66,7 +66,7 @@ void Outputs::add_to(std::vector<Option>& options) {
        {"--name", &export_.name, "The prefix of every name in the C header"},
        {"--float", &export_.single_precision, "Use float instead of double in the C header"},
        {"--level", &export_.level,
-        "The share of measurements that the C header's intervals should contain"}});
+        "The share of measurements that the exported intervals should contain"}});
 }
 
 void Outputs::check_paths(const std::vector<std::string>& tables,
@@ -128,7 +128,7 @@ void Outputs::write(const bpnn::Fit& fit, const bpnn::Dataset& data) const {
   }
 #ifdef BPNN_HAS_ONNX
   if (!onnx_.empty()) {
-    bpnn::export_onnx(fit.model, content);
+    bpnn::export_onnx(fit.model, content, export_.level);
     add(onnx_);
     report << "exported " << onnx_ << '\n';
   }
