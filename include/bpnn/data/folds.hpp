@@ -49,6 +49,15 @@ class Folds {
     return std::span(held_).subspan(starts_[first], starts_[end] - starts_[first]);
   }
 
+  /// How many of the first folds it takes to hold this many rows, or all of them if they do not.
+  std::size_t count_to_hold(std::size_t rows) const {
+    std::size_t folds = 1;
+    while (folds < count() && starts_[folds] < rows) {
+      ++folds;
+    }
+    return folds;
+  }
+
   /// In random order.
   Indices rows_outside(std::size_t fold) const {
     Indices rows = order_;

@@ -42,7 +42,7 @@ class DriftFit final : public LeastSquares<double> {
       }
     }
     for (std::size_t t = 0; t < Residuals::targets(data); ++t) {
-      judges_.emplace_back(data, rows_, t);
+      measures_.emplace_back(data, rows_, t);
     }
   }
 
@@ -100,8 +100,8 @@ class DriftFit final : public LeastSquares<double> {
     std::vector<double> predictions(residuals());
     ensemble_.predict(x_.data(), rows_.size(), predictions.data());
     std::vector<double> all;
-    for (const Residuals& judge : judges_) {
-      const std::vector<double> part = judge.of(predictions);
+    for (const Residuals& measure : measures_) {
+      const std::vector<double> part = measure.of(predictions);
       all.insert(all.end(), part.begin(), part.end());
     }
     return all;
@@ -159,7 +159,7 @@ class DriftFit final : public LeastSquares<double> {
   Ensemble ensemble_;
   std::vector<Moments> inputs_;
   std::vector<Moments> outputs_;
-  std::vector<Residuals> judges_;
+  std::vector<Residuals> measures_;
 };
 
 }  // namespace bpnn::detail

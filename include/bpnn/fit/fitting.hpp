@@ -36,10 +36,11 @@ class Fitting {
       budget.emplace(data_, folds_, options_, engines_);
     }
     progress(0);
-    const double split = budget ? 0.45 : 0.95;
-    Selection selection = select(split * clock_.seconds_left(), progress.part(0, split));
+    const double selection_share = budget ? 0.45 : 0.95;
+    Selection selection =
+        select(selection_share * clock_.seconds_left(), progress.part(0, selection_share));
     if (budget && !budget->holds(selection.members)) {
-      selection = shrink(*budget, selection, progress.part(split, 0.95));
+      selection = shrink(*budget, selection, progress.part(selection_share, 0.95));
     }
     Fit fit =
         finish(data_, folds_, std::move(selection), measure_domain(data_, folds_.shuffled_rows()),
@@ -80,10 +81,8 @@ class Fitting {
                    const ProgressRange& progress) const {
     // Students have no early stopping and are slow, so they are held to the rows that are needed.
     constexpr std::size_t enough_rows = 2000;
-    std::size_t count = 1;
-    while (count < teacher.fold_members.size() && folds_.rows_in(0, count).size() < enough_rows) {
-      ++count;
-    }
+    const std::size_t count =
+        std::min(teacher.fold_members.size(), folds_.count_to_hold(enough_rows));
     const Stopwatch clock(0.9 * clock_.seconds_left());
     const CrossValidation validation(data_, folds_, options_);
     Race race(validation, budget.candidates(teacher));
@@ -121,11 +120,11 @@ class Fitting {
       const std::vector<double>& unconstrained = race.trials()[free].predictions;
       std::vector<double> constrained = race.trials()[race.contenders(t).front()].predictions;
       constrained.resize(unconstrained.size());
-      const Residuals& judge = race.residuals(t);
-      const double ratio = judge.mean_loss(constrained) / judge.mean_loss(unconstrained);
+      const Residuals& measure = race.residuals(t);
+      const double ratio = measure.mean_loss(constrained) / measure.mean_loss(unconstrained);
       // In nearly exact data, a large ratio can still be a trifle.
-      if (ratio > plain_ratio && judge.mean_loss(constrained) > 1e-3 &&
-          paired_t(judge.losses(constrained), judge.losses(unconstrained)) > plain_t) {
+      if (ratio > plain_ratio && measure.mean_loss(constrained) > 1e-3 &&
+          paired_t(measure.losses(constrained), measure.losses(unconstrained)) > plain_t) {
         selection.notices.push_back(text(
             "The data contradict the monotonic constraint: with it, the held-out error of \"",
             group.target_name(group.fitted[t]), "\" is ", std::setprecision(3), std::sqrt(ratio),

@@ -13,9 +13,9 @@ namespace bpnn::detail {
 class Race {
  public:
   Race(const CrossValidation& validation, std::vector<Candidate> candidates)
-      : validation_(validation), fields_(Residuals::targets(validation.data())) {
-    for (std::size_t t = 0; t < fields_.size(); ++t) {
-      fields_[t].residuals.emplace(validation.data(), folds().rows_in(0, folds().count()), t);
+      : validation_(validation), standings_(Residuals::targets(validation.data())) {
+    for (std::size_t t = 0; t < standings_.size(); ++t) {
+      standings_[t].residuals.emplace(validation.data(), folds().rows_in(0, folds().count()), t);
     }
     for (Candidate& candidate : candidates) {
       enter(std::move(candidate));
@@ -53,16 +53,16 @@ class Race {
   std::size_t folds_done() const { return done_; }
   std::deque<Trial>& trials() { return trials_; }
   /// The trials that are still in the running for a target, best first.
-  const Indices& contenders(std::size_t target) const { return fields_[target].contenders; }
-  const Residuals& residuals(std::size_t target) const { return *fields_[target].residuals; }
+  const Indices& contenders(std::size_t target) const { return standings_[target].contenders; }
+  const Residuals& residuals(std::size_t target) const { return *standings_[target].residuals; }
 
   /// The blend of these trials for one target, as a share for every trial.
   std::vector<double> blend(std::size_t target, const Indices& among, double least_gain) const {
-    const Residuals& judge = residuals(target);
+    const Residuals& measure = residuals(target);
     const bool relative = is_relative(target, among);
     std::vector<std::vector<double>> all;
     for (const std::size_t c : among) {
-      all.push_back(judge.of(trials_[c].predictions, relative));
+      all.push_back(measure.of(trials_[c].predictions, relative));
     }
     const Blender blender(all);
     std::vector<double> blended = blender.shares(least_gain);
@@ -72,7 +72,8 @@ class Race {
       std::vector<double> prior(among.size());
       prior[favourite - among.begin()] = 1;
       blended = blender.moved_towards(
-          blended, prior, doubt(judge.losses(trials_[among.front()].predictions, relative)));
+          blended, prior,
+          chance_gain(measure.losses(trials_[among.front()].predictions, relative)));
     }
     std::vector<double> shares(trials_.size());
     for (std::size_t i = 0; i < among.size(); ++i) {
@@ -82,7 +83,7 @@ class Race {
   }
 
  private:
-  struct Field {
+  struct Standings {
     std::optional<Residuals> residuals;
     Indices contenders;
     bool relative = false;  // its errors have proved to be proportional to its size
@@ -93,7 +94,7 @@ class Race {
 
   /// The share of the error that choosing a blend gains by chance alone: about 1 / n for each free
   /// share. Where a few rows hold most of the loss, n is the effective number of rows (Kish, 1965).
-  static double doubt(const std::vector<double>& losses) {
+  static double chance_gain(const std::vector<double>& losses) {
     constexpr double free_shares = 2;
     constexpr double most = 0.15;
     Moments moments;
@@ -112,22 +113,22 @@ class Race {
   }
 
   bool is_relative(std::size_t target, const Indices& among) const {
-    return fields_[target].relative &&
+    return standings_[target].relative &&
            std::ranges::all_of(among, [&](std::size_t c) { return is_logarithmic(c, target); });
   }
 
   void enter(Candidate candidate) {
     trials_.push_back({std::move(candidate)});
-    for (std::size_t t = 0; t < fields_.size() && trials_.back().candidate.usable; ++t) {
-      if (!fields_[t].relative || is_logarithmic(trials_.size() - 1, t)) {
-        fields_[t].contenders.push_back(trials_.size() - 1);
+    for (std::size_t t = 0; t < standings_.size() && trials_.back().candidate.usable; ++t) {
+      if (!standings_[t].relative || is_logarithmic(trials_.size() - 1, t)) {
+        standings_[t].contenders.push_back(trials_.size() - 1);
       }
     }
   }
 
   bool enter_refinements(const Stopwatch& clock) {
     const std::size_t before = trials_.size();
-    for (std::size_t t = 0; t < fields_.size() && has_time(clock, 2 * done_); ++t) {
+    for (std::size_t t = 0; t < standings_.size() && has_time(clock, 2 * done_); ++t) {
       for (Candidate& refinement :
            std::exchange(trials_[contenders(t).front()].candidate.refinements, {})) {
         enter(std::move(refinement));
@@ -146,8 +147,9 @@ class Race {
     constexpr std::size_t rows_to_report = 1000;
     std::vector<Trial*> list;
     for (std::size_t c = 0; c < trials_.size(); ++c) {
-      const bool contends = std::ranges::any_of(
-          fields_, [&](const Field& field) { return std::ranges::count(field.contenders, c) > 0; });
+      const bool contends = std::ranges::any_of(standings_, [&](const Standings& standings) {
+        return std::ranges::count(standings.contenders, c) > 0;
+      });
       if (contends || (trials_[c].candidate.reference && !trials_[c].diverged &&
                        folds().rows_in(0, done_).size() < rows_to_report)) {
         list.push_back(&trials_[c]);
@@ -171,9 +173,9 @@ class Race {
   void advance(std::size_t end, double seconds, const ProgressRange& progress) {
     validation_.extend(running(), end, seconds, progress);
     done_ = end;
-    for (std::size_t t = 0; t < fields_.size(); ++t) {
-      std::erase_if(fields_[t].contenders, [&](std::size_t c) { return trials_[c].diverged; });
-      if (fields_[t].contenders.empty() && !recall_others(t)) {
+    for (std::size_t t = 0; t < standings_.size(); ++t) {
+      std::erase_if(standings_[t].contenders, [&](std::size_t c) { return trials_[c].diverged; });
+      if (standings_[t].contenders.empty() && !recall_others(t)) {
         throw std::runtime_error(
             "bpnn: fit: training diverged for every candidate; try the default activation, layers "
             "and method");
@@ -185,7 +187,7 @@ class Race {
       advance(end, seconds, progress.part(1, 1));
       return;
     }
-    for (std::size_t t = 0; t < fields_.size(); ++t) {
+    for (std::size_t t = 0; t < standings_.size(); ++t) {
       choose_scale(t);
       drop_stragglers(t);
     }
@@ -193,22 +195,22 @@ class Race {
 
   /// If the leaders diverge late, those that they had beaten come back.
   bool recall_others(std::size_t target) {
-    fields_[target].relative = false;
+    standings_[target].relative = false;
     for (std::size_t c = 0; c < trials_.size(); ++c) {
       if (trials_[c].candidate.usable && !trials_[c].diverged) {
-        fields_[target].contenders.push_back(c);
+        standings_[target].contenders.push_back(c);
       }
     }
     return !contenders(target).empty();
   }
 
   void sort_contenders(std::size_t target) {
-    Field& field = fields_[target];
+    Standings& standings = standings_[target];
     std::vector<double> losses;
-    for (const std::size_t c : field.contenders) {
-      losses.push_back(field.residuals->mean_loss(trials_[c].predictions, field.relative));
+    for (const std::size_t c : standings.contenders) {
+      losses.push_back(standings.residuals->mean_loss(trials_[c].predictions, standings.relative));
     }
-    field.contenders = gathered(field.contenders.data(), 1, ranking(losses));
+    standings.contenders = gathered(standings.contenders.data(), 1, ranking(losses));
   }
 
   /// Squared error sees only the largest values of a target that spans decades. If errors are far
@@ -216,20 +218,21 @@ class Race {
   void choose_scale(std::size_t target) {
     constexpr double clear_advantage = 0.5;  // in log likelihood a row; prices have about 0.2
     sort_contenders(target);
-    Field& field = fields_[target];
+    Standings& standings = standings_[target];
     const auto logarithmic = [&](std::size_t c) { return is_logarithmic(c, target); };
-    const auto best_log = std::ranges::find_if(field.contenders, logarithmic);
-    const auto best_raw = std::ranges::find_if_not(field.contenders, logarithmic);
-    if (best_log == field.contenders.end() || best_raw == field.contenders.end()) {
+    const auto best_log = std::ranges::find_if(standings.contenders, logarithmic);
+    const auto best_raw = std::ranges::find_if_not(standings.contenders, logarithmic);
+    if (best_log == standings.contenders.end() || best_raw == standings.contenders.end()) {
       return;
     }
     const std::vector<double>& by_log = trials_[*best_log].predictions;
     const std::vector<double>& by_raw = trials_[*best_raw].predictions;
-    const double advantage = field.residuals->log_scale_advantage(by_log, by_raw);
-    const double cost = paired_t(field.residuals->losses(by_log), field.residuals->losses(by_raw));
+    const double advantage = standings.residuals->log_scale_advantage(by_log, by_raw);
+    const double cost =
+        paired_t(standings.residuals->losses(by_log), standings.residuals->losses(by_raw));
     if (advantage > clear_advantage && cost < std::min(clear_difference, 2 * advantage)) {
-      field.relative = true;
-      std::erase_if(field.contenders, std::not_fn(logarithmic));
+      standings.relative = true;
+      std::erase_if(standings.contenders, std::not_fn(logarithmic));
       sort_contenders(target);
     }
   }
@@ -241,32 +244,34 @@ class Race {
     constexpr double helpful_gain_if_cheap = 0.005;
     constexpr double hopeless_ratio = 2;  // of squared errors
     const std::size_t most_hopefuls = done_ <= first_round() ? 2 : 1;
-    Field& field = fields_[target];
-    const std::vector<double> shares = blend(target, field.contenders, helpful_gain);
-    const std::vector<double> cheap_shares = blend(target, field.contenders, helpful_gain_if_cheap);
-    const double cheap = trials_[field.contenders.front()].candidate.cost / 2;
-    const std::vector<double>& leader = trials_[field.contenders.front()].predictions;
-    const Residuals& judge = *field.residuals;
+    Standings& standings = standings_[target];
+    const std::vector<double> shares = blend(target, standings.contenders, helpful_gain);
+    const std::vector<double> cheap_shares =
+        blend(target, standings.contenders, helpful_gain_if_cheap);
+    const double cheap = trials_[standings.contenders.front()].candidate.cost / 2;
+    const std::vector<double>& leader = trials_[standings.contenders.front()].predictions;
+    const Residuals& measure = *standings.residuals;
     Indices kept;
-    for (const std::size_t c : field.contenders) {
+    for (const std::size_t c : standings.contenders) {
       const std::vector<double>& own = trials_[c].predictions;
       const bool hopeful =
-          (kept.size() < most_hopefuls || (trials_[c].candidate.favoured)) &&
-          judge.mean_loss(own, field.relative) <
-              hopeless_ratio * judge.mean_loss(leader, field.relative) &&
-          paired_t(judge.losses(own, field.relative), judge.losses(leader, field.relative)) <
+          (kept.size() < most_hopefuls || trials_[c].candidate.favoured) &&
+          measure.mean_loss(own, standings.relative) <
+              hopeless_ratio * measure.mean_loss(leader, standings.relative) &&
+          paired_t(measure.losses(own, standings.relative),
+                   measure.losses(leader, standings.relative)) <
               (trials_[c].candidate.favoured ? clear_difference + 1 : clear_difference);
       const bool helps = (trials_[c].candidate.cost < cheap ? cheap_shares : shares)[c] > 0;
       if (kept.empty() || helps || hopeful || done_ == folds().count()) {
         kept.push_back(c);
       }
     }
-    field.contenders = std::move(kept);
+    standings.contenders = std::move(kept);
   }
 
   const CrossValidation& validation_;
   std::deque<Trial> trials_;
-  std::vector<Field> fields_;  // for each target
+  std::vector<Standings> standings_;  // for each target
   std::size_t done_ = 0;
 };
 

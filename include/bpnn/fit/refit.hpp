@@ -22,7 +22,7 @@ class Refitting {
         options_(std::move(options)),
         engines_(engines),
         find_loss_(find_loss),
-        folds_(data, options_.seed, 5),
+        folds_(data, options_.seed, usual_folds),
         clock_(options_.time_budget) {
     if (options_.layers || options_.method != Method::automatic || options_.weight_decay ||
         !checked_options(data, options_).monotonic.empty()) {
@@ -85,6 +85,9 @@ class Refitting {
   }
 
  private:
+  /// Half as many as in `fit`, since every attempt changes all the networks in each fold.
+  static constexpr std::size_t usual_folds = 5;
+
   struct Attempt {
     Drift drift;
     double strength = 0;  // of the penalty in `fine_tuned`; 0 to leave the weights alone
@@ -106,11 +109,7 @@ class Refitting {
 
   std::size_t fold_count() const {
     constexpr std::size_t enough_rows = 400;
-    std::size_t count = 1;
-    while (count < folds_.count() && folds_.rows_in(0, count).size() < enough_rows) {
-      ++count;
-    }
-    return count;
+    return folds_.count_to_hold(enough_rows);
   }
 
   std::vector<Drift> drifts() const {

@@ -174,15 +174,15 @@ class AdamTraining {
   bool train_batch(double factor) {
     const std::size_t rows = split_.training.size();
     batch_.resize(std::min(recipe_.batch, rows));
-    fresh_.resize(training_.empty() ? batch_.size() * stride_ : 0);
+    encoded_batch_.resize(training_.empty() ? batch_.size() * stride_ : 0);
     if (next_ + batch_.size() > order_.size()) {
       order_.resize(rows);
       random_.permutation(order_);
       next_ = 0;
     }
     for (std::size_t r = 0; r < batch_.size(); ++r) {
-      batch_[r] =
-          training_.empty() ? &fresh_[r * stride_] : &training_[order_[next_ + r] * stride_];
+      batch_[r] = training_.empty() ? &encoded_batch_[r * stride_]
+                                    : &training_[order_[next_ + r] * stride_];
     }
     if (training_.empty()) {
       encode_batch();
@@ -205,7 +205,7 @@ class AdamTraining {
     gathered_.resize(batch_.size() * data().inputs);
     gather(data().x, data().inputs, chosen_, gathered_.data());
     for (std::size_t r = 0; r < batch_.size(); ++r) {
-      encode(chosen_[r], &fresh_[r * stride_]);
+      encode(chosen_[r], &encoded_batch_[r * stride_]);
     }
   }
 
@@ -248,7 +248,7 @@ class AdamTraining {
   std::vector<const float*> batch_;
   Indices chosen_;
   std::vector<double> gathered_;
-  std::vector<float> fresh_;
+  std::vector<float> encoded_batch_;
   std::vector<float> z_;
   std::vector<float> slopes_;
 };

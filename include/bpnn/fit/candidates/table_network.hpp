@@ -62,9 +62,9 @@ class TableNetwork {
         signs_(std::move(signs)),
         net_(make(topology)),
         tables_(features),
-        own_(tables_.parameters() + width()),
-        own_gradient_(own_.size()),
-        state_(2 * (own_.size() + topology.parameters())) {
+        feature_parameters_(tables_.parameters() + width()),
+        feature_gradient_(feature_parameters_.size()),
+        state_(2 * (feature_parameters_.size() + topology.parameters())) {
     std::fill_n(scales(), width(), 1.0F);
   }
 
@@ -137,13 +137,13 @@ class TableNetwork {
       update(parameters.subspan(layer.biases, layer.outputs), &gradient[layer.biases], 1, 0);
     }
     project_on_signs(signs_, parameters.data());
-    update(own_.span().first(tables_.parameters()), own_gradient_.data(), settings_.table_rate,
-           settings_.decay);
-    tables_.project(own_.data());
-    tables_.build(own_.data());
+    update(feature_parameters_.span().first(tables_.parameters()), feature_gradient_.data(),
+           settings_.table_rate, settings_.decay);
+    tables_.project(feature_parameters_.data());
+    tables_.build(feature_parameters_.data());
     if (!settings_.weight_decay) {  // scales could undo the user's penalty
-      update({scales(), width()}, own_gradient_.data() + tables_.parameters(), settings_.scale_rate,
-             settings_.scale_decay);
+      update({scales(), width()}, feature_gradient_.data() + tables_.parameters(),
+             settings_.scale_rate, settings_.scale_decay);
       const auto threshold = static_cast<float>(settings_.selection * settings_.rate *
                                                 settings_.scale_rate * rate_factor);
       for (float& scale : std::span(scales(), width())) {
@@ -151,20 +151,21 @@ class TableNetwork {
         scale = std::copysign(size, scale);
       }
     }
-    return all_finite<float>(own_.span());
+    return all_finite<float>(feature_parameters_.span());
   }
 
   /// Moves this network's parameters the `share` of the way to those of a twin.
   void move_towards(TableNetwork& twin, double share) {
-    for (const auto& [mine, theirs] : {std::pair(own_.span(), twin.own_.span()),
-                                       std::pair(net_->parameters(), twin.net_->parameters())}) {
+    for (const auto& [mine, theirs] :
+         {std::pair(feature_parameters_.span(), twin.feature_parameters_.span()),
+          std::pair(net_->parameters(), twin.net_->parameters())}) {
       add_scaled<float>(mine, -share, mine, mine);
       add_scaled<float>(mine, share, theirs, mine);
     }
   }
 
   /// Needed between `move_towards` and the next use.
-  void rebuild_tables() { tables_.build(own_.data()); }
+  void rebuild_tables() { tables_.build(feature_parameters_.data()); }
 
   Member member() {
     Mlp mlp = mlp_from(topology_, net_->parameters().data(), net_->activation(), Linear{});
@@ -178,14 +179,14 @@ class TableNetwork {
 
  private:
   std::size_t width() const { return topology_.inputs(); }
-  float* scales() { return own_.data() + tables_.parameters(); }
+  float* scales() { return feature_parameters_.data() + tables_.parameters(); }
 
   /// Sets the gradient of the scales and the tables, as a mean over the rows.
   void backward_through_features(const float* input_gradient) {
     std::copy_n(input_gradient, scaled_.size(), scaled_.data());  // for the padding
     const float mean = 1 / static_cast<float>(rows_.size());
     sum_column_products(scaled_.data(), unscaled_.data(), rows_.size(), width(), mean,
-                        own_gradient_.data() + tables_.parameters());
+                        feature_gradient_.data() + tables_.parameters());
     float* const slopes = unscaled_.data();  // the features are no longer needed
     scale_columns(scaled_.data(), rows_.size(), width(), scales(), mean, slopes);
     for (const std::size_t at : dropped_) {
@@ -194,7 +195,7 @@ class TableNetwork {
     for (std::size_t r = 0; r < rows_.size(); ++r) {
       tables_.accumulate(rows_[r] + features_.direct(), slopes + r * width() + features_.direct());
     }
-    tables_.take_gradient(own_gradient_.data());
+    tables_.take_gradient(feature_gradient_.data());
   }
 
   const Features& features_;
@@ -203,8 +204,8 @@ class TableNetwork {
   std::vector<int> signs_;
   std::unique_ptr<AnyNetwork> net_;
   TrainableTables tables_;
-  Buffer<float> own_;  // the rises of the tables, then the scales
-  Buffer<float> own_gradient_;
+  Buffer<float> feature_parameters_;  // the rises of the tables, then the scales
+  Buffer<float> feature_gradient_;
   std::vector<float> state_;
   std::uint64_t steps_ = 0;
 

@@ -46,7 +46,7 @@ class TableInputs {
                           known == domain.end() ? nullptr : &*known,
                           ColumnInputs(column, read(column, position, rows))});
       if (column.categories.empty()) {
-        gaps_.push_back(first);
+        numeric_inputs_.push_back(first);
       }
       first += column.inputs();
     }
@@ -87,7 +87,7 @@ class TableInputs {
 
   /// The same for a row without any value.
   std::string write_empty(double* inputs, std::vector<std::string>& outside) const {
-    for (const std::size_t input : gaps_) {
+    for (const std::size_t input : numeric_inputs_) {
       inputs[input] = missing_value;
     }
     for (const Source& source : sources_) {
@@ -127,7 +127,7 @@ class TableInputs {
 
   const Table& table_;
   std::vector<Source> sources_;
-  std::vector<std::size_t> gaps_;  // the inputs that are NaN when missing
+  std::vector<std::size_t> numeric_inputs_;  // the inputs that are NaN when missing
 };
 
 }  // namespace detail

@@ -18,10 +18,10 @@ template <class... Parts>
 struct Preview {
   char separator;
   std::vector<Record> records;
-  std::size_t fields = 0;    // the commonest count, of those above 1
-  std::size_t regular = 0;   // records with that count
-  std::size_t width = 1;     // the same without empty trailing columns
-  std::ptrdiff_t sense = 0;  // cells that are numbers, less those that hide some
+  std::size_t fields = 0;           // the commonest count, of those above 1
+  std::size_t regular = 0;          // records with that count
+  std::size_t width = 1;            // the same without empty trailing columns
+  std::ptrdiff_t plausibility = 0;  // cells that are numbers, less those that hide some
   bool hides = false;
 
   Preview(std::string_view content, char chosen, std::size_t first_line) : separator(chosen) {
@@ -74,7 +74,7 @@ struct Preview {
     for (const std::string_view field : record.fields) {
       const bool hidden = hides_numbers(field);
       hides = hides || hidden;
-      sense += (is_number(field) ? 1 : 0) - (hidden ? 1 : 0);
+      plausibility += (is_number(field) ? 1 : 0) - (hidden ? 1 : 0);
     }
   }
 };
@@ -87,7 +87,8 @@ inline Preview choose_separator(std::string_view content, std::size_t first_line
       break;
     }
     Preview other(content, separator, first_line);
-    const bool better = std::pair(other.sense, other.regular) > std::pair(best.sense, best.regular);
+    const bool better =
+        std::pair(other.plausibility, other.regular) > std::pair(best.plausibility, best.regular);
     if (other.regular > 0 && (best.regular == 0 || better)) {
       best = std::move(other);
     }

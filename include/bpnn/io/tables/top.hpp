@@ -21,8 +21,7 @@ inline bool is_comment(std::string_view line) {
 }
 
 /// The same among the rows, where a cell of text may begin with # too, and where a spreadsheet
-/// writes
-/// #### for a number that was too wide.
+/// writes #### for a number that was too wide.
 inline bool is_comment_row(const Record& record, const Preview& preview, bool begins_with_number) {
   const std::string_view first = record.fields[0];
   return is_comment(first) &&
