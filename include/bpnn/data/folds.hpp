@@ -175,7 +175,7 @@ class Folds {
 };
 
 /// Each target needs values to train on whichever fold is held out, and some to hold out.
-inline void check_target_values(const DatasetView& data, const Folds& folds) {
+inline void check_targets_span_folds(const DatasetView& data, const Folds& folds) {
   for (std::size_t k = 0; k < data.targets; ++k) {
     const auto values_in = [&](std::span<const std::size_t> rows) {
       return std::ranges::count_if(rows,

@@ -26,7 +26,7 @@ class Fitting {
           "or LeakyRelu), got ",
           activation);
     }
-    check_target_values(data, folds_);
+    check_targets_span_folds(data, folds_);
   }
 
   Fit run() const {

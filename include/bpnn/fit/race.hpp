@@ -8,7 +8,7 @@
 namespace bpnn::detail {
 
 /// Cross-validates candidates a few folds at a time, and drops those that are clearly behind
-/// (racing; Maron and Moore, 1994). Each target has its own field of contenders. Unless there is a
+/// (racing; Maron and Moore, 1994). Each target has its own contenders. Unless there is a
 /// time limit, only held-out errors decide what runs.
 class Race {
  public:

@@ -38,7 +38,7 @@ class Refitting {
       reject("refit: the model has no class \"", data.schema->classes.back(),
              "\"; use fit to add one");
     }
-    check_target_values(data, folds_);
+    check_targets_span_folds(data, folds_);
     check_positive_targets();
     options_.monotonic = old_.monotonic;
     // A model that was made small for a device must stay so. Others may gain noise networks.
