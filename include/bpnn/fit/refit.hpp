@@ -184,10 +184,18 @@ class Refitting {
 
   /// The old range, widened to the new rows. The encoders know only the old gaps.
   Domain joint_domain() const {
-    if (old_.domain.size() != data_.columns().size()) {
+    const auto columns = data_.columns();
+    Domain domain = old_.domain;
+    if (domain.size() == data_.inputs && domain.size() > columns.size()) {
+      // A file of version 1 has a range for each input, even one that stands for a category.
+      domain.clear();
+      for (const auto& [first, categories] : columns) {
+        domain.push_back(categories > 0 ? ColumnDomain{first, categories} : old_.domain[first]);
+      }
+    }
+    if (domain.size() != columns.size()) {
       return measure_domain(data_, folds_.shuffled_rows());
     }
-    Domain domain = old_.domain;
     for (ColumnDomain& column : domain) {
       for (std::size_t r = 0; column.categories == 0 && r < data_.rows; ++r) {
         column.low = std::fmin(column.low, data_.row(r)[column.first]);
