@@ -39,7 +39,7 @@ TEST_CASE("knots, medians and target scales come from the training rows alone") 
 }
 
 TEST_CASE("early stopping does not let a held-out row choose its own prediction") {
-  const bpnn::Dataset data = simulate(3, 1, 1, wave);
+  const bpnn::Dataset data = simulate(3, 2, 1, wave);
   const auto view = bpnn::detail::view_of(data);
   const Indices rows{0, 1, 2};
   const bpnn::detail::Split split{view, {}, rows, rows};
