@@ -126,16 +126,16 @@ class Budget {
   }
 
   /// Tables and layers compete for the budget, so several divisions of it are tried.
-  void add_students(EncodingPlan plan, const Selection& teacher,
+  void add_students(const EncodingPlan& plan, const Selection& teacher,
                     std::vector<Candidate>& all) const {
     constexpr std::size_t most_weights = 20'000;
     const std::size_t numbers = std::max<std::size_t>(1, encoder_size(plan).parameters / 2);
     for (const auto& [table_share, width] :
          {std::pair(0.0, 1), std::pair(0.2, 1), std::pair(0.35, 1), std::pair(0.3, 2)}) {
-      plan.table_width = width;
       const double knots = table_share * static_cast<double>(options_.max_parameters) /
                            static_cast<double>(numbers * (1 + width));
       AdamRecipe recipe = recipes_.main_recipe(plan);
+      recipe.plan.table_width = width;
       recipe.plan.intervals = std::min(recipe.plan.intervals, static_cast<std::size_t>(knots));
       if (table_share > 0 && recipe.plan.intervals < 3) {
         continue;
