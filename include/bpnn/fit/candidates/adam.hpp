@@ -44,7 +44,7 @@ class AdamTraining {
       if (data().has_classes()) {
         biases[k] = std::log(means[k].mean() + 0.5 / weights.total());
       } else if (recipe.fits_noise) {
-        targets_[k] = {data().fitted[k], std::max(means[k].mean(), 1e-300), 1, true};
+        targets_[k] = {data().fitted[k], std::max(means[k].mean(), 1e-300), noise_contrast, true};
       }
     }
     net_.initialize(split.seed, biases);
@@ -58,7 +58,7 @@ class AdamTraining {
     const Stopwatch clock(split_.seconds);
     const std::size_t last = split_.steps > 0 ? split_.steps : recipe_.steps;
     const std::size_t period = std::max<std::size_t>(recipe_.steps / checks / 4, 1) * 4;
-    BestCheckpoint stopping(split_, recipe_.fits_noise ? 0 : late_tolerance);
+    BestCheckpoint stopping(split_, late_tolerance);
     TableNetwork best(features_, topology_, recipe_.make, {}, recipe_.settings);
     std::size_t best_step = 0;
     for (std::size_t step = 1; step <= last; ++step) {
@@ -97,7 +97,10 @@ class AdamTraining {
   }
 
  private:
-  static constexpr std::size_t checks = 40;       // of the held-out rows, in a whole run
+  static constexpr std::size_t checks = 40;  // of the held-out rows, in a whole run
+  /// The learned size of the noise is raised to this power. Early stopping flattens it, and the
+  /// model's averaging lowers the errors most where they are smallest.
+  static constexpr double noise_contrast = 1.1;
   static constexpr double late_tolerance = 0.02;  // see `BestCheckpoint`
   /// It stops at twice the best step plus this share of the run.
   static constexpr double patience = 0.08;
@@ -157,7 +160,7 @@ class AdamTraining {
       } else if (recipe_.fits_noise) {
         constexpr float least_scale = -6;  // as a logarithm: exact zeros would draw it on forever
         const float ratio = (targets[k] + std::exp(least_scale)) * std::exp(-z[k]);
-        loss += z[k] + ratio;
+        loss += ratio - 1 - std::log(ratio);  // the deviance, which is zero for a perfect fit
         slopes[k] = weight * (1 - ratio);
       } else {
         const float residual = flush_small(z[k] - targets[k]);
