@@ -82,8 +82,9 @@ class IntervalCalibration {
       for (double& score : known.scores) {
         score /= unit;
       }
-      const double factor = unit * std::sqrt(std::fmax(1 - averaged[k], least_variance_left)) *
-                            widening_for_fifths(scores, weights, predictions, usual);
+      const double factor =
+          unit * std::sqrt(std::fmax(1 - spread_on_new_rows * averaged[k], least_variance_left)) *
+          widening_for_fifths(scores, weights, predictions, usual);
       known.noise = factor * noise.constants[k];
       known.spread_weight = factor * spread_weight;
       for (Member& network : uncertainty.networks) {
@@ -104,7 +105,9 @@ class IntervalCalibration {
   static constexpr double spread_weight = 0.4;
   /// A linear effect over an even range is √3 times its worth from the middle to an end.
   static constexpr double extrapolation = 2;
-  static constexpr double least_variance_left = 0.2;
+  /// The members' variance on new rows, over that on rows which most of them trained on.
+  static constexpr double spread_on_new_rows = 1.4;
+  static constexpr double least_variance_left = 0.35;
   static constexpr std::size_t max_scores = 999;
 
   bool is_log(std::size_t k) const { return std::ranges::binary_search(log_outputs_, k); }

@@ -95,7 +95,7 @@ class Race {
   /// The share of the error that choosing a blend gains by chance alone: about 1 / n for each free
   /// share. Where a few rows hold most of the loss, n is the effective number of rows (Kish, 1965).
   static double chance_gain(const std::vector<double>& losses) {
-    constexpr double free_shares = 2;
+    constexpr double free_shares = 4;  // about as many candidates as have had a say
     constexpr double most = 0.15;
     Moments moments;
     for (const double loss : losses) {
