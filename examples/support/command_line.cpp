@@ -44,7 +44,7 @@ Common parse_experiment(int argc, char** argv, const std::string& description,
                         std::vector<Option> options) {
   Common common;
   std::string folder = "results";
-  options.push_back({"--seed", &common.seed, "Decides all that is random (default 0)"});
+  options.push_back({"--seed", &common.seed, "The random seed (default 0)"});
   options.push_back({"--output", &folder, "Folder for the CSV files and plots"});
   parse(argc, argv, description, options);
   common.folder = folder;
@@ -66,8 +66,10 @@ MomentumOptions parse_momentum(int argc, char** argv, const std::string& descrip
        {"--rate", &stated.rate, "Learning rate"},
        {"--momentum", &stated.momentum, "Momentum"},
        {"--hidden", &own.hidden, "Run one setting, with this many hidden units"},
-       {"--goal", &own.goal, "Run one setting, with this goal for the summed error E"},
-       {"--starts", &stated.starts, "Also report on this many random starts, such as 200"}});
+       {"--goal", &own.goal,
+        "Run one setting, with this goal for E, half the sum of the squared errors"},
+       {"--starts", &stated.starts,
+        "Also train from this many sets of random initial weights, and report medians"}});
   stated.seed = common.seed;
   stated.folder = common.folder;
   if (own.hidden > 0 || own.goal != 0) {
