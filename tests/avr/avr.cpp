@@ -80,7 +80,7 @@ std::string every_call(const bpnn::Model& model) {
          (model.has_intervals() ? "model_interval(in, out, out);" : "");
 }
 
-Outcome simulate(const Folder& folder, const Matrix& rows) {
+Outcome run_on_avr(const Folder& folder, const Matrix& rows) {
   std::ostringstream code;
   code << std::setprecision(9) << "static const float rows[][model_INPUTS] PROGMEM = {";
   for (std::size_t r = 0; r < rows.shape(0); ++r) {
@@ -115,7 +115,7 @@ Measured check_on_device(const bpnn::Model& model, const Matrix& rows) {
   const Folder folder;
   const bpnn::ExportSize size = bpnn::export_c(model, folder / "model.h", {"model", true});
   Measured measured{footprint(folder, "model_predict(in, out);"),
-                    footprint(folder, every_call(model)), simulate(folder, rows)};
+                    footprint(folder, every_call(model)), run_on_avr(folder, rows)};
   const Outcome& run = measured.run;
   CHECK(relative_gap(floats(run, "y="), model.predict(rows)) < 1e-4);
   CHECK(gap(run.numbers("outside="), model.outside_range(rows)) == 0);
