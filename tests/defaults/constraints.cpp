@@ -36,6 +36,12 @@ TEST_CASE("data that contradict the constraint are reported, and it holds anyway
   CHECK(model.predict({0, 1})(0) <= model.predict({0, -1})(0));
 }
 
+TEST_CASE("a small model does not claim less error than the full one that taught it") {
+  const auto data =
+      simulate(100, 3, 1, [](Row x, bpnn::Random& random) { return x[0] + random.normal(); });
+  CHECK(bpnn::fit(data, {.max_parameters = 300}).summary.error >= bpnn::fit(data).summary.error);
+}
+
 TEST_CASE("max_parameters is kept, and spent well") {
   const Simulation data(150, 3, wave);
   for (const auto& [budget, error] : {std::pair(60U, 0.1), std::pair(200U, 0.07)}) {

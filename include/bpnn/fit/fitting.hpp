@@ -89,10 +89,17 @@ class Fitting {
     race.run(count, clock, progress.part(0, 0.9));
     Selection selection{.notices = teacher.notices};
     Selector(validation, race, 1).add_to(selection, clock, progress.part(0.9, 1));
-    selection.notices.push_back(text(
-        "Without the limit on parameters, the held-out error would be ",
-        rounded(overall_error(data_, folds_.rows_in(0, race.folds_done()), teacher.predictions)),
-        '.'));
+    const auto rows = folds_.rows_in(0, race.folds_done());
+    const double unlimited_error = overall_error(data_, rows, teacher.predictions);
+    // A fold's teacher stopped early on that fold, which flatters its student. So the small model
+    // is never credited with less error than the teacher's own estimate, which is free of that.
+    if (overall_error(data_, rows, selection.predictions) < unlimited_error) {
+      std::copy_n(teacher.predictions.begin(), selection.predictions.size(),
+                  selection.predictions.begin());
+    }
+    selection.notices.push_back(
+        text("Without the limit on parameters, the held-out error would be ",
+             rounded(unlimited_error), '.'));
     return selection;
   }
 
