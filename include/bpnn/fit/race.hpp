@@ -181,9 +181,8 @@ class Race {
             "and method");
       }
     }
-    if (!running().empty() && std::ranges::any_of(running(), [&](const Trial* trial) {
-          return trial->folds.size() < end;
-        })) {
+    if (std::ranges::any_of(running(),
+                            [&](const Trial* trial) { return trial->folds.size() < end; })) {
       advance(end, seconds, progress.part(1, 1));
       return;
     }
@@ -216,7 +215,7 @@ class Race {
   /// Squared error sees only the largest values of a target that spans decades. If errors are far
   /// likelier to be relative, and fitting them so costs nothing clear, it keeps to the log scale.
   void choose_scale(std::size_t target) {
-    constexpr double clear_advantage = 0.5;  // in log likelihood a row; prices have about 0.2
+    constexpr double clear_advantage = 0.5;  // in log likelihood a row
     sort_contenders(target);
     Standings& standings = standings_[target];
     const auto logarithmic = [&](std::size_t c) { return is_logarithmic(c, target); };
