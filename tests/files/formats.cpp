@@ -95,3 +95,20 @@ TEST_CASE("a version 1 checkpoint opens whole, and trains on as it did") {
               {.max_epochs = 5, .batch_size = 2, .schedule = bpnn::cosine_decay(10)});
   CHECK(gap(net.predict(sample_rows()), expected("resumed")) < 1e-10);
 }
+
+TEST_CASE("a version 2 checkpoint opens whole, and resumes with its frozen layer and patience") {
+  const auto file =
+      nlohmann::json::parse(std::ifstream(format_file("v2-checkpoint-expected.json")));
+  const auto written = [&file](const char* key) { return file.at(key).get<std::vector<double>>(); };
+  AdamNet net({3, 4, 3, 1});
+  bpnn::load_checkpoint(net, format_file("v2-checkpoint.json"));
+  CHECK(gap(net.predict(sample_rows()), written("predict")) < 1e-12);
+  CHECK(std::array{net.frozen(0), net.frozen(1), net.frozen(2)} == std::array{false, true, false});
+  const bpnn::Report report = bpnn::train(net, sample_rows(), {1, 0, -1, 2},
+                                          {.max_epochs = 30,
+                                           .batch_size = 2,
+                                           .schedule = bpnn::cosine_decay(40),
+                                           .validation = {sample_rows(), {1, 0, 1, 0}, 9}});
+  CHECK(gap(report.history, written("resumed_history")) < 1e-10);
+  CHECK(gap(net.predict(sample_rows()), written("resumed")) < 1e-10);
+}
