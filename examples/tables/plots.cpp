@@ -1,6 +1,6 @@
 #include "plots.hpp"
 
-#include <bpnn/fit/partial_dependence.hpp>
+#include <bpnn/inspect/partial_dependence.hpp>
 #include <bpnn/io/files.hpp>
 
 #include "../support/plot.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/io/tables/reader.hpp>
+#include <bpnn/io/csv/table.hpp>
 
 #include "../support/command_line.hpp"
 

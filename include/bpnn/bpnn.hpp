@@ -9,8 +9,8 @@
 
 #include <bpnn/core/version.hpp>
 #include <bpnn/fit/fit.hpp>
-#include <bpnn/fit/partial_dependence.hpp>
 #include <bpnn/fit/refit.hpp>
+#include <bpnn/inspect/partial_dependence.hpp>
 #include <bpnn/network/network.hpp>
 #include <bpnn/optimizers/adam.hpp>
 #include <bpnn/optimizers/lbfgs.hpp>

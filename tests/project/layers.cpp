@@ -3,8 +3,9 @@
 #include "../support/shell.hpp"
 
 TEST_CASE("each folder includes only those before it, and only kernels names xsimd or BLAS") {
-  const std::vector<std::string> order{"core",     "kernels", "functions", "optimizers", "network",
-                                       "training", "data",    "model",     "fit",        "io"};
+  const std::vector<std::string> order{"core",    "kernels",  "functions", "optimizers",
+                                       "network", "training", "data",      "model",
+                                       "inspect", "fit",      "io"};
   const std::regex include("#include <bpnn/([a-z_.]+)");
   const std::regex low_level("xsimd::|cxxblas::|cxxlapack::|<xsimd|<xtensor-blas|<xflens");
   for (auto folder = order.begin(); folder != order.end(); ++folder) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bpnn/data/view.hpp>
-#include <bpnn/fit/fit_options.hpp>
+#include <bpnn/fit/options.hpp>
 #include <bpnn/model/validation.hpp>
 
 namespace bpnn::detail {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bpnn/fit/intervals.hpp>
-#include <bpnn/fit/ranges.hpp>
+#include <bpnn/fit/uncertainty/calibration.hpp>
+#include <bpnn/fit/uncertainty/ranges.hpp>
 
 // From the chosen networks to a model and its summary, for `fit` and `refit` alike.
 namespace bpnn::detail {

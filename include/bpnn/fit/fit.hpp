@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/fit/fitting.hpp>
+#include <bpnn/fit/pipeline.hpp>
 #include <map>
 
 namespace bpnn {

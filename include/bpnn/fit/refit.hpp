@@ -1,9 +1,9 @@
 #pragma once
 
-#include <bpnn/fit/drift.hpp>
-#include <bpnn/fit/evaluate.hpp>
-#include <bpnn/fit/fine_tuning.hpp>
+#include <bpnn/fit/adapt/drift.hpp>
+#include <bpnn/fit/adapt/fine_tuning.hpp>
 #include <bpnn/fit/fit.hpp>
+#include <bpnn/inspect/evaluate.hpp>
 
 namespace bpnn {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/fit/shuffling.hpp>
+#include <bpnn/inspect/shuffling.hpp>
 #include <bpnn/model/model.hpp>
 
 namespace bpnn {

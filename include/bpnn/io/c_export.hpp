@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/io/export/c_source.hpp>
+#include <bpnn/io/export/c/source.hpp>
 #include <bpnn/io/files.hpp>
 
 namespace bpnn {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/io/export/onnx_intervals.hpp>
+#include <bpnn/io/export/onnx/intervals.hpp>
 #include <bpnn/io/json/document.hpp>
 
 namespace bpnn {

@@ -2,6 +2,6 @@
 
 // From delimited text to a `Table`, and from there to a `Dataset` or to predictions.
 
-#include <bpnn/io/tables/dataset.hpp>
-#include <bpnn/io/tables/predictions.hpp>
-#include <bpnn/io/tables/reader.hpp>
+#include <bpnn/io/csv/dataset_builder.hpp>
+#include <bpnn/io/csv/table.hpp>
+#include <bpnn/io/csv/table_inputs.hpp>

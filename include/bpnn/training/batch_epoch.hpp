@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/training/task.hpp>
+#include <bpnn/training/setup.hpp>
 
 namespace bpnn::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bpnn/training/online_parameters.hpp>
-#include <bpnn/training/task.hpp>
+#include <bpnn/training/setup.hpp>
 
 namespace bpnn::detail {
 

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <bpnn/fit/learners/stochastic.hpp>
+#include <bpnn/fit/search/selection.hpp>
+
+namespace bpnn::detail {
+
+/// Makes new rows near the training rows, in the manner of MUNGE (Buciluă, Caruana and
+/// Niculescu-Mizil, 2006): each takes some of its columns from a similar row, or from between them.
+class RowMixer {
+ public:
+  RowMixer(const DatasetView& data, std::span<const std::size_t> rows, std::uint64_t seed)
+      : data_(data), rows_(rows), columns_(data.columns()), random_(seed, 2) {
+    for (const auto& [first, categories] : columns_) {
+      const ColumnSample sample(data.x + first, data.inputs, rows);
+      const double unit = categories > 0 || sample.is_constant() ? 1 : sample.deviation();
+      factors_.insert(factors_.end(), std::max<std::size_t>(categories, 1), 1 / unit);
+      continuous_.push_back(categories == 0 && sample.knots(max_levels).size() > max_levels);
+    }
+  }
+
+  void mix(std::size_t row, double* out) {
+    const double* const other = data_.row(neighbour_of(row));
+    std::copy_n(data_.row(row), data_.inputs, out);
+    for (std::size_t c = 0; c < columns_.size(); ++c) {
+      const std::size_t first = columns_[c].first;
+      if (continuous_[c] && !std::isnan(out[first] + other[first])) {
+        out[first] = std::lerp(out[first], other[first], furthest * random_.uniform());
+      } else if (random_.uniform() < swap_chance) {
+        std::copy_n(other + first, columns_[c].count(), out + first);
+      }
+    }
+  }
+
+ private:
+  static constexpr std::size_t max_levels = 30;  // with more distinct values, those between count
+  static constexpr double furthest = 0.6;        // of the way to the other row
+  static constexpr double swap_chance = 0.25;    // for a category or a level
+  static constexpr int neighbour_tries = 30;
+
+  /// The nearest of a few random rows, which is near enough and takes constant time.
+  std::size_t neighbour_of(std::size_t row) {
+    std::size_t best = row;
+    double least = std::numeric_limits<double>::infinity();
+    for (int tries = 0; tries < neighbour_tries; ++tries) {
+      const std::size_t other = rows_[random_.below(rows_.size())];
+      double distance = 0;
+      for (std::size_t i = 0; i < data_.inputs; ++i) {
+        const double step = (data_.row(row)[i] - data_.row(other)[i]) * factors_[i];
+        distance += std::isnan(step) ? 1 : step * step;
+      }
+      if (other != row && distance < least) {
+        least = distance;
+        best = other;
+      }
+    }
+    return best;
+  }
+
+  const DatasetView& data_;
+  std::span<const std::size_t> rows_;
+  std::vector<DatasetView::ColumnSpan> columns_;
+  std::vector<double> factors_;  // for each input
+  std::vector<bool> continuous_;
+  Random random_;
+};
+
+/// Trains on the `teacher`'s predictions for the training rows and for many mixed ones. They are
+/// free of noise, so a small network can spend all its weights on the signal. Held-out rows keep
+/// their real targets. A final network stores at most `room` numbers.
+inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teacher,
+                                std::size_t room, const Split& split) {
+  constexpr std::size_t most_real_rows = 50'000;
+  constexpr std::size_t least_mixed_rows = 10'000;
+  const DatasetView& data = split.data;
+  const std::size_t real = std::min<std::size_t>(split.training.size(), most_real_rows);
+  const std::size_t count = real + std::max<std::size_t>(real, least_mixed_rows);
+  const std::size_t total = count + split.held_out.size();
+  std::vector<double> x(total * data.inputs);
+  std::vector<double> y(total * data.outputs());
+  std::vector<double> weights(total);
+  Indices clusters(total);
+  RowMixer mixer(data, split.training, split.seed);
+  for (std::size_t i = 0; i < total; ++i) {
+    const std::size_t row = i < count ? split.training[i % real] : split.held_out[i - count];
+    weights[i] = data.weight(row);
+    clusters[i] = split.clusters[row];
+    if (i >= real && i < count) {
+      mixer.mix(row, &x[i * data.inputs]);
+    } else {
+      std::copy_n(data.row(row), data.inputs, &x[i * data.inputs]);
+    }
+    for (std::size_t k = 0; k < data.outputs(); ++k) {
+      y[i * data.outputs() + k] = data.target(row, k);
+    }
+  }
+  Ensemble(teacher, data.inputs, data.outputs()).predict(x.data(), count, y.data());
+
+  const DatasetView taught{data.schema, x.data(),       y.data(), total,
+                           data.inputs, data.outputs(), weights};
+  Indices rows = first_indices(total);
+  Random(split.seed, 3).permutation(std::span(rows).first(count));
+  // Mixed rows have more distinct values than the real ones, by which the tables were sized.
+  for (; split.held_out.empty() && recipe.plan.intervals > 0; --recipe.plan.intervals) {
+    const Encoder encoder = Features(taught, rows, recipe.plan).encoder();
+    const Topology topology = topology_of(encoder.features(), recipe.hidden, data.outputs());
+    if (encoder.parameter_count() + topology.parameters() <= room) {
+      break;
+    }
+  }
+  // With no noise to overfit, it trains longer and with next to no regularisation.
+  recipe.steps *= 3;
+  recipe.batch = 128;
+  recipe.settings = {
+      .rate = 0.012, .decay = 0.005, .selection = 0, .weight_decay = recipe.settings.weight_decay};
+  recipe.stops_early = false;
+  return AdamTraining(recipe, {taught, std::span(rows).first(count), std::span(rows).subspan(count),
+                               clusters, split.fold, split.seed, 0, split.seconds})
+      .run();
+}
+
+/// The candidate as a student (distillation). In a fold, its teacher has not seen that fold.
+inline Candidate distilled(Candidate candidate, const AdamRecipe& recipe, const Selection& teacher,
+                           std::size_t room) {
+  candidate.name += ", distilled";
+  candidate.train = [recipe, &teacher, room](const Split& split) {
+    return train_on_teacher(
+        recipe, split.held_out.empty() ? teacher.members : teacher.fold_members[split.fold], room,
+        split);
+  };
+  return candidate;
+}
+
+}  // namespace bpnn::detail

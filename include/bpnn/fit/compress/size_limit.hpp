@@ -1,0 +1,163 @@
+#pragma once
+
+#include <bpnn/fit/compress/distillation.hpp>
+#include <bpnn/fit/search/recipes.hpp>
+#include <bpnn/fit/uncertainty/calibration.hpp>
+
+namespace bpnn::detail {
+
+/// Lists candidates that make a whole model of at most `max_parameters` numbers.
+class Budget {
+ public:
+  /// Throws if not even a linear model, or the user's layers, would fit.
+  Budget(const DatasetView& data, const Folds& folds, const FitOptions& options,
+         const Engines& engines)
+      : data_(data), folds_(folds), options_(options), recipes_(data, folds, options, engines) {
+    ModelParts bare{data.inputs, data.outputs(), {}};
+    for (const auto& [first, categories] : data.columns()) {
+      bare.domain.push_back({first, categories});
+    }
+    bare.uncertainty.outputs.assign(data.has_classes() ? 0 : data.outputs(),
+                                    {.worth = std::vector<double>(bare.domain.size())});
+    overhead_ = bare.parameter_count();
+    const std::size_t least = size_of(encoder_size({}), options.layers.value_or(Indices{}));
+    if (least > options.max_parameters) {
+      reject("max_parameters: expected at least ", least, ", which ",
+             options.layers ? "these layers need" : "a linear model needs",
+             " for this data with its scaling and ranges, got ", options.max_parameters,
+             "; raise the limit, or use fewer ", options.layers ? "units" : "columns");
+    }
+  }
+
+  /// Whether these members fit with room to spare for the intervals' networks.
+  bool holds(const std::vector<Member>& members) const {
+    std::size_t count = overhead_ + noise_reserve();
+    for (const Member& member : members) {
+      count += member.parameter_count();
+    }
+    return count <= options_.max_parameters;
+  }
+
+  /// The first is the linear baseline. The `teacher` must outlive the candidates.
+  std::vector<Candidate> candidates(const Selection& teacher) const {
+    const std::vector<EncodingPlan> plans = recipes_.plans();
+    std::vector<Candidate> all{recipes_.linear(plans.front(), false)};
+    all[0].reference = true;
+    all[0].usable = !options_.layers;
+    for (const EncodingPlan& plan : plans) {
+      if (options_.method != Method::adam) {
+        add_solvers(plan, all);
+      }
+    }
+    if (options_.method == Method::automatic || options_.method == Method::adam) {
+      // A student keeps its teacher's scale, so that a positive target stays positive.
+      const bool logarithmic = !log_scale_outputs(teacher.members, data_.outputs()).empty();
+      add_students(logarithmic && fits(plans.back()) ? plans.back() : plans.front(), teacher, all);
+    }
+    return all;
+  }
+
+ private:
+  struct EncoderSize {
+    std::size_t features;
+    std::size_t parameters;
+  };
+
+  /// A fold's encoder is never larger than that of all rows, and scaling is counted even where it
+  /// happens to change nothing.
+  EncoderSize encoder_size(const EncodingPlan& plan) const {
+    Encoder encoder = Features(data_, folds_.shuffled_rows(), plan).encoder();
+    for (const auto& [first, categories] : data_.columns()) {
+      for (InputEncoding& encoding : encoder.inputs) {
+        encoding.centre = categories == 0 && encoding.input == first ? 1 : encoding.centre;
+      }
+    }
+    for (TargetEncoding& target : encoder.targets) {
+      target.offset = data_.has_classes() ? 0 : 1;
+    }
+    return {encoder.features(), encoder.parameter_count()};
+  }
+
+  std::size_t size_of(const EncoderSize& encoder, const Indices& hidden) const {
+    return overhead_ + encoder.parameters +
+           topology_of(encoder.features, hidden, data_.outputs()).parameters();
+  }
+
+  bool fits(const EncodingPlan& plan) const {
+    return size_of(encoder_size(plan), options_.layers.value_or(Indices{})) <=
+           options_.max_parameters;
+  }
+
+  /// Room for the smallest noise network, unless that would be over a tenth of the budget.
+  std::size_t noise_reserve() const {
+    const std::size_t outputs = data_.outputs();
+    const std::size_t size =
+        Topology{outputs, small_noise_units, outputs}.parameters() + 5 * outputs;
+    return data_.has_classes() || 10 * size > options_.max_parameters ? 0 : size;
+  }
+
+  /// The widest `depth` hidden layers that fit and have at most `most_weights`, if any do.
+  std::optional<Indices> widest(const EncodingPlan& plan, std::size_t depth,
+                                std::size_t most_weights) const {
+    const EncoderSize encoder = encoder_size(plan);
+    if (options_.layers) {
+      return depth == 1 && fits(plan) ? options_.layers : std::nullopt;
+    }
+    std::optional<Indices> best;
+    Indices hidden(depth, depth == 1 ? 1 : 3);
+    for (std::size_t turn = 0;
+         size_of(encoder, hidden) + noise_reserve() <= options_.max_parameters &&
+         topology_of(encoder.features, hidden, data_.outputs()).parameters() <= most_weights;
+         ++hidden[depth - 1 - turn++ % depth]) {
+      best = hidden;
+    }
+    return best;
+  }
+
+  void add_solvers(const EncodingPlan& plan, std::vector<Candidate>& all) const {
+    const std::size_t usual =
+        topology_of(data_.inputs, recipes_.shallow_layers(), data_.outputs()).parameters();
+    if (const auto shallow = widest(plan, 1, usual)) {
+      all.push_back(recipes_.solver(plan, *shallow));
+      if (const auto deep = widest(plan, 2, Recipes::deep_weights)) {
+        all.back().refinements.push_back(recipes_.solver(plan, *deep));
+      }
+    }
+  }
+
+  /// Tables and layers compete for the budget, so several divisions of it are tried.
+  void add_students(const EncodingPlan& plan, const Selection& teacher,
+                    std::vector<Candidate>& all) const {
+    constexpr std::size_t most_weights = 20'000;
+    const std::size_t numbers = std::max<std::size_t>(1, encoder_size(plan).parameters / 2);
+    for (const auto& [table_share, width] :
+         {std::pair(0.0, 1), std::pair(0.2, 1), std::pair(0.35, 1), std::pair(0.3, 2)}) {
+      const double knots = table_share * static_cast<double>(options_.max_parameters) /
+                           static_cast<double>(numbers * (1 + width));
+      AdamRecipe recipe = recipes_.main_recipe(plan);
+      recipe.plan.table_width = width;
+      recipe.plan.intervals = std::min(recipe.plan.intervals, static_cast<std::size_t>(knots));
+      if (table_share > 0 && recipe.plan.intervals < 3) {
+        continue;
+      }
+      auto hidden = widest(recipe.plan, 2, most_weights);
+      hidden = hidden ? hidden : widest(recipe.plan, 1, most_weights);
+      if (hidden) {
+        recipe.hidden = *hidden;
+        const std::string remark =
+            table_share > 0 ? text(" of ", recipe.plan.intervals + 1, " knots and width ", width)
+                            : "";
+        all.push_back(distilled(recipes_.adam(recipe, remark), recipe, teacher,
+                                options_.max_parameters - overhead_));
+      }
+    }
+  }
+
+  const DatasetView& data_;
+  const Folds& folds_;
+  const FitOptions& options_;
+  Recipes recipes_;
+  std::size_t overhead_ = 0;  // ranges and calibration
+};
+
+}  // namespace bpnn::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <bpnn/fit/search/recipes.hpp>
+
+// Which candidates `fit` tries: those that the options allow and the data give a chance.
+namespace bpnn::detail {
+
+/// With fewer inputs than this, the networks ignore the idle ones well enough by themselves.
+inline constexpr std::size_t min_inputs_to_select = 10;
+
+inline void add_solver_candidates(const Recipes& recipes, const EncodingPlan& plan,
+                                  std::vector<Candidate>& all) {
+  constexpr std::size_t cheap_rows = 1000;  // so few that a variant need not wait its turn
+  const DataProfile& profile = recipes.profile();
+  const DatasetView& data = recipes.data();
+  const bool cheap = profile.rows <= cheap_rows;
+  std::vector<Candidate> refinements;
+  if (!recipes.options().layers && !profile.few_rows) {
+    // On few rows, one layer's result says little about two. Nor can it form every monotonic shape.
+    const bool small = !data.has_classes() && data.inputs <= 12 && profile.rows <= cheap_rows / 2;
+    (small || (cheap && !plan.monotonic.empty()) ? all : refinements)
+        .push_back(recipes.solver(plan, recipes.deep_layers()));
+  }
+  if (profile.long_tails && plan.log_inputs.empty()) {  // a long tail may be real, and not mistakes
+    EncodingPlan unclipped = plan;
+    unclipped.clip = Clip::none;
+    (cheap ? all : refinements).push_back(recipes.solver(unclipped, recipes.shallow_layers()));
+  }
+  all.push_back(recipes.solver(plan, recipes.shallow_layers()));
+  all.back().refinements = std::move(refinements);
+}
+
+inline void add_adam_candidates(const Recipes& recipes, const EncodingPlan& plan,
+                                std::vector<Candidate>& all) {
+  constexpr std::size_t enough_rows_a_column = 50;  // with more, idle columns do little harm
+  constexpr double strong_selection = 0.3;
+  const DataProfile& profile = recipes.profile();
+  const FitOptions& options = recipes.options();
+  AdamRecipe recipe = recipes.main_recipe(plan);
+  all.push_back(recipes.adam(recipe));
+  all.back().favoured = plan.log_outputs.empty() && plan.monotonic.empty();
+  if (profile.numbers >= min_inputs_to_select &&
+      profile.rows < enough_rows_a_column * profile.numbers && !options.weight_decay &&
+      plan.log_outputs.empty()) {
+    recipe.settings = {.selection = strong_selection};
+    all.push_back(recipes.adam(recipe, ", strong input selection"));
+    if (!options.layers && options.method == Method::automatic) {
+      all.push_back(recipes.screened_solver(plan));
+    }
+  }
+}
+
+/// The first is the linear baseline.
+inline std::vector<Candidate> list_candidates(const Recipes& recipes) {
+  const DataProfile& profile = recipes.profile();
+  const DatasetView& data = recipes.data();
+  const FitOptions& options = recipes.options();
+  const bool free_choice = !options.layers && options.method == Method::automatic;
+  const bool wide = data.inputs >= min_inputs_to_select && profile.rows < 10 * data.inputs;
+  // A solver's narrow layer is too little for many inputs, or for many classes.
+  const bool suits_solvers =
+      profile.few_rows || (data.inputs <= 64 && (!data.has_classes() || data.outputs() <= 10));
+  // On a handful of rows a line often wins by chance, where a solver's prior does as well anyway.
+  const bool linear = free_choice && !options.weight_decay &&
+                      (!profile.few_rows || wide || profile.constant_targets);
+
+  const std::vector<EncodingPlan> plans = recipes.plans();
+  std::vector<Candidate> all{recipes.linear(plans.front(), false)};
+  all[0].reference = true;
+  all[0].usable = linear;
+  if (linear && profile.constant_targets) {
+    return all;
+  }
+  for (const EncodingPlan& plan : plans) {
+    if (linear && (wide || !plan.log_outputs.empty())) {
+      all.push_back(recipes.linear(plan, wide));
+    }
+    if (options.method != Method::adam && (!free_choice || suits_solvers)) {
+      add_solver_candidates(recipes, plan, all);
+    }
+    // Lookup tables can learn the logarithm of an input for themselves.
+    const bool suits_adam =
+        plan.log_outputs.empty() ? plan.log_inputs.empty() : profile.skewed_target;
+    if (options.method == Method::adam ||
+        (options.method == Method::automatic && !profile.few_rows && suits_adam)) {
+      add_adam_candidates(recipes, plan, all);
+    }
+  }
+  return all;
+}
+
+}  // namespace bpnn::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <bpnn/data/column_sample.hpp>
+#include <bpnn/data/folds.hpp>
+
+namespace bpnn::detail {
+
+/// The facts about the data that decide which candidates have a chance.
+struct DataProfile {
+  std::size_t rows;
+  bool few_rows;
+  std::size_t numbers = 0;  // numeric columns that vary
+  bool long_tails = false;  // in any of those
+  Indices log_inputs;       // those whose logarithm is worth trying
+  Indices log_outputs;      // likewise
+  bool skewed_target = false;
+  bool constant_targets = false;
+
+  DataProfile(const DatasetView& data, const Folds& folds)
+      : rows(folds.shuffled_rows().size()), few_rows(folds.distinct_rows() < Folds::few_rows) {
+    for (const auto& [first, categories] : data.columns()) {
+      if (categories == 0) {
+        const ColumnSample sample(data.x + first, data.inputs, folds.shuffled_rows());
+        numbers += sample.is_constant() ? 0 : 1;
+        long_tails = long_tails || sample.has_long_tail();
+        if (sample.is_spread_by_ratios()) {
+          log_inputs.push_back(first);
+        }
+      }
+    }
+    for (std::size_t k = 0; !data.has_classes() && k < data.fitted.size(); ++k) {
+      constexpr double least_ratio = 3;  // over a narrower range, a logarithm is nearly a line
+      const ColumnSample sample(data.y + data.fitted[k], data.targets, folds.shuffled_rows());
+      constant_targets = (k == 0 || constant_targets) && sample.is_constant();
+      skewed_target = skewed_target || sample.is_spread_by_ratios();
+      if (sample.spans(least_ratio)) {
+        log_outputs.push_back(data.fitted[k]);
+      }
+    }
+  }
+};
+
+}  // namespace bpnn::detail

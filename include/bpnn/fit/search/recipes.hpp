@@ -1,0 +1,206 @@
+#pragma once
+
+#include <bpnn/fit/learners/linear.hpp>
+#include <bpnn/fit/learners/screening.hpp>
+#include <bpnn/fit/learners/solver.hpp>
+#include <bpnn/fit/options.hpp>
+#include <bpnn/fit/search/data_profile.hpp>
+
+namespace bpnn::detail {
+
+/// The code that depends on the activation and the loss. All the rest of `fit` is compiled once.
+struct Engines {
+  LossFactory solver_loss;
+  AnyActivation solver_activation;
+  NetworkFactory adam_network;
+  AnyActivation adam_activation;
+};
+
+/// Sizes each kind of candidate for the data, within the user's options. The constants were tuned
+/// on the tables of docs/benchmarks.md.
+class Recipes {
+ public:
+  /// Of a solver with two hidden layers. Levenberg-Marquardt's time grows with their square.
+  static constexpr std::size_t deep_weights = 280;
+
+  Recipes(const DatasetView& data, const Folds& folds, const FitOptions& options,
+          const Engines& engines)
+      : data_(data), options_(options), engines_(engines), profile_(data, folds) {}
+
+  const DatasetView& data() const { return data_; }
+  const FitOptions& options() const { return options_; }
+  const DataProfile& profile() const { return profile_; }
+
+  /// Without logarithms, and then with each kind that the data suit.
+  std::vector<EncodingPlan> plans() const {
+    std::vector<EncodingPlan> all{{.monotonic = options_.monotonic}};
+    if (options_.layers && options_.layers->empty()) {
+      return all;
+    }
+    if (!profile_.log_inputs.empty()) {
+      all.push_back({.log_inputs = profile_.log_inputs, .monotonic = options_.monotonic});
+    }
+    if (!profile_.log_outputs.empty()) {
+      all.push_back(all.back());
+      all.back().log_outputs = profile_.log_outputs;
+    }
+    return all;
+  }
+
+  /// The main candidate: two hidden layers behind a lookup table for each numeric column.
+  AdamRecipe main_recipe(EncodingPlan plan) const {
+    constexpr std::size_t units = 64;  // twice as many gained little, in twice the time
+    constexpr std::size_t most_intervals = 64;
+    constexpr std::size_t rows_an_interval = 8;
+    constexpr std::size_t dropout_rows_an_input = 20;
+    const std::size_t rows = profile_.rows;
+    plan.clip = options_.layers && options_.layers->empty() ? Clip::none : Clip::all;
+    // Whoever gives the layers has chosen the model's size, which tables would swell.
+    plan.intervals = options_.layers ? 0 : std::min(most_intervals, rows / rows_an_interval);
+    plan.table_width = profile_.numbers > 100 ? 1 : profile_.numbers > 40 ? 2 : 4;
+    const std::size_t batch = rows < 5000 ? 64 : rows < 100'000 ? 128 : 256;
+    AdamRecipe recipe{std::move(plan), options_.layers.value_or(Indices{units, units}),
+                      engines_.adam_network, steps_for(batch), batch};
+    recipe.settings.weight_decay = options_.weight_decay;
+    // Dropout helps where a network could memorise rows by their many columns, and hurts elsewhere.
+    if (rows < dropout_rows_an_input * data_.inputs && !options_.weight_decay) {
+      recipe.settings.dropout = 0.04;
+    }
+    return recipe;
+  }
+
+  Candidate adam(const AdamRecipe& recipe, const std::string& remark = "") const {
+    return adam_candidate(
+        text(describe(recipe.hidden, engines_.adam_activation), ", Adam",
+             recipe.plan.intervals > 0 ? ", lookup tables" : "", remark, describe(recipe.plan)),
+        recipe, data_);
+  }
+
+  /// One hidden layer of about 180 weights, which Levenberg-Marquardt trains quickly.
+  Indices shallow_layers() const {
+    constexpr std::size_t weights = 180;
+    const std::size_t units = weights / (data_.inputs + 1 + data_.fitted.size());
+    return {std::clamp<std::size_t>(std::min(units, profile_.rows / 2), 8, 60)};
+  }
+
+  Indices deep_layers() const {
+    std::size_t units = 4;
+    while (weights_of({units + 1, units + 1}, data_.inputs) <= deep_weights) {
+      ++units;
+    }
+    return {units, units};
+  }
+
+  /// A smooth network, by the solver that suits its size.
+  Candidate solver(const EncodingPlan& plan, const Indices& usual_hidden) const {
+    const SolverRecipe recipe = solver_recipe(plan, usual_hidden, data_.inputs);
+    return solver_candidate(describe(recipe), recipe, data_);
+  }
+
+  /// Where only a few of many columns matter, a solver fits them best once the rest are gone.
+  Candidate screened_solver(const EncodingPlan& plan) const {
+    constexpr std::size_t most_columns = 6;
+    constexpr std::size_t units = 16;
+    // The screening only ranks the columns, so it can be short and coarse.
+    AdamRecipe screening = main_recipe(plan);
+    screening.steps = 1000;
+    screening.plan.intervals = std::min<std::size_t>(screening.plan.intervals, 8);
+    screening.settings = {.selection = 0.15};
+    const SolverRecipe recipe = solver_recipe(plan, {units}, most_columns);
+    Candidate candidate =
+        solver_candidate(describe(recipe) + ", on the leading columns", recipe, data_);
+    candidate.cost = adam(screening).cost;
+    candidate.train = [recipe, screening](const Split& split) {
+      SolverRecipe narrowed = recipe;
+      narrowed.plan.columns = screen_columns(screening, split, most_columns);
+      return train_by_solver(narrowed, split);
+    };
+    return candidate;
+  }
+
+  Candidate linear(EncodingPlan plan, bool sparse) const {
+    // The baseline is the plain linear model that users know.
+    const bool baseline = !sparse && plan.log_outputs.empty();
+    const std::string name =
+        text(describe({}, Linear{}), sparse ? ", elastic net" : ", ridge", describe(plan));
+    plan.clip = baseline ? Clip::none : plan.clip;
+    return linear_candidate(name, {plan, engines_.solver_loss, sparse}, data_);
+  }
+
+ private:
+  std::size_t weights_of(const Indices& hidden, std::size_t inputs) const {
+    return topology_of(inputs, hidden, data_.fitted.size()).parameters();
+  }
+
+  /// 100 epochs, but more where that is few steps, and fewer as the rows pass 10,000.
+  std::size_t steps_for(std::size_t batch) const {
+    constexpr double least_steps = 6000;
+    constexpr double most_epochs = 1000;
+    const auto rows = static_cast<double>(profile_.rows);
+    const double epochs = 100 * std::min(1.0, std::sqrt(10'000 / rows));
+    const double epoch = std::max(1.0, rows / static_cast<double>(batch));
+    return static_cast<std::size_t>(
+        std::max(epochs * epoch, std::min(least_steps, most_epochs * epoch)));
+  }
+
+  SolverRecipe solver_recipe(EncodingPlan plan, const Indices& usual_hidden,
+                             std::size_t inputs) const {
+    constexpr std::size_t most_marquardt_weights = 400;
+    const Indices hidden = options_.layers.value_or(usual_hidden);
+    const bool deep = hidden.size() > 1;
+    const bool marquardt = options_.method == Method::levenberg_marquardt ||
+                           (options_.method == Method::automatic && !data_.has_classes() &&
+                            weights_of(hidden, inputs) <= most_marquardt_weights);
+    plan.clip = hidden.empty() ? Clip::none : plan.clip;
+    SolverRecipe recipe{plan,
+                        hidden,
+                        engines_.solver_loss,
+                        engines_.solver_activation,
+                        deep ? 150U : 100U,
+                        marquardt,
+                        options_.weight_decay};
+    if (!marquardt) {
+      recipe.iterations *= 3;  // each does less
+      const double prior_precision = data_.has_classes() ? 0.3 : 0.03;
+      recipe.weight_decay =
+          options_.weight_decay.value_or(prior_precision / static_cast<double>(profile_.rows));
+      return recipe;
+    }
+    // Each output adds a row to the Jacobian.
+    recipe.max_rows = std::max(max_solver_rows / data_.fitted.size(), max_solver_rows / 10);
+    if (!options_.weight_decay) {
+      // Two layers overfit without a smoother prior. Monotonic units cannot cancel, so they need
+      // larger output weights whatever the depth.
+      const bool monotonic = !plan.monotonic.empty();
+      recipe.input_gain = deep && !monotonic ? 0.3 : 1;
+      recipe.target_gain = monotonic ? 0.3 : deep ? 0.1 : 1;
+    }
+    return recipe;
+  }
+
+  std::string describe(const Indices& hidden, AnyActivation activation) const {
+    std::string line = text(data_.inputs, '-');
+    for (const std::size_t width : hidden) {
+      line += text(width, '-');
+    }
+    return text(line, data_.fitted.size(), ' ', hidden.empty() ? "linear" : activation.name());
+  }
+
+  std::string describe(const SolverRecipe& recipe) const {
+    return text(describe(recipe.hidden, recipe.activation),
+                recipe.marquardt ? ", Levenberg-Marquardt" : ", L-BFGS", describe(recipe.plan));
+  }
+
+  std::string describe(const EncodingPlan& plan) const {
+    return text(plan.log_inputs.empty() ? "" : ", log inputs",
+                plan.log_outputs.empty() ? "" : ", log target",
+                plan.clip == Clip::none && profile_.long_tails ? ", unclipped" : "");
+  }
+
+  const DatasetView& data_;
+  const FitOptions& options_;
+  const Engines& engines_;
+  DataProfile profile_;
+};
+
+}  // namespace bpnn::detail

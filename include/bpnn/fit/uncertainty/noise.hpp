@@ -1,0 +1,149 @@
+#pragma once
+
+#include <bpnn/data/folds.hpp>
+#include <bpnn/fit/learners/stochastic.hpp>
+#include <bpnn/fit/validation/cross_validation.hpp>
+#include <bpnn/model/parts.hpp>
+
+namespace bpnn::detail {
+
+/// The size of the errors as a function of the inputs and the prediction: for each output, a
+/// constant plus the output of some networks.
+struct NoiseModel {
+  std::vector<double> constants;
+  std::vector<Member> networks{};
+  std::vector<double> held_out{};  // (rows, outputs), each from a network that did not see its row
+};
+
+/// Hidden units of the smallest noise network, which sees only the predictions.
+inline constexpr std::size_t small_noise_units = 4;
+
+/// Learns a `NoiseModel` from `sizes`, whose inputs are the model's inputs followed by its
+/// predictions, and whose targets are the absolute held-out residuals.
+class NoiseLearning {
+ public:
+  NoiseLearning(const DatasetView& sizes, const FitOptions& options, NetworkFactory make)
+      : sizes_(sizes), options_(options), make_(make), means_(sizes.outputs()) {
+    for (std::size_t i = 0; i < sizes.rows * sizes.outputs(); ++i) {
+      means_[i % sizes.outputs()].add(sizes.y[i], sizes.weight(i / sizes.outputs()));
+    }
+  }
+
+  /// The networks may store up to `room` numbers.
+  NoiseModel learn(std::size_t room, double seconds) const {
+    NoiseModel model;
+    for (const Moments& mean : means_) {
+      model.constants.push_back(mean.mean());
+    }
+    for (std::size_t r = 0; r < sizes_.rows; ++r) {
+      model.held_out.insert(model.held_out.end(), model.constants.begin(), model.constants.end());
+    }
+    if (sizes_.rows >= min_rows &&
+        std::ranges::count(sizes_.groups, sizes_.groups[0]) < std::ssize(sizes_.groups)) {
+      improve(model, room, seconds);
+    }
+    return model;
+  }
+
+ private:
+  static constexpr std::size_t min_rows = 60;
+  static constexpr std::size_t parts = 4;
+  static constexpr double convincing_t = 1.5;  // of the gain in likelihood over a constant
+  /// This share of the mean error is added everywhere, so that no interval shrinks to nothing.
+  static constexpr double floor_share = 0.003;
+
+  /// Residuals say little about their own size, so these are small, coarse and selective.
+  Candidate candidate(bool all_inputs, bool small) const {
+    EncodingPlan plan{.clip = Clip::all,
+                      .intervals = small ? 0 : std::min<std::size_t>(16, sizes_.rows / 50),
+                      .table_width = 2};
+    for (std::size_t i = sizes_.inputs - sizes_.outputs(); !all_inputs && i < sizes_.inputs; ++i) {
+      plan.columns.push_back(i);
+    }
+    AdamRecipe recipe{plan,
+                      {small ? small_noise_units : 16},
+                      make_,
+                      std::clamp<std::size_t>(sizes_.rows / 4, 600, 2000),
+                      64};
+    recipe.fits_noise = true;
+    recipe.settings.selection = 0.1;
+    return adam_candidate(all_inputs ? "noise by the inputs" : "noise by the prediction", recipe,
+                          sizes_);
+  }
+
+  /// The negative log likelihood of a Laplace residual, less a constant, for each row.
+  std::vector<double> losses(const std::vector<double>& scales, std::size_t k) const {
+    std::vector<double> all;
+    for (std::size_t r = 0; r < sizes_.rows; ++r) {
+      const double scale = scales[r * sizes_.outputs() + k];
+      all.push_back(std::log(scale) + sizes_.target(r, k) / scale);
+    }
+    return all;
+  }
+
+  void improve(NoiseModel& model, std::size_t room, double seconds) const {
+    const Folds folds(sizes_, options_.seed, parts);
+    const CrossValidation validation(sizes_, folds, options_);
+    const bool small = room < std::numeric_limits<std::size_t>::max();
+    std::array<Trial, 2> trials{Trial{candidate(false, small)}, Trial{candidate(true, small)}};
+    validation.extend({trials.data(), trials.data() + 1}, folds.count(), seconds, {{}});
+
+    const std::size_t outputs = sizes_.outputs();
+    const auto rows = folds.rows_in(0, folds.count());
+    const NoiseModel constant = model;
+    double best_gain = 0;
+    for (Trial& trial : trials) {
+      if (trial.diverged) {
+        continue;
+      }
+      NoiseModel trying = constant;
+      std::vector<double> scales = constant.held_out;
+      for (std::size_t i = 0; i < rows.size() * outputs; ++i) {
+        double& scale = scales[rows[i / outputs] * outputs + i % outputs];
+        scale = floor_share * scale + trial.predictions[i];
+      }
+      std::vector<double> used(outputs);
+      double gain = 0;
+      for (std::size_t k = 0; k < outputs; ++k) {
+        const std::vector<double> before = losses(constant.held_out, k);
+        const std::vector<double> after = losses(scales, k);
+        if (constant.constants[k] > 0 && paired_t(before, after) > convincing_t) {
+          used[k] = 1;
+          trying.constants[k] *= floor_share;
+          Moments improvement;
+          for (std::size_t r = 0; r < sizes_.rows; ++r) {
+            improvement.add(before[r] - after[r]);
+            trying.held_out[r * outputs + k] = scales[r * outputs + k];
+          }
+          gain += improvement.mean();
+        }
+      }
+      if (gain > best_gain && add_networks(validation, trial, used, room, trying)) {
+        best_gain = gain;
+        model = std::move(trying);
+      }
+    }
+  }
+
+  /// The folds' networks or, to save room, one on all rows. False if even that is too large.
+  static bool add_networks(const CrossValidation& validation, Trial& trial,
+                           const std::vector<double>& used, std::size_t room, NoiseModel& model) {
+    const std::vector<Trained> networks = room < std::numeric_limits<std::size_t>::max()
+                                              ? validation.retrain(trial, 1, 0, {{}})
+                                              : trial.folds;
+    for (const Trained& trained : networks) {
+      Member& member = model.networks.emplace_back(trained.member);
+      for (std::size_t k = 0; k < used.size(); ++k) {
+        member.shares[k] = used[k] / static_cast<double>(networks.size());
+      }
+    }
+    return !networks.front().diverged && model.networks.front().parameter_count() <= room;
+  }
+
+  const DatasetView& sizes_;
+  const FitOptions& options_;
+  NetworkFactory make_;
+  std::vector<Moments> means_;
+};
+
+}  // namespace bpnn::detail

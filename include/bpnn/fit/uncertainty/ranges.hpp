@@ -1,0 +1,77 @@
+#pragma once
+
+#include <bpnn/data/column_sample.hpp>
+#include <bpnn/model/domain.hpp>
+
+namespace bpnn::detail {
+
+/// How far beyond the greatest of the `sorted` values a new one lies with a chance `rarity` times
+/// smaller than that of passing it at all. For an exponential tail whose mean excess b is estimated
+/// from k values, the chance falls as (1 + margin / (k b))^-k.
+inline double tail_margin(const std::vector<double>& sorted, double rarity) {
+  // More values steady the estimate, but overstate a tail that ends abruptly.
+  const std::size_t count =
+      std::min(static_cast<std::size_t>(3 + 2 * std::log(rarity)), sorted.size() / 2);
+  double excess = 0;  // k b
+  for (const double value : std::span(sorted).last(count)) {
+    excess += value - sorted[sorted.size() - count - 1];
+  }
+  return excess * (std::pow(rarity, 1 / static_cast<double>(count)) - 1);
+}
+
+/// The margins below and above a column's values, of which `seen` were seen.
+inline std::pair<double, double> range_margins(const ColumnSample& sample, double seen,
+                                               double rarity) {
+  const std::vector<double>& values = sample.sorted;
+  const double range = values.back() - values.front();
+  if (rarity <= 1 || values.size() < 2) {
+    return {0, 0};
+  }
+  // An even spread spans 3.5 standard deviations, and this many normal values nearly always more.
+  if (values.size() >= 80 && range < 3.7 * sample.deviation()) {
+    const double margin = 2 * range * std::log(rarity) / seen;
+    return {margin, margin};
+  }
+  std::vector<double> mirrored(values.size());
+  std::transform(values.rbegin(), values.rend(), mirrored.begin(), std::negate());
+  // So far out is clearly beyond the data, however few the rows.
+  const double most = values.size() < 30 ? range / 2 : 2 * range;
+  return {std::min(most, tail_margin(mirrored, rarity)),
+          std::min(most, tail_margin(values, rarity))};
+}
+
+/// Each column's range, with a margin that keeps false alarms rare however many columns there are.
+inline Domain measure_domain(const DatasetView& data, std::span<const std::size_t> rows) {
+  constexpr double false_alarms = 0.02;  // the aim, which leaves room for tails that are longer
+  const auto columns = data.columns();
+  const auto numbers = static_cast<double>(
+      std::ranges::count(columns, std::size_t{0}, &DatasetView::ColumnSpan::categories));
+  Domain domain;
+  for (const auto& [first, categories] : columns) {
+    ColumnDomain& column = domain.emplace_back(ColumnDomain{first, categories});
+    column.had_gaps = std::ranges::any_of(
+        rows, [&](std::size_t row) { return column.is_missing(data.row(row)); });
+    if (categories > 0) {
+      continue;
+    }
+    const ColumnSample sample(data.x + first, data.inputs, rows);
+    const std::vector<double>& values = sample.sorted;
+    if (values.empty()) {
+      continue;
+    }
+    // Without a margin, a new value passes each end with the chance 1 / (n + 1).
+    const double seen =
+        static_cast<double>(values.size() < ColumnSample::max_values ? values.size() : rows.size());
+    const double rarity = 2 * numbers / (seen + 1) / false_alarms;
+    const auto [below, above] = range_margins(sample, seen, rarity);
+    column.low = values.front() - below;
+    column.high = values.back() + above;
+    column.middle = sample.at(0.5);
+    if (column.middle == values.front() || column.middle == values.back()) {
+      column.middle = std::midpoint(column.low, column.high);
+    }
+  }
+  return domain;
+}
+
+}  // namespace bpnn::detail

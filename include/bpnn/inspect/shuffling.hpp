@@ -1,0 +1,139 @@
+#pragma once
+
+#include <bpnn/core/threads.hpp>
+#include <bpnn/inspect/metrics.hpp>
+#include <bpnn/model/ensemble.hpp>
+
+namespace bpnn {
+
+/// How much a model relies on each column: the rise in its error when that column's values are
+/// shuffled among the rows (permutation importance; Breiman, 2001).
+struct Importance {
+  /// The result for one column. The categories of a column move together.
+  struct Entry {
+    std::string name;        ///< Of the column.
+    std::size_t column = 0;  ///< Its position among the model's columns.
+    double increase = 0;     ///< In the error, as a mean over several shuffles.
+    double spread = 0;       ///< The standard deviation between those shuffles.
+  };
+
+  /// "RMSE" for one target and "log loss" for classes. For several targets it is "relative RMSE":
+  /// each one's RMSE over its standard deviation, averaged.
+  std::string measure{};
+  std::vector<Entry> columns{};  ///< The most important first.
+
+  /// The leading columns, for people to read.
+  std::string text(std::size_t most = 20) const {
+    std::string lines = "importance, as the rise in " + measure + " when a column is shuffled:";
+    for (std::size_t i = 0; i < std::min(most, columns.size()); ++i) {
+      lines += detail::text("\n  ", columns[i].name, ": ", detail::rounded(columns[i].increase),
+                            " ± ", std::setprecision(2), columns[i].spread);
+    }
+    return lines +
+           (columns.size() > most ? detail::text("\n  and ", columns.size() - most, " more") : "");
+  }
+};
+
+/// Writes `importance.text()`.
+inline std::ostream& operator<<(std::ostream& out, const Importance& importance) {
+  return out << importance.text();
+}
+
+namespace detail {
+
+/// Shuffles one column at a time, among rows that each go to networks which did not train on them.
+class Shuffling {
+ public:
+  explicit Shuffling(const DatasetView& data) : data_(data) {}
+
+  /// The `members` must outlive this.
+  void add(std::span<const Member> members, std::span<const std::size_t> rows) {
+    ensembles_.emplace_back(members, data_.inputs, data_.fitted.size());
+    rows_.insert(rows_.end(), rows.begin(), rows.end());
+    ends_.push_back(rows_.size());
+  }
+
+  struct Result {
+    Importance importance;
+    /// For each column and output, the root mean square change in the prediction, or in its
+    /// logarithm for the `log_outputs`.
+    std::vector<std::vector<double>> changes;
+  };
+
+  Result run(std::size_t repeats, std::size_t threads, const Indices& log_outputs = {}) const {
+    const std::size_t width = data_.fitted.size();
+    const std::vector<double> x = gathered(data_.x, data_.inputs, rows_);
+    const std::vector<double> before = predict(x);
+    const double error_before = error(before);
+    const auto columns = data_.columns();
+    std::vector<Importance::Entry> entries(columns.size());
+    Result result{{data_.has_classes() ? "log loss"
+                   : width == 1        ? "RMSE"
+                                       : "relative RMSE"},
+                  std::vector<std::vector<double>>(columns.size())};
+    run_jobs(columns.size(), threads, [&](std::size_t c) {
+      Random random(0, c);
+      Indices donors(rows_.size());
+      std::vector<double> shuffled = x;
+      Moments increase;
+      std::vector<Moments> changes(width);
+      for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
+        random.permutation(donors);
+        for (std::size_t i = 0; i < donors.size(); ++i) {
+          std::copy_n(&x[donors[i] * data_.inputs + columns[c].first], columns[c].count(),
+                      &shuffled[i * data_.inputs + columns[c].first]);
+        }
+        const std::vector<double> after = predict(shuffled);
+        increase.add(error(after) - error_before);
+        for (std::size_t i = 0; i < after.size(); ++i) {
+          const bool relative = std::ranges::binary_search(log_outputs, i % width);
+          changes[i % width].add(relative ? std::log(after[i] / before[i]) : after[i] - before[i]);
+        }
+      }
+      const auto count = static_cast<double>(repeats);
+      entries[c] = {data_.column_name(c), c, increase.mean(),
+                    increase.deviation() * std::sqrt(count / (count - 1))};
+      for (const Moments& change : changes) {
+        result.changes[c].push_back(change.root_mean_square());
+      }
+    });
+    std::vector<double> keys(entries.size());
+    std::ranges::transform(entries, keys.begin(),
+                           [](const auto& entry) { return -entry.increase; });
+    for (const std::size_t c : ranking(keys)) {
+      result.importance.columns.push_back(entries[c]);
+    }
+    return result;
+  }
+
+ private:
+  std::vector<double> predict(const std::vector<double>& x) const {
+    const std::size_t width = data_.fitted.size();
+    std::vector<double> predictions(rows_.size() * width);
+    for (std::size_t e = 0, first = 0; e < ensembles_.size(); first = ends_[e++]) {
+      ensembles_[e].predict(x.data() + first * data_.inputs, ends_[e] - first,
+                            predictions.data() + first * width);
+    }
+    return predictions;
+  }
+
+  double error(const std::vector<double>& predictions) const {
+    const Evaluation evaluation = evaluation_of(data_, rows_, predictions);
+    if (evaluation.classes) {
+      return evaluation.classes->log_loss;
+    }
+    Moments relative;
+    for (const TargetErrors& target : evaluation.targets) {
+      relative.add(std::sqrt(1 - target.r_squared));
+    }
+    return evaluation.targets.size() == 1 ? evaluation.targets[0].rmse : relative.mean();
+  }
+
+  const DatasetView& data_;
+  std::vector<Ensemble> ensembles_;
+  Indices rows_;
+  Indices ends_;  // of each ensemble's rows
+};
+
+}  // namespace detail
+}  // namespace bpnn

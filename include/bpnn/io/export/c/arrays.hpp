@@ -1,0 +1,287 @@
+#pragma once
+
+#include <bpnn/io/export/precision.hpp>
+
+// Lays a model out as the constant arrays that the C code in runtime.hpp reads from start to end.
+namespace bpnn::detail {
+
+/// The optional steps of the C code. A table's codes say which apply at each place.
+enum CStep : std::uint16_t {
+  c_scaled = 1,
+  c_logarithm = 2,
+  c_clipped = 4,
+  c_marks_gaps = 8,
+  c_lookup = 16,
+  c_exponential = 32,
+  c_shared = 64,
+  c_softmax = 128,
+  c_baseline = 256,
+  c_spread = 512,
+  c_noise = 1024,
+};
+
+/// Two arrays that are read side by side.
+struct CTable {
+  std::vector<std::size_t> codes;  ///< Counts, indices and sets of `CStep`.
+  std::vector<double> numbers;
+  unsigned steps = 0;                         ///< Every `CStep` that it uses.
+  std::vector<std::string_view> activations;  ///< C expressions. Codes give positions in this.
+  std::size_t widest = 1;                     ///< Units in its widest layer.
+
+  void add_codes(std::initializer_list<std::size_t> more) { codes.insert(codes.end(), more); }
+  void add_numbers(std::span<const double> more) {
+    numbers.insert(numbers.end(), more.begin(), more.end());
+  }
+
+  /// Adds a code that holds those of the steps that apply.
+  void add_steps(std::initializer_list<std::pair<CStep, bool>> choices) {
+    unsigned chosen = 0;
+    for (const auto& [step, applies] : choices) {
+      chosen |= applies ? unsigned{step} : 0U;
+    }
+    codes.push_back(chosen);
+    steps |= chosen;
+  }
+
+  void add_networks(const std::vector<Member>& members, const std::vector<double>& baseline,
+                    bool single_precision) {
+    codes.push_back(members.size());
+    for (const Member& member : members) {
+      const std::vector<Mlp::Layer>& layers = member.mlp.layers;
+      codes.push_back(layers.size());
+      add_first_layer(layers.front(), member.encoder, single_precision);
+      for (std::size_t l = 1; l < layers.size(); ++l) {
+        add_biases(layers[l]);
+        codes.push_back(layers[l].inputs());
+        add_weights(layers[l], 0, layers[l].inputs());
+        add_activation(layers[l].activation);
+      }
+      add_steps({{c_softmax, member.mlp.softmax}});
+      for (std::size_t k = 0; k < member.shares.size(); ++k) {
+        TargetEncoding target = member.encoder.targets[k];
+        target.offset -= baseline[target.output];
+        add_target(target, member.shares[k]);
+      }
+    }
+  }
+
+ private:
+  void add_biases(const Mlp::Layer& layer) {
+    widest = std::max(widest, layer.outputs());
+    codes.push_back(layer.outputs());
+    add_numbers({layer.biases.data(), layer.biases.size()});
+  }
+
+  /// A row of weights for each of `count` of the layer's inputs.
+  void add_weights(const Mlp::Layer& layer, std::size_t first, std::size_t count) {
+    for (std::size_t i = first; i < first + count; ++i) {
+      for (std::size_t j = 0; j < layer.outputs(); ++j) {
+        numbers.push_back(layer.weights.data()[j * layer.inputs() + i]);
+      }
+    }
+  }
+
+  /// Weights follow the step that gives their feature, so the C code needs no memory for features.
+  void add_first_layer(const Mlp::Layer& layer, const Encoder& encoder, bool single_precision) {
+    add_biases(layer);
+    codes.push_back(encoder.inputs.size());
+    std::size_t feature = 0;
+    for (const InputEncoding& one : encoder.inputs) {
+      const std::size_t width = one.table.width;
+      add_scaling(one);
+      add_weights(layer, feature, one.features() - width);
+      feature += one.features();
+      if (width > 0) {
+        add_lookup(single_precision ? interpolable<float>(one.table)
+                                    : interpolable<double>(one.table));
+        add_weights(layer, feature - width, width);
+      }
+    }
+    add_activation(layer.activation);
+  }
+
+  void add_scaling(const InputEncoding& one) {
+    const bool scaled = one.centre != 0 || one.scale != 1;
+    codes.push_back(one.input);
+    add_steps({{c_logarithm, one.log_from > 0},
+               {c_scaled, scaled},
+               {c_clipped, one.clipped},
+               {c_marks_gaps, one.marks_gaps},
+               {c_lookup, one.table.width > 0}});
+    if (one.log_from > 0) {
+      numbers.push_back(one.log_from);
+    }
+    if (scaled) {
+      add_numbers(std::array{one.centre, one.scale});
+    }
+  }
+
+  void add_lookup(const LookupTable& table) {
+    add_codes({table.knots.size(), 1 + table.width});
+    for (std::size_t i = 0; i < table.knots.size(); ++i) {
+      numbers.push_back(table.knots[i]);
+      add_numbers({&table.values[i * table.width], table.width});
+    }
+  }
+
+  void add_activation(AnyActivation activation) {
+    if (activation.c_expression().empty()) {
+      reject("export_c: the activation ", activation.name(),
+             " needs a static c_expression, such as \"z / (1 + fabs(z))\"");
+    }
+    const auto found = std::ranges::find(activations, activation.c_expression());
+    codes.push_back(static_cast<std::size_t>(found - activations.begin()));
+    if (found == activations.end()) {
+      activations.push_back(activation.c_expression());
+    }
+  }
+
+  void add_target(const TargetEncoding& one, double share) {
+    const bool scaled = one.offset != 0 || one.scale != 1 || one.logarithm;
+    codes.push_back(one.output);
+    add_steps({{c_scaled, scaled}, {c_exponential, one.logarithm}, {c_shared, share != 1}});
+    if (scaled) {
+      add_numbers(std::array{one.scale, one.offset});
+    }
+    if (share != 1) {
+      numbers.push_back(share);
+    }
+  }
+};
+
+/// Whether an activation of the table calls this function of the maths library.
+inline bool calls(std::string_view function, const CTable& table) {
+  return std::ranges::any_of(table.activations, [function](std::string_view expression) {
+    return expression.find(function) != std::string_view::npos;
+  });
+}
+
+inline CTable prediction_table(const ModelParts& parts, bool single_precision) {
+  CTable table;
+  for (const bool takes_gaps : inputs_that_take_gaps(parts)) {
+    table.codes.push_back(takes_gaps ? 1 : 0);
+  }
+  const Baseline baseline(parts.members, parts.outputs);
+  table.add_networks(parts.members, baseline.subtracted, single_precision);
+  if (std::ranges::any_of(baseline.added, [](double value) { return value != 0; })) {
+    table.steps |= c_baseline;
+    table.add_numbers(baseline.added);
+  }
+  return table;
+}
+
+/// Only intervals need each column's middle.
+inline CTable range_table(const ModelParts& parts) {
+  CTable table;
+  for (const ColumnDomain& column : parts.domain) {
+    table.add_codes({column.categories, column.had_gaps ? 0U : 1U});
+    if (column.categories == 0 && parts.uncertainty.outputs.empty()) {
+      table.add_numbers(std::array{column.low, column.high});
+    } else if (column.categories == 0) {
+      table.add_numbers(std::array{column.low, column.middle, column.high});
+    }
+  }
+  return table;
+}
+
+/// Its list of activations continues that of the `prediction`.
+inline CTable interval_table(const ModelParts& parts, bool single_precision, double level,
+                             const CTable& prediction) {
+  CTable table;
+  table.activations = prediction.activations;
+  const std::vector<Calibration>& outputs = parts.uncertainty.outputs;
+  if (outputs.empty()) {
+    return table;
+  }
+  table.add_networks(parts.uncertainty.networks, std::vector(parts.outputs, 0.0), single_precision);
+  const bool averaged = (prediction.steps & c_shared) != 0;
+  const bool spreads = averaged && std::ranges::any_of(outputs, [](const Calibration& known) {
+                         return known.spread_weight > 0;
+                       });
+  for (const Calibration& known : outputs) {
+    table.numbers.push_back(known.noise);
+    if (spreads) {
+      table.steps |= c_spread;
+      table.add_steps({{c_exponential, known.logarithm}});
+      table.numbers.push_back(known.spread_weight);
+    }
+  }
+  for (std::size_t c = 0; c < parts.domain.size(); ++c) {
+    for (const Calibration& known : outputs) {
+      table.numbers.push_back(known.worth[c]);
+    }
+  }
+  for (const Calibration& known : outputs) {
+    table.add_steps({{c_exponential, known.logarithm}});
+    table.numbers.push_back(known.score_at(level));
+  }
+  return table;
+}
+
+/// Each sample's inputs, then each output's expected value and tolerance. The last sample has a
+/// gap, if the model takes one.
+inline CTable self_test_table(const Model& model, bool single_precision) {
+  constexpr std::size_t samples = 3;
+  // The tolerance allows for a small maths library, and for many times the simulated rounding.
+  constexpr double library_error = 1e-4;
+  constexpr double margin = 64;
+  const double rounding =
+      single_precision ? float_rounding : std::numeric_limits<double>::epsilon() / 2;
+
+  Array<double> rows = probe_rows(model.parts(), samples);
+  for (double& value : rows.storage()) {
+    value = single_precision ? narrowed(value) : value;
+  }
+  const std::vector<bool> takes_gaps = inputs_that_take_gaps(model.parts());
+  if (const auto gap = std::find(takes_gaps.begin(), takes_gaps.end(), true);
+      gap != takes_gaps.end()) {
+    rows(samples - 1, gap - takes_gaps.begin()) = std::numeric_limits<double>::quiet_NaN();
+  }
+
+  const Array<double> expected = model.predict(rows);
+  const Array<double> variation = typical_variation(model.parts(), expected);
+  Random random(0);
+  Array<double> moved = rows;
+  jitter(moved, 2 * rounding, random);
+  const Array<double> rounded = jittered(model, 2 * rounding).predict(moved);
+
+  CTable table;
+  table.codes.push_back(samples);
+  for (std::size_t r = 0; r < samples; ++r) {
+    table.add_numbers({&rows(r, 0), model.inputs()});
+    for (std::size_t k = 0; k < model.outputs(); ++k) {
+      double error = rounding * std::abs(expected(r, k));
+      for (std::size_t other = 0; other < samples; ++other) {
+        error = std::max(error, std::abs(rounded(other, k) - expected(other, k)));
+      }
+      table.add_numbers(
+          std::array{expected(r, k), library_error * variation(r, k) + margin * error});
+    }
+  }
+  return table;
+}
+
+/// All the constants of a header. A program links only those of the functions that it calls.
+struct CTables {
+  CTable prediction;
+  CTable range;
+  CTable interval;
+  CTable self_test;
+  std::size_t code_bytes;  ///< Of the smallest integer that holds each code, and counts the inputs.
+
+  CTables(const Model& model, bool single_precision, double level)
+      : prediction(prediction_table(model.parts(), single_precision)),
+        range(range_table(model.parts())),
+        interval(interval_table(model.parts(), single_precision, level, prediction)),
+        self_test(self_test_table(model, single_precision)) {
+    std::size_t largest = model.inputs() + model.outputs();
+    for (const CTable* table : {&prediction, &interval}) {
+      largest = table->codes.empty() ? largest : std::max(largest, std::ranges::max(table->codes));
+    }
+    code_bytes = largest <= 0xFF ? 1 : largest <= 0xFFFF ? 2 : 4;
+  }
+
+  std::size_t widest() const { return std::max(prediction.widest, interval.widest); }
+};
+
+}  // namespace bpnn::detail
