@@ -212,7 +212,7 @@ TEST_CASE("the header stores about parameter_count numbers, and its code does no
   }
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     const bpnn::Model model = RandomModel(seed).model();
-    const bpnn::detail::CTables tables(model, true, 0.95);
+    const bpnn::detail::CConstants tables(model, true, 0.95);
     CHECK(tables.prediction.numbers.size() + tables.range.numbers.size() +
               tables.interval.numbers.size() <=
           model.parameter_count() + model.outputs());

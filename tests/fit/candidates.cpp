@@ -6,7 +6,7 @@ using bpnn::detail::AdamRecipe;
 using bpnn::detail::Indices;
 
 AdamRecipe short_recipe(std::vector<int> monotonic = {}) {
-  return {{.clip = bpnn::detail::Clip::all, .intervals = 8, .monotonic = std::move(monotonic)},
+  return {{.clip = bpnn::detail::Clip::all, .segments = 8, .monotonic = std::move(monotonic)},
           {6, 6},
           bpnn::detail::NetworkWith<bpnn::Relu>::make,
           200,
@@ -59,7 +59,7 @@ TEST_CASE("a member computes what was trained, with tables, gaps and categories"
   data.schema.inputs = {{"a"}, {"b"}, {"wood", {"ash", "elm", "oak"}}};
   for (const std::size_t width : {1, 2, 4}) {
     AdamRecipe recipe = short_recipe();
-    recipe.plan.table_width = width;
+    recipe.plan.lookup_width = width;
     recipe.stops_early = false;
     const bpnn::detail::Trained trained = train_once(recipe, data);
     const bpnn::Model model(bpnn::ModelParts{5, 1, {trained.member}});
@@ -72,8 +72,8 @@ TEST_CASE("a member computes what was trained, with tables, gaps and categories"
 TEST_CASE("the gradient of the tables' rises matches finite differences") {
   const bpnn::Dataset data = simulate(60, 2, 1, wave);
   const auto view = bpnn::detail::view_of(data);
-  const bpnn::detail::Features features(view, bpnn::detail::first_indices(60), {.intervals = 5});
-  bpnn::detail::TrainableTables tables(features);
+  const bpnn::detail::Features features(view, bpnn::detail::first_indices(60), {.segments = 5});
+  bpnn::detail::TrainableLookups tables(features);
   const std::array positions{1.25F, 5.0F};
   const std::array<float, 11> by_output{1, -2, 3, 0.5, 4, 0, -1, 2};
   std::vector<float> gradient(tables.parameters());

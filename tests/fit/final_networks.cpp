@@ -16,7 +16,7 @@ bpnn::Member linear_member(const bpnn::Dataset& data, const bpnn::detail::Encodi
                                           .activation = bpnn::Tanh{},
                                           .iterations = 50,
                                           .weight_decay = weight_decay};
-  return bpnn::detail::train_by_solver(recipe, {view, rows, {}, rows}).member;
+  return bpnn::detail::train_smooth_network(recipe, {view, rows, {}, rows}).member;
 }
 
 void check_correction(const bpnn::Dataset& data, const bpnn::Member& member,

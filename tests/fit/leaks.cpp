@@ -81,7 +81,7 @@ TEST_CASE("in a fold, a student learns from the teacher that did not see that fo
       .layers = {{2}}, .method = bpnn::Method::adam, .max_parameters = 100};
   const bpnn::detail::Folds folds(view, 0);
   const auto engines = bpnn::detail::engines_for<void, bpnn::SquaredError<>>();
-  const bpnn::detail::Budget budget(view, folds, options, engines);
+  const bpnn::detail::SizeLimit budget(view, folds, options, engines);
   const bpnn::detail::Candidate student = budget.candidates(teacher).back();
   const auto learned = [&](std::size_t fold, std::size_t training_rows) {
     const bpnn::detail::Trained trained =

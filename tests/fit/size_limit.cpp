@@ -1,6 +1,6 @@
 #include "../support/simulation.hpp"
 
-TEST_CASE("a student's tables stay within the budget where mixed rows offer more knots") {
+TEST_CASE("a student's tables stay within the size limit where mixed rows offer more knots") {
   namespace detail = bpnn::detail;
   std::size_t row = 0;
   const bpnn::Dataset data = simulate(620, 10, 1, [&](Row x, bpnn::Random&) {
@@ -17,7 +17,7 @@ TEST_CASE("a student's tables stay within the budget where mixed rows offer more
   const detail::Selection teacher{bpnn::fit(data, quick()).model.parts().members};
   constexpr std::size_t ranges_and_calibration = 10 * 3 + 3 + 10;
   constexpr double seconds = 1e-9;  // the size does not depend on the training
-  const auto candidates = detail::Budget(view, folds, options, engines).candidates(teacher);
+  const auto candidates = detail::SizeLimit(view, folds, options, engines).candidates(teacher);
   REQUIRE(candidates.size() == 5);
   for (const detail::Candidate& candidate : candidates) {
     const detail::Trained trained =

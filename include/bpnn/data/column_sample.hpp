@@ -89,9 +89,9 @@ struct ColumnSample {
     return spans(10) && at(0.5) - at(0.01) < highest_median * (at(0.99) - at(0.01));
   }
 
-  /// Quantiles that make at most `intervals` intervals. Each distinct value's count is capped at
-  /// one interval's share, or a column of mostly zeros would get no knots where it varies.
-  std::vector<double> knots(std::size_t intervals) const {
+  /// Quantiles that make at most `segments` segments. Each distinct value's count is capped at
+  /// one segment's share, or a column of mostly zeros would get no knots where it varies.
+  std::vector<double> knots(std::size_t segments) const {
     std::vector<double> distinct;
     std::vector<double> counts;
     for (const double value : sorted) {
@@ -101,7 +101,7 @@ struct ColumnSample {
       }
       ++counts.back();
     }
-    if (distinct.size() <= intervals + 1) {
+    if (distinct.size() <= segments + 1) {
       return distinct;
     }
     auto share = static_cast<double>(sorted.size());
@@ -110,11 +110,11 @@ struct ColumnSample {
       for (double& count : counts) {
         total += count = std::min(count, share);
       }
-      share = total / static_cast<double>(intervals);
+      share = total / static_cast<double>(segments);
     }
     std::vector<double> chosen{distinct.front()};
     double passed = 0;
-    for (std::size_t i = 1; i + 1 < distinct.size() && chosen.size() < intervals; ++i) {
+    for (std::size_t i = 1; i + 1 < distinct.size() && chosen.size() < segments; ++i) {
       passed += (counts[i - 1] + counts[i]) / 2;
       if (passed >= share * static_cast<double>(chosen.size())) {
         chosen.push_back(distinct[i]);

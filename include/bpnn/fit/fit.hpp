@@ -44,7 +44,7 @@ Fit fit(const Dataset& data, const FitOptions& options = {}) {
   const detail::Engines engines = data.schema.classes.empty()
                                       ? detail::engines_for<Activation, SquaredError<>>()
                                       : detail::engines_for<Activation, CrossEntropy>();
-  Fit result = detail::Fitting(detail::view_of(data), options, engines).run();
+  Fit result = detail::FitPipeline(detail::view_of(data), options, engines).run();
   std::vector<std::string>& notices = result.summary.notices;
   notices.insert(notices.begin(), data.notices.begin(), data.notices.end());
   return result;
@@ -56,7 +56,8 @@ template <class Activation = void>
 Fit fit(const Samples<double>& x, const Samples<double>& y, const FitOptions& options = {}) {
   const Schema nameless;
   const detail::BorrowedRows rows(nameless, x, y);
-  return detail::Fitting(rows.view(), options, detail::engines_for<Activation, SquaredError<>>())
+  return detail::FitPipeline(rows.view(), options,
+                             detail::engines_for<Activation, SquaredError<>>())
       .run();
 }
 
@@ -85,7 +86,7 @@ Fit fit_classifier(const Samples<double>& x, const Labels& labels, const FitOpti
     y.push_back(static_cast<double>(positions[detail::label_key(label)]));
   }
   const detail::BorrowedRows data(schema, x, y);
-  return detail::Fitting(data.view(), options, detail::engines_for<Activation, CrossEntropy>())
+  return detail::FitPipeline(data.view(), options, detail::engines_for<Activation, CrossEntropy>())
       .run();
 }
 

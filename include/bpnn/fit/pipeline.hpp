@@ -9,10 +9,10 @@
 namespace bpnn::detail {
 
 /// The whole of `fit`: it races the candidates for each group of targets, blends the best, shrinks
-/// the result if it is over the budget, and adds the intervals and the summary.
-class Fitting {
+/// the result if it is over the size limit, and adds the intervals and the summary.
+class FitPipeline {
  public:
-  Fitting(const DatasetView& data, const FitOptions& options, const Engines& engines)
+  FitPipeline(const DatasetView& data, const FitOptions& options, const Engines& engines)
       : data_((check_values(data), data)),
         options_(checked_options(data, options)),
         engines_(engines),
@@ -31,16 +31,16 @@ class Fitting {
 
   Fit run() const {
     const ProgressRange progress{options_.progress};
-    std::optional<Budget> budget;
+    std::optional<SizeLimit> limit;
     if (options_.max_parameters > 0) {
-      budget.emplace(data_, folds_, options_, engines_);
+      limit.emplace(data_, folds_, options_, engines_);
     }
     progress(0);
-    const double selection_share = budget ? 0.45 : 0.95;
+    const double selection_share = limit ? 0.45 : 0.95;
     Selection selection =
         select(selection_share * clock_.seconds_left(), progress.part(0, selection_share));
-    if (budget && !budget->holds(selection.members)) {
-      selection = shrink(*budget, selection, progress.part(selection_share, 0.95));
+    if (limit && !limit->holds(selection.members)) {
+      selection = shrink(*limit, selection, progress.part(selection_share, 0.95));
     }
     Fit fit =
         finish(data_, folds_, std::move(selection), measure_domain(data_, folds_.shuffled_rows()),
@@ -77,7 +77,7 @@ class Fitting {
     return selection;
   }
 
-  Selection shrink(const Budget& budget, const Selection& teacher,
+  Selection shrink(const SizeLimit& limit, const Selection& teacher,
                    const ProgressRange& progress) const {
     // Students have no early stopping and are slow, so they are held to the rows that are needed.
     constexpr std::size_t enough_rows = 2000;
@@ -85,7 +85,7 @@ class Fitting {
         std::min(teacher.fold_members.size(), folds_.count_to_hold(enough_rows));
     const Stopwatch clock(0.9 * clock_.seconds_left());
     const CrossValidation validation(data_, folds_, options_);
-    Race race(validation, budget.candidates(teacher));
+    Race race(validation, limit.candidates(teacher));
     race.run(count, clock, progress.part(0, 0.9));
     Selection selection{.notices = teacher.notices};
     Selector(validation, race, 1).add_to(selection, clock, progress.part(0.9, 1));

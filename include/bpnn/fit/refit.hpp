@@ -11,12 +11,12 @@ namespace detail {
 
 /// Cross-validates ways of changing a model, from none through gains and offsets to training its
 /// weights further, and takes the smallest change that the new rows call for.
-class Refitting {
+class RefitPipeline {
  public:
   using LossFinder = LossFactory (*)(const Mlp&);
 
-  Refitting(const Model& model, const DatasetView& data, FitOptions options, const Engines& engines,
-            LossFinder find_loss)
+  RefitPipeline(const Model& model, const DatasetView& data, FitOptions options,
+                const Engines& engines, LossFinder find_loss)
       : old_(model.parts()),
         data_(data),
         options_(std::move(options)),
@@ -214,14 +214,13 @@ class Refitting {
   Stopwatch clock_;
 };
 
-// The losses are parameters so that only programs which call refit pay for compiling it.
-template <class Regression, class Classes>
-Fit refit(const Model& model, const DatasetView& data, const FitOptions& options) {
+inline Fit refit(const Model& model, const DatasetView& data, const FitOptions& options) {
   return data.has_classes()
-             ? Refitting(model, data, options, engines_for<void, Classes>(), loss_for<Classes>)
+             ? RefitPipeline(model, data, options, engines_for<void, CrossEntropy>(),
+                             loss_for<CrossEntropy>)
                    .run()
-             : Refitting(model, data, options, engines_for<void, Regression>(),
-                         loss_for<Regression>)
+             : RefitPipeline(model, data, options, engines_for<void, SquaredError<>>(),
+                             loss_for<SquaredError<>>)
                    .run();
 }
 
@@ -230,20 +229,17 @@ Fit refit(const Model& model, const DatasetView& data, const FitOptions& options
 /// Adapts a model to new rows, such as a few from another unit of a sensor. It starts from the
 /// model's weights, keeps its columns and constraints, and changes only as much as the rows call
 /// for. Of the options it takes the seed, threads, time budget and progress.
-template <std::same_as<SquaredError<>> Loss = SquaredError<>>
-Fit refit(const Model& model, const Dataset& data, const FitOptions& options = {}) {
-  Fit result =
-      detail::refit<Loss, CrossEntropy>(model, detail::ModelRows(model, data).view(), options);
+inline Fit refit(const Model& model, const Dataset& data, const FitOptions& options = {}) {
+  Fit result = detail::refit(model, detail::ModelRows(model, data).view(), options);
   std::vector<std::string>& notices = result.summary.notices;
   notices.insert(notices.begin(), data.notices.begin(), data.notices.end());
   return result;
 }
 
 /// The same on arrays, which are as for `evaluate`.
-template <std::same_as<SquaredError<>> Loss = SquaredError<>>
-Fit refit(const Model& model, const Samples<double>& x, const Samples<double>& y,
-          const FitOptions& options = {}) {
-  return detail::refit<Loss, CrossEntropy>(model, detail::ModelRows(model, x, y).view(), options);
+inline Fit refit(const Model& model, const Samples<double>& x, const Samples<double>& y,
+                 const FitOptions& options = {}) {
+  return detail::refit(model, detail::ModelRows(model, x, y).view(), options);
 }
 
 }  // namespace bpnn

@@ -57,10 +57,10 @@ inline std::string file(const Model& model, double level) {
   const ModelParts& parts = model.parts();
   OnnxGraph graph;
   const Value rows = graph.input("inputs", parts.inputs);
-  const Baseline baseline(parts.members, parts.outputs);
-  const Contributions given = contributions(graph, parts.members, rows, baseline.subtracted);
-  const Value y =
-      withheld(graph, parts, rows, graph.apply("Add", {given.sum, graph.floats(baseline.added)}));
+  const CommonOffset common_offset(parts.members, parts.outputs);
+  const Contributions given = contributions(graph, parts.members, rows, common_offset.subtracted);
+  const Value y = withheld(graph, parts, rows,
+                           graph.apply("Add", {given.sum, graph.floats(common_offset.added)}));
   graph.output("outputs", y, parts.outputs);
   if (model.has_intervals()) {
     add_interval(graph, parts, level, rows, given, y);

@@ -10,25 +10,25 @@ class BatchEpoch {
  public:
   using Real = typename Net::Real;
 
-  BatchEpoch(Net& net, const Task<Net>& task)
+  BatchEpoch(Net& net, const TrainingSetup<Net>& setup)
       : net_(net),
-        task_(task),
+        setup_(setup),
         workspace_(net.topology(), net.loss()),
         gradient_(net.parameters().size()) {
-    if (task.options().shuffle && task.batch_size() < task.rows().count) {
-      order_.resize(task.rows().count);
-      inputs_.resize(task.batch_size() * net.topology().inputs());
-      targets_.resize(task.batch_size() * net.topology().outputs());
-      weights_.resize(task.batch_size());
+    if (setup.options().shuffle && setup.batch_size() < setup.rows().count) {
+      order_.resize(setup.rows().count);
+      inputs_.resize(setup.batch_size() * net.topology().inputs());
+      targets_.resize(setup.batch_size() * net.topology().outputs());
+      weights_.resize(setup.batch_size());
     }
   }
 
   Iteration operator()() {
-    Task<Net>::shuffle(net_, order_);
-    const double rate_factor = task_.rate_factor(net_);
-    const std::size_t rows = task_.rows().count;
+    TrainingSetup<Net>::shuffle(net_, order_);
+    const double rate_factor = setup_.rate_factor(net_);
+    const std::size_t rows = setup_.rows().count;
     double total = 0;
-    for (std::size_t first = 0; first < rows; first += task_.batch_size()) {
+    for (std::size_t first = 0; first < rows; first += setup_.batch_size()) {
       const Rows<Real> batch = batch_at(first);
       const Real* const parameters = net_.parameters().data();
       total += batch.count == 1 ? workspace_.evaluate_sample(parameters, batch, gradient_.data())
@@ -46,8 +46,8 @@ class BatchEpoch {
  private:
   Rows<Real> batch_at(std::size_t first) {
     const Layout& layout = net_.topology().layout();
-    const Rows<Real>& all = task_.rows();
-    Rows<Real> batch = all.slice(layout, first, task_.batch_size());
+    const Rows<Real>& all = setup_.rows();
+    Rows<Real> batch = all.slice(layout, first, setup_.batch_size());
     if (!order_.empty()) {
       const std::span<const std::size_t> chosen(&order_[first], batch.count);
       batch.inputs = gather(all.inputs, layout.inputs(), chosen, inputs_.data());
@@ -60,7 +60,7 @@ class BatchEpoch {
   }
 
   void add_weight_decay() {
-    const auto decay = static_cast<Real>(task_.options().weight_decay);
+    const auto decay = static_cast<Real>(setup_.options().weight_decay);
     if (decay == 0) {
       return;
     }
@@ -75,7 +75,7 @@ class BatchEpoch {
   }
 
   Net& net_;
-  const Task<Net>& task_;
+  const TrainingSetup<Net>& setup_;
   WorkspaceFor<Net> workspace_;
   Buffer<Real> gradient_;
   std::vector<std::size_t> order_;  // empty if the rows are taken as they lie

@@ -17,22 +17,22 @@ class LockstepTraining {
   /// meanwhile.
   static constexpr std::size_t max_vectors = 2;
 
-  LockstepTraining(std::span<Net> nets, const Task<Net>& task)
+  LockstepTraining(std::span<Net> nets, const TrainingSetup<Net>& setup)
       : nets_(nets),
-        task_(task),
+        setup_(setup),
         inputs_(nets[0].topology().inputs()),
         columns_(inputs_ + nets[0].topology().outputs()),
         groups_((nets.size() + Vector::size - 1) / Vector::size, Parameters(nets[0].topology())),
         block_(block * groups_.size() * columns_ * Vector::size),
-        orders_(task.options().shuffle ? nets.size() * task.rows().count : 0),
+        orders_(setup.options().shuffle ? nets.size() * setup.rows().count : 0),
         totals_(groups_.size() * Vector::size) {}
 
   void train(const EpochCallback& on_epoch, std::size_t first_start, std::span<Report> reports) {
     std::deque<TrainingRun<Net>> runs;
     for (std::size_t k = 0; k < nets_.size(); ++k) {
-      runs.emplace_back(nets_[k], task_, on_epoch, first_start + k);
+      runs.emplace_back(nets_[k], setup_, on_epoch, first_start + k);
     }
-    const std::size_t rows = task_.rows().count;
+    const std::size_t rows = setup_.rows().count;
     while (const Net* const leader = prepare(runs)) {
       learn_epoch(*leader);
       for (std::size_t k = 0; k < nets_.size(); ++k) {
@@ -53,14 +53,14 @@ class LockstepTraining {
 
   /// Returns a network that is still training, if any. The lanes of the others run on unread.
   const Net* prepare(const std::deque<TrainingRun<Net>>& runs) {
-    const std::size_t rows = task_.rows().count;
+    const std::size_t rows = setup_.rows().count;
     const Net* leader = nullptr;
     for (std::size_t k = 0; k < nets_.size(); ++k) {
       if (runs[k].active()) {
         leader = &nets_[k];
         groups_[k / Vector::size].read(nets_[k], k % Vector::size);
         if (!orders_.empty()) {
-          Task<Net>::shuffle(nets_[k], {&orders_[k * rows], rows});
+          TrainingSetup<Net>::shuffle(nets_[k], {&orders_[k * rows], rows});
         }
       }
     }
@@ -85,7 +85,7 @@ class LockstepTraining {
         continue;
       }
       for (std::size_t k = 0; k < nets_.size(); ++k) {
-        const std::size_t* const order = &orders_[k * task_.rows().count + first];
+        const std::size_t* const order = &orders_[k * setup_.rows().count + first];
         Real* const to =
             sample(0, k / Vector::size) + (column + c) * Vector::size + k % Vector::size;
         for (std::size_t i = 0; i < count; ++i) {
@@ -96,8 +96,8 @@ class LockstepTraining {
   }
 
   void learn_epoch(const Net& leader) {
-    const Rows<Real>& rows = task_.rows();
-    const double rate_factor = task_.rate_factor(leader);
+    const Rows<Real>& rows = setup_.rows();
+    const double rate_factor = setup_.rate_factor(leader);
     std::ranges::fill(totals_, 0);
     for (std::size_t first = 0; first < rows.count; first += block) {
       const std::size_t count = std::min(block, rows.count - first);
@@ -141,7 +141,7 @@ class LockstepTraining {
   }
 
   std::span<Net> nets_;
-  const Task<Net>& task_;
+  const TrainingSetup<Net>& setup_;
   std::size_t inputs_;
   std::size_t columns_;
   std::vector<Parameters> groups_;

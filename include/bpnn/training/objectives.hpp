@@ -12,26 +12,26 @@ class LossObjective : public Base {
  public:
   using Real = typename Net::Real;
 
-  LossObjective(const Net& net, const Task<Net>& task)
+  LossObjective(const Net& net, const TrainingSetup<Net>& setup)
       : net_(net),
-        task_(task),
+        setup_(setup),
         trained_(~net.frozen_layers().layers()),
         workspace_(net.topology(), net.loss()),
         parameters_(net.parameters().size()),
         gradient_(net.parameters().size()) {}
 
   double value(std::span<const Real> parameters) override {
-    return workspace_.evaluate(all_parameters(parameters), task_.rows(), nullptr);
+    return workspace_.evaluate(all_parameters(parameters), setup_.rows(), nullptr);
   }
 
   double value(std::span<const Real> parameters, std::span<Real> gradient) override {
     const double loss =
-        workspace_.evaluate(all_parameters(parameters), task_.rows(), gradient_.data());
+        workspace_.evaluate(all_parameters(parameters), setup_.rows(), gradient_.data());
     extract_layers(trained_, net_.topology().layout(), gradient_.data(), gradient.data());
     return loss;
   }
 
-  double weight_decay() const override { return task_.options().weight_decay; }
+  double weight_decay() const override { return setup_.options().weight_decay; }
 
  protected:
   const Real* all_parameters(std::span<const Real> trained) {
@@ -42,7 +42,7 @@ class LossObjective : public Base {
 
  private:
   const Net& net_;
-  const Task<Net>& task_;
+  const TrainingSetup<Net>& setup_;
   LayerSet trained_;
   WorkspaceFor<Net> workspace_;
   Buffer<Real> parameters_;
@@ -52,9 +52,9 @@ class LossObjective : public Base {
 template <class Net, class Real = typename Net::Real>
 class ResidualObjective : public LossObjective<Net, LeastSquares<Real>> {
  public:
-  ResidualObjective(const Net& net, const Task<Net>& task)
-      : LossObjective<Net, LeastSquares<Real>>(net, task),
-        rows_(task.rows()),
+  ResidualObjective(const Net& net, const TrainingSetup<Net>& setup)
+      : LossObjective<Net, LeastSquares<Real>>(net, setup),
+        rows_(setup.rows()),
         outputs_(net.topology().outputs()),
         curvature_(net.topology(), net.frozen_layers().layers()) {}
 

@@ -11,20 +11,20 @@ class OnlineEpoch {
  public:
   using Real = typename Net::Real;
 
-  OnlineEpoch(Net& net, const Task<Net>& task)
+  OnlineEpoch(Net& net, const TrainingSetup<Net>& setup)
       : net_(net),
-        task_(task),
+        setup_(setup),
         parameters_(net.topology()),
-        order_(task.options().shuffle ? task.rows().count : 0) {}
+        order_(setup.options().shuffle ? setup.rows().count : 0) {}
 
   Iteration operator()() {
-    Task<Net>::shuffle(net_, order_);
+    TrainingSetup<Net>::shuffle(net_, order_);
     parameters_.read(net_);
     const double total =
         parameters_.with_layout([&](const auto& layout) { return this->run(layout); });
     parameters_.write(net_);
-    net_.age().steps += task_.rows().count;
-    return {total / static_cast<double>(task_.rows().count)};
+    net_.age().steps += setup_.rows().count;
+    return {total / static_cast<double>(setup_.rows().count)};
   }
 
  private:
@@ -50,9 +50,9 @@ class OnlineEpoch {
     const typename Parameters::template Pass<AnyLayout> pass(layout, values, memory);
     const auto loss = net_.loss();
     const auto optimizer = net_.optimizer();
-    const double rate_factor = task_.rate_factor(net_);
+    const double rate_factor = setup_.rate_factor(net_);
     const std::uint64_t steps = net_.age().steps;
-    const Rows<Real> rows = task_.rows();
+    const Rows<Real> rows = setup_.rows();
     const std::size_t inputs = layout.inputs();
     const std::size_t outputs = layout.outputs();
     const std::size_t* const order = order_.empty() ? nullptr : order_.data();
@@ -68,7 +68,7 @@ class OnlineEpoch {
   }
 
   Net& net_;
-  const Task<Net>& task_;
+  const TrainingSetup<Net>& setup_;
   Parameters parameters_;
   std::vector<std::size_t> order_;  // empty if the rows are taken as they lie
 };

@@ -53,12 +53,12 @@ class SharedCallback {
 
 /// How many starts train together in SIMD lanes, or 1 if each goes alone.
 template <class Net>
-std::size_t starts_per_job(const Net& net, const Task<Net>& task, std::size_t count,
+std::size_t starts_per_job(const Net& net, const TrainingSetup<Net>& setup, std::size_t count,
                            std::size_t threads) {
   if constexpr (PerWeightRule<typename Net::Optimizer>) {
     // Larger networks fill the lanes by themselves, and many copies would spill from the cache.
     constexpr std::size_t most_parameters = 256;
-    if (task.is_plain_online(net) && net.parameters().size() <= most_parameters && count > 1) {
+    if (setup.is_plain_online(net) && net.parameters().size() <= most_parameters && count > 1) {
       constexpr std::size_t lanes_each = Pack<typename Net::Real>::size;
       return count > threads * lanes_each ? lanes_each * LockstepTraining<Net>::max_vectors
                                           : lanes_each;
@@ -81,9 +81,9 @@ std::vector<Report> train_restarts(Network<Parts...>& net,
                                    const RestartOptions& restarts = {}) {
   using Net = Network<Parts...>;
   detail::require_count("count", restarts.count, max_starts);
-  const detail::Task task(net, x, y, options);
+  const detail::TrainingSetup setup(net, x, y, options);
   const std::size_t threads = std::min(detail::thread_count(restarts.threads), restarts.count);
-  const std::size_t group = detail::starts_per_job(net, task, restarts.count, threads);
+  const std::size_t group = detail::starts_per_job(net, setup, restarts.count, threads);
   detail::SharedCallback shared(options.on_epoch, restarts.count);
   const EpochCallback on_epoch = shared.function();
 
@@ -105,9 +105,9 @@ std::vector<Report> train_restarts(Network<Parts...>& net,
       nets[k].reset(net.seed() + first + k);
     }
     if (group == 1) {
-      reports[first] = detail::train_alone(nets[0], task, on_epoch, first);
+      reports[first] = detail::train_alone(nets[0], setup, on_epoch, first);
     } else if constexpr (detail::PerWeightRule<typename Net::Optimizer>) {
-      detail::LockstepTraining<Net>(nets, task)
+      detail::LockstepTraining<Net>(nets, setup)
           .train(on_epoch, first, {&reports[first], nets.size()});
     }
     const std::scoped_lock lock(mutex);

@@ -10,18 +10,19 @@ namespace bpnn::detail {
 template <class Net>
 class TrainingRun {
  public:
-  TrainingRun(Net& net, const Task<Net>& task, const EpochCallback& on_epoch, std::size_t start = 0)
+  TrainingRun(Net& net, const TrainingSetup<Net>& setup, const EpochCallback& on_epoch,
+              std::size_t start = 0)
       : net_(net),
-        task_(task),
+        setup_(setup),
         on_epoch_(on_epoch),
         start_(start),
         workspace_(net.topology(), net.loss()),
         stopping_(net.early_stopping()),
-        active_(task.options().max_epochs > 0) {
+        active_(setup.options().max_epochs > 0) {
     // Enough that epochs allocate nothing, yet harmless when the limit means "no limit".
-    const std::size_t room = std::min(task.options().max_epochs, std::size_t{1} << 20U);
+    const std::size_t room = std::min(setup.options().max_epochs, std::size_t{1} << 20U);
     report_.history.reserve(room);
-    if (task.validation() != nullptr) {
+    if (setup.validation() != nullptr) {
       report_.validation_history.reserve(room);
     }
     if (active_) {
@@ -46,7 +47,7 @@ class TrainingRun {
     }
     if (on_epoch_) {
       epoch.fraction =
-          static_cast<double>(epoch.number) / static_cast<double>(task_.options().max_epochs);
+          static_cast<double>(epoch.number) / static_cast<double>(setup_.options().max_epochs);
       epoch.last = !active_;
       if (!on_epoch_(epoch) && active_) {
         stop(Stop::callback);
@@ -55,13 +56,13 @@ class TrainingRun {
   }
 
   Report finish() {
-    if (stopping_.has_best && task_.options().max_epochs > 0) {
+    if (stopping_.has_best && setup_.options().max_epochs > 0) {
       return_best_weights();
     }
-    report_.loss = measure(task_.rows());
+    report_.loss = measure(setup_.rows());
     if (!std::isfinite(report_.loss) && report_.stop != Stop::diverged) {
       fall_back();
-      report_.loss = measure(task_.rows());
+      report_.loss = measure(setup_.rows());
     }
     report_.history.shrink_to_fit();
     report_.validation_history.shrink_to_fit();
@@ -77,10 +78,10 @@ class TrainingRun {
     report_.history.push_back(epoch.loss);
     report_.epochs = epoch.number;
     recent_[report_.epochs % 2].take(net_);
-    if (task_.validation() == nullptr) {
+    if (setup_.validation() == nullptr) {
       return;
     }
-    const double loss = measure(*task_.validation());
+    const double loss = measure(*setup_.validation());
     epoch.validation_loss = loss;
     report_.validation_history.push_back(loss);
     stopping_.latest.take(net_);
@@ -97,23 +98,24 @@ class TrainingRun {
   /// Continues an earlier call's early stopping, if the rows are the same and the network is as
   /// that call left it. A call that had run out of patience continues from its best weights.
   void resume_early_stopping() {
-    stopping_.has_best = stopping_.has_best && task_.validation() != nullptr &&
-                         stopping_.data_hash == task_.data_hash() &&
+    stopping_.has_best = stopping_.has_best && setup_.validation() != nullptr &&
+                         stopping_.data_hash == setup_.data_hash() &&
                          (stopping_.best.matches(net_) || stopping_.latest.matches(net_));
-    stopping_.data_hash = task_.data_hash();
+    stopping_.data_hash = setup_.data_hash();
     if (stopping_.has_best) {
       if (is_out_of_patience()) {
         forget_epochs_since_best();
       }
       stopping_.latest.restore(net_);
-    } else if (task_.validation() != nullptr) {
+    } else if (setup_.validation() != nullptr) {
       stopping_.latest.take(net_);  // now, so that epochs allocate nothing
       stopping_.best = stopping_.latest;
     }
   }
 
   bool is_out_of_patience() const {
-    return stopping_.has_best && stopping_.epochs_since_best >= task_.options().validation.patience;
+    return stopping_.has_best &&
+           stopping_.epochs_since_best >= setup_.options().validation.patience;
   }
 
   void forget_epochs_since_best() {
@@ -136,9 +138,9 @@ class TrainingRun {
   }
 
   void judge(const Iteration& outcome) {
-    const TrainOptions& options = task_.options();
+    const TrainOptions& options = setup_.options();
     const bool running = options.goal_rule == GoalRule::running;
-    if (options.goal > 0 && (running ? outcome.loss : measure(task_.rows())) < options.goal) {
+    if (options.goal > 0 && (running ? outcome.loss : measure(setup_.rows())) < options.goal) {
       stop(Stop::goal);
     } else if (outcome.converged) {
       stop(Stop::converged);
@@ -152,7 +154,7 @@ class TrainingRun {
   // The last finite weights may be so large that their loss is not: then take those before.
   void fall_back() {
     recent_[report_.epochs % 2].restore(net_);
-    if (!std::isfinite(measure(task_.rows()))) {
+    if (!std::isfinite(measure(setup_.rows()))) {
       recent_[(report_.epochs + 1) % 2].restore(net_);
     }
     stop(Stop::diverged);
@@ -164,7 +166,7 @@ class TrainingRun {
   }
 
   Net& net_;
-  const Task<Net>& task_;
+  const TrainingSetup<Net>& setup_;
   const EpochCallback& on_epoch_;
   std::size_t start_;
   WorkspaceFor<Net> workspace_;

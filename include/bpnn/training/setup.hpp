@@ -28,12 +28,13 @@ void require_trainable(const Net& net) {
 
 /// The data and options of one call to `train`, all checked before any weight changes.
 template <class Net>
-class Task {
+class TrainingSetup {
  public:
   using Real = typename Net::Real;
   using Optimizer = typename Net::Optimizer;
 
-  Task(const Net& net, const Samples<Real>& x, const Samples<Real>& y, const TrainOptions& options)
+  TrainingSetup(const Net& net, const Samples<Real>& x, const Samples<Real>& y,
+                const TrainOptions& options)
       : options_(options),
         training_(net.topology().inputs(), net.topology().outputs(), x, y, "X", "Y") {
     validated(net.optimizer());

@@ -10,19 +10,19 @@ namespace bpnn {
 namespace detail {
 
 template <class Net>
-Report train_by_rule(Net& net, const Task<Net>& task, const EpochCallback& on_epoch,
+Report train_by_rule(Net& net, const TrainingSetup<Net>& setup, const EpochCallback& on_epoch,
                      std::size_t start) {
-  TrainingRun run(net, task, on_epoch, start);
+  TrainingRun run(net, setup, on_epoch, start);
   if constexpr (PerWeightRule<typename Net::Optimizer>) {
-    if (task.is_plain_online(net)) {
-      OnlineEpoch<Net> epoch(net, task);
-      while (run.active() && task.is_plain_online(net)) {  // `on_epoch` may freeze a layer
+    if (setup.is_plain_online(net)) {
+      OnlineEpoch<Net> epoch(net, setup);
+      while (run.active() && setup.is_plain_online(net)) {  // `on_epoch` may freeze a layer
         run.end_epoch(epoch());
       }
     }
   }
   if (run.active()) {
-    BatchEpoch<Net> epoch(net, task);
+    BatchEpoch<Net> epoch(net, setup);
     while (run.active()) {
       run.end_epoch(epoch());
     }
@@ -32,7 +32,7 @@ Report train_by_rule(Net& net, const Task<Net>& task, const EpochCallback& on_ep
 
 /// A solver sees only the layers that are not frozen, and starts again if `on_epoch` changes which.
 template <class Net>
-Report train_by_solver(Net& net, const Task<Net>& task, const EpochCallback& on_epoch,
+Report train_by_solver(Net& net, const TrainingSetup<Net>& setup, const EpochCallback& on_epoch,
                        std::size_t start) {
   const Layout& layout = net.topology().layout();
   std::optional<TrainingRun<Net>> run;
@@ -45,10 +45,10 @@ Report train_by_solver(Net& net, const Task<Net>& task, const EpochCallback& on_
     if (net.frozen_layers().any()) {
       state = state.first(std::min(state.size(), state_size(net.optimizer(), parameters.size())));
     }
-    ObjectiveFor<Net> objective(net, task);
+    ObjectiveFor<Net> objective(net, setup);
     auto iterate = net.optimizer().start(objective, std::span(parameters), state);
     if (!run) {  // only now, since `start` may refuse the options
-      run.emplace(net, task, on_epoch, start);
+      run.emplace(net, setup, on_epoch, start);
     }
     while (run->active() && trained == ~net.frozen_layers().layers()) {
       extract_layers(trained, layout, net.parameters().data(), parameters.data());
@@ -62,12 +62,12 @@ Report train_by_solver(Net& net, const Task<Net>& task, const EpochCallback& on_
 }
 
 template <class Net>
-Report train_alone(Net& net, const Task<Net>& task, const EpochCallback& on_epoch,
+Report train_alone(Net& net, const TrainingSetup<Net>& setup, const EpochCallback& on_epoch,
                    std::size_t start = 0) {
   if constexpr (UpdateRule<typename Net::Optimizer, typename Net::Real>) {
-    return train_by_rule(net, task, on_epoch, start);
+    return train_by_rule(net, setup, on_epoch, start);
   } else {
-    return train_by_solver(net, task, on_epoch, start);
+    return train_by_solver(net, setup, on_epoch, start);
   }
 }
 
@@ -78,8 +78,8 @@ Report train_alone(Net& net, const Task<Net>& task, const EpochCallback& on_epoc
 template <class... Parts>
 Report train(Network<Parts...>& net, const Samples<typename Network<Parts...>::Real>& x,
              const Samples<typename Network<Parts...>::Real>& y, const TrainOptions& options = {}) {
-  const detail::Task task(net, x, y, options);
-  return detail::train_alone(net, task, options.on_epoch);
+  const detail::TrainingSetup setup(net, x, y, options);
+  return detail::train_alone(net, setup, options.on_epoch);
 }
 
 }  // namespace bpnn

@@ -100,8 +100,8 @@ inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teach
                            data.inputs, data.outputs(), weights};
   Indices rows = first_indices(total);
   Random(split.seed, 3).permutation(std::span(rows).first(count));
-  // Mixed rows have more distinct values than the real ones, by which the tables were sized.
-  for (; split.held_out.empty() && recipe.plan.intervals > 0; --recipe.plan.intervals) {
+  // Mixed rows have more distinct values than the real ones, by which the lookups were sized.
+  for (; split.held_out.empty() && recipe.plan.segments > 0; --recipe.plan.segments) {
     const Encoder encoder = Features(taught, rows, recipe.plan).encoder();
     const Topology topology = topology_of(encoder.features(), recipe.hidden, data.outputs());
     if (encoder.parameter_count() + topology.parameters() <= room) {
@@ -112,7 +112,7 @@ inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teach
   recipe.steps *= 3;
   recipe.batch = 128;
   recipe.settings = {
-      .rate = 0.012, .decay = 0.005, .selection = 0, .weight_decay = recipe.settings.weight_decay};
+      .rate = 0.012, .decay = 0.005, .sparsity = 0, .weight_decay = recipe.settings.weight_decay};
   recipe.stops_early = false;
   return AdamTraining(recipe, {taught, std::span(rows).first(count), std::span(rows).subspan(count),
                                clusters, split.fold, split.seed, 0, split.seconds})

@@ -7,11 +7,11 @@
 namespace bpnn::detail {
 
 /// Lists candidates that make a whole model of at most `max_parameters` numbers.
-class Budget {
+class SizeLimit {
  public:
   /// Throws if not even a linear model, or the user's layers, would fit.
-  Budget(const DatasetView& data, const Folds& folds, const FitOptions& options,
-         const Engines& engines)
+  SizeLimit(const DatasetView& data, const Folds& folds, const FitOptions& options,
+            const Engines& engines)
       : data_(data), folds_(folds), options_(options), recipes_(data, folds, options, engines) {
     ModelParts bare{data.inputs, data.outputs(), {}};
     for (const auto& [first, categories] : data.columns()) {
@@ -88,7 +88,7 @@ class Budget {
            options_.max_parameters;
   }
 
-  /// Room for the smallest noise network, unless that would be over a tenth of the budget.
+  /// Room for the smallest noise network, unless that would be over a tenth of the limit.
   std::size_t noise_reserve() const {
     const std::size_t outputs = data_.outputs();
     const std::size_t size =
@@ -125,19 +125,19 @@ class Budget {
     }
   }
 
-  /// Tables and layers compete for the budget, so several divisions of it are tried.
+  /// Lookups and layers compete for the room, so several divisions of it are tried.
   void add_students(const EncodingPlan& plan, const Selection& teacher,
                     std::vector<Candidate>& all) const {
     constexpr std::size_t most_weights = 20'000;
     const std::size_t numbers = std::max<std::size_t>(1, encoder_size(plan).parameters / 2);
-    for (const auto& [table_share, width] :
+    for (const auto& [lookup_share, width] :
          {std::pair(0.0, 1), std::pair(0.2, 1), std::pair(0.35, 1), std::pair(0.3, 2)}) {
-      const double knots = table_share * static_cast<double>(options_.max_parameters) /
+      const double knots = lookup_share * static_cast<double>(options_.max_parameters) /
                            static_cast<double>(numbers * (1 + width));
       AdamRecipe recipe = recipes_.main_recipe(plan);
-      recipe.plan.table_width = width;
-      recipe.plan.intervals = std::min(recipe.plan.intervals, static_cast<std::size_t>(knots));
-      if (table_share > 0 && recipe.plan.intervals < 3) {
+      recipe.plan.lookup_width = width;
+      recipe.plan.segments = std::min(recipe.plan.segments, static_cast<std::size_t>(knots));
+      if (lookup_share > 0 && recipe.plan.segments < 3) {
         continue;
       }
       auto hidden = widest(recipe.plan, 2, most_weights);
@@ -145,8 +145,8 @@ class Budget {
       if (hidden) {
         recipe.hidden = *hidden;
         const std::string remark =
-            table_share > 0 ? text(" of ", recipe.plan.intervals + 1, " knots and width ", width)
-                            : "";
+            lookup_share > 0 ? text(" of ", recipe.plan.segments + 1, " knots and width ", width)
+                             : "";
         all.push_back(distilled(recipes_.adam(recipe, remark), recipe, teacher,
                                 options_.max_parameters - overhead_));
       }

@@ -11,16 +11,16 @@ enum class Clip { none, long_tails, all };
 /// The choices from which an `Encoder` is fitted.
 struct EncodingPlan {
   Clip clip = Clip::long_tails;
-  std::size_t intervals = 0;  // the most in each lookup table; 0 for no tables
-  std::size_t table_width = 4;
+  std::size_t segments = 0;  // the most between the knots of a lookup table; 0 for no such lookups
+  std::size_t lookup_width = 4;
   Indices log_inputs{};          // rising
   Indices log_outputs{};         // rising
   std::vector<int> monotonic{};  // for each input, or empty
   Indices columns{};             // the first inputs of those to use, rising; empty for all
 };
 
-/// An `Encoder` fitted to training rows, with its tables still zero. Networks train on standardised
-/// features, and `member` moves that standardisation into the first layer's weights.
+/// An `Encoder` fitted to training rows, with its lookups still zero. Networks train on
+/// standardised features, and `member` moves that standardisation into the first layer's weights.
 class Features {
  public:
   /// `rows` must be in random order.
@@ -46,14 +46,14 @@ class Features {
   }
 
   const Encoder& encoder() const { return encoder_; }
-  /// Features that are not outputs of tables.
+  /// Features that are not outputs of lookups.
   std::size_t direct() const { return standard_.size(); }
   std::size_t outputs() const { return encoder_.targets.size(); }
   int direction(const InputEncoding& encoding) const {
     return monotonic_.empty() ? 0 : monotonic_[encoding.input];
   }
 
-  /// Writes the standardised direct features, and then each table's position: the knot below,
+  /// Writes the standardised direct features, and then each lookup's position: the knot below,
   /// plus the fraction of the way to the next.
   template <class Real>
   void encode(const double* x, Real* out) const {
@@ -72,9 +72,9 @@ class Features {
     }
   }
 
-  /// `mlp` was trained on the direct features, followed by the outputs of the tables, whose
-  /// `table_values` are given in the same order.
-  Member member(Mlp mlp, std::span<const double> table_values = {}) const {
+  /// `mlp` was trained on the direct features, followed by the outputs of the lookups, whose
+  /// `lookup_values` are given in the same order.
+  Member member(Mlp mlp, std::span<const double> lookup_values = {}) const {
     Mlp::Layer& layer = mlp.layers.front();
     std::vector<double> trained(layer.inputs());
     for (std::size_t j = 0; j < layer.outputs(); ++j) {
@@ -82,20 +82,20 @@ class Features {
       std::copy_n(weight, trained.size(), trained.begin());
       fold_standardisation(trained, layer.biases.data()[j]);
       const double* direct_weight = trained.data();
-      const double* table_weight = direct_weight + direct();
+      const double* lookup_weight = direct_weight + direct();
       for (const InputEncoding& encoding : encoder_.inputs) {
         const std::size_t count = encoding.marks_gaps ? 2 : 1;
-        weight = std::copy_n(table_weight, encoding.table.width,
+        weight = std::copy_n(lookup_weight, encoding.table.width,
                              std::copy_n(direct_weight, count, weight));
         direct_weight += count;
-        table_weight += encoding.table.width;
+        lookup_weight += encoding.table.width;
       }
     }
     Member result{encoder_, std::move(mlp), std::vector(outputs(), 1.0)};
     for (InputEncoding& encoding : result.encoder.inputs) {
       std::vector<double>& values = encoding.table.values;
-      std::copy_n(table_values.begin(), values.size(), values.begin());
-      table_values = table_values.subspan(values.size());
+      std::copy_n(lookup_values.begin(), values.size(), values.begin());
+      lookup_values = lookup_values.subspan(values.size());
     }
     return result;
   }
@@ -159,15 +159,15 @@ class Features {
         plan.clip == Clip::all || (plan.clip == Clip::long_tails && sample.has_long_tail());
     apply();
     encoding.log_from = log_from;
-    if (plan.intervals > 0 && !constant) {
-      std::vector<double> knots = sample.knots(plan.intervals);
+    if (plan.segments > 0 && !constant) {
+      std::vector<double> knots = sample.knots(plan.segments);
       // A step between closer knots would be lost in a float export.
       knots.erase(
           std::unique(knots.begin(), knots.end(), [](double a, double b) { return b - a < 1e-4; }),
           knots.end());
       if (const std::size_t count = knots.size(); count > 2) {
-        encoding.table = {std::move(knots), plan.table_width,
-                          std::vector<double>(count * plan.table_width)};
+        encoding.table = {std::move(knots), plan.lookup_width,
+                          std::vector<double>(count * plan.lookup_width)};
       }
     }
 

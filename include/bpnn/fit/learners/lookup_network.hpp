@@ -7,18 +7,18 @@
 
 namespace bpnn::detail {
 
-/// The regularisation and step sizes of a `TableNetwork`. The scales, the clip and the schedule
+/// The regularisation and step sizes of a `LookupNetwork`. The scales, the clip and the schedule
 /// follow RealMLP (Holzmüller, Grinsztajn and Steinwart, 2024); the values were tuned on the tables
 /// of docs/benchmarks.md.
 struct AdamSettings {
   double rate = 0.011;
-  double table_rate = 3;  // times `rate`: tables start at zero and have far to go
-  double scale_rate = 5;  // likewise, so that inputs are selected early on
-  double beta2 = 0.95;    // short, since the gradient's size changes quickly
-  double decay = 0.05;    // decoupled, on weights and tables
+  double lookup_rate = 3;  // times `rate`: lookups start at zero and have far to go
+  double scale_rate = 5;   // likewise, so that inputs are selected early on
+  double beta2 = 0.95;     // short, since the gradient's size changes quickly
+  double decay = 0.05;     // decoupled, on weights and lookups
   double scale_decay = 0.01;
-  double selection = 0.03;  // the soft threshold on scales, as a share of their rate
-  double dropout = 0;       // the share of features that each training row loses
+  double sparsity = 0.03;  // the soft threshold on scales, as a share of their rate
+  double dropout = 0;      // the share of features that each training row loses
   /// The user's L2 penalty, which replaces all of the regularisation above.
   std::optional<double> weight_decay{};
 };
@@ -52,30 +52,30 @@ inline void sum_column_products(const float* a, const float* b, std::size_t rows
 
 /// Lookup tables, then a learned scale on each feature, then a network, all trained together by
 /// AdamW. Its rows are as `Features::encode` writes them.
-class TableNetwork {
+class LookupNetwork {
  public:
-  TableNetwork(const Features& features, const Topology& topology, NetworkFactory make,
-               std::vector<int> signs, const AdamSettings& settings)
+  LookupNetwork(const Features& features, const Topology& topology, NetworkFactory make,
+                std::vector<int> signs, const AdamSettings& settings)
       : features_(features),
         topology_(topology),
         settings_(settings),
         signs_(std::move(signs)),
         net_(make(topology)),
-        tables_(features),
-        feature_parameters_(tables_.parameters() + width()),
+        lookups_(features),
+        feature_parameters_(lookups_.parameters() + width()),
         feature_gradient_(feature_parameters_.size()),
         state_(2 * (feature_parameters_.size() + topology.parameters())) {
     std::fill_n(scales(), width(), 1.0F);
   }
 
   /// Values in one encoded row.
-  std::size_t row_size() const { return features_.direct() + tables_.count(); }
+  std::size_t row_size() const { return features_.direct() + lookups_.count(); }
 
   void initialize(std::uint64_t seed, const std::vector<double>& output_biases) {
     Random random(seed);
     float* const parameters = net_->parameters().data();
     for (const Layer& layer : topology_.layout().layers()) {
-      // Tables start at zero, so they add nothing to the first layer's fan-in.
+      // Lookups start at zero, so they add nothing to the first layer's fan-in.
       const auto fan_in = static_cast<double>(layer.first ? features_.direct() : layer.inputs);
       // A small last layer starts the outputs near their mean.
       const double limit = std::sqrt((layer.last ? 0.3 : 2) / fan_in);
@@ -97,7 +97,7 @@ class TableNetwork {
     scaled_.resize(rows.size() * width());
     for (std::size_t r = 0; r < rows.size(); ++r) {
       float* const row = unscaled_.data() + r * width();
-      tables_.look_up(rows[r] + direct, std::copy_n(rows[r], direct, row));
+      lookups_.look_up(rows[r] + direct, std::copy_n(rows[r], direct, row));
     }
     dropped_.resize(
         random == nullptr
@@ -137,14 +137,14 @@ class TableNetwork {
       update(parameters.subspan(layer.biases, layer.outputs), &gradient[layer.biases], 1, 0);
     }
     project_on_signs(signs_, parameters.data());
-    update(feature_parameters_.span().first(tables_.parameters()), feature_gradient_.data(),
-           settings_.table_rate, settings_.decay);
-    tables_.project(feature_parameters_.data());
-    tables_.build(feature_parameters_.data());
+    update(feature_parameters_.span().first(lookups_.parameters()), feature_gradient_.data(),
+           settings_.lookup_rate, settings_.decay);
+    lookups_.project(feature_parameters_.data());
+    lookups_.build(feature_parameters_.data());
     if (!settings_.weight_decay) {  // scales could undo the user's penalty
-      update({scales(), width()}, feature_gradient_.data() + tables_.parameters(),
+      update({scales(), width()}, feature_gradient_.data() + lookups_.parameters(),
              settings_.scale_rate, settings_.scale_decay);
-      const auto threshold = static_cast<float>(settings_.selection * settings_.rate *
+      const auto threshold = static_cast<float>(settings_.sparsity * settings_.rate *
                                                 settings_.scale_rate * rate_factor);
       for (float& scale : std::span(scales(), width())) {
         const float size = std::max((signs_.empty() ? std::abs(scale) : scale) - threshold, 0.0F);
@@ -155,7 +155,7 @@ class TableNetwork {
   }
 
   /// Moves this network's parameters the `share` of the way to those of a twin.
-  void move_towards(TableNetwork& twin, double share) {
+  void move_towards(LookupNetwork& twin, double share) {
     for (const auto& [mine, theirs] :
          {std::pair(feature_parameters_.span(), twin.feature_parameters_.span()),
           std::pair(net_->parameters(), twin.net_->parameters())}) {
@@ -165,7 +165,7 @@ class TableNetwork {
   }
 
   /// Needed between `move_towards` and the next use.
-  void rebuild_tables() { tables_.build(feature_parameters_.data()); }
+  void rebuild_lookups() { lookups_.build(feature_parameters_.data()); }
 
   Member member() {
     Mlp mlp = mlp_from(topology_, net_->parameters().data(), net_->activation(), Linear{});
@@ -173,29 +173,29 @@ class TableNetwork {
     for (std::size_t i = 0; i < weights.size(); ++i) {
       weights.data()[i] *= scales()[i % width()] * (1 - settings_.dropout);
     }
-    rebuild_tables();
-    return features_.member(std::move(mlp), tables_.values());
+    rebuild_lookups();
+    return features_.member(std::move(mlp), lookups_.values());
   }
 
  private:
   std::size_t width() const { return topology_.inputs(); }
-  float* scales() { return feature_parameters_.data() + tables_.parameters(); }
+  float* scales() { return feature_parameters_.data() + lookups_.parameters(); }
 
-  /// Sets the gradient of the scales and the tables, as a mean over the rows.
+  /// Sets the gradient of the scales and the lookups, as a mean over the rows.
   void backward_through_features(const float* input_gradient) {
     std::copy_n(input_gradient, scaled_.size(), scaled_.data());  // for the padding
     const float mean = 1 / static_cast<float>(rows_.size());
     sum_column_products(scaled_.data(), unscaled_.data(), rows_.size(), width(), mean,
-                        feature_gradient_.data() + tables_.parameters());
+                        feature_gradient_.data() + lookups_.parameters());
     float* const slopes = unscaled_.data();  // the features are no longer needed
     scale_columns(scaled_.data(), rows_.size(), width(), scales(), mean, slopes);
     for (const std::size_t at : dropped_) {
       slopes[at] = 0;
     }
     for (std::size_t r = 0; r < rows_.size(); ++r) {
-      tables_.accumulate(rows_[r] + features_.direct(), slopes + r * width() + features_.direct());
+      lookups_.accumulate(rows_[r] + features_.direct(), slopes + r * width() + features_.direct());
     }
-    tables_.take_gradient(feature_gradient_.data());
+    lookups_.take_gradient(feature_gradient_.data());
   }
 
   const Features& features_;
@@ -203,8 +203,8 @@ class TableNetwork {
   const AdamSettings& settings_;
   std::vector<int> signs_;
   std::unique_ptr<AnyNetwork> net_;
-  TrainableTables tables_;
-  Buffer<float> feature_parameters_;  // the rises of the tables, then the scales
+  TrainableLookups lookups_;
+  Buffer<float> feature_parameters_;  // the rises of the lookups, then the scales
   Buffer<float> feature_gradient_;
   std::vector<float> state_;
   std::uint64_t steps_ = 0;

@@ -8,20 +8,20 @@
 // concave parts (Runje and Shankaranarayana, 2023). Weights from the other inputs stay free.
 namespace bpnn::detail {
 
-/// The direction of each feature. Tables of a monotonic input rise, so they share its direction.
-/// With `tables_last`, their outputs follow all the direct features.
+/// The direction of each feature. Lookups of a monotonic input rise, so they share its direction.
+/// With `lookups_last`, their outputs follow all the direct features.
 inline std::vector<int> feature_directions(const Encoder& encoder,
-                                           const std::vector<int>& monotonic, bool tables_last) {
+                                           const std::vector<int>& monotonic, bool lookups_last) {
   std::vector<int> directions;
-  std::vector<int> of_tables;
+  std::vector<int> of_lookups;
   for (std::size_t i = 0; !monotonic.empty() && i < encoder.inputs.size(); ++i) {
     const InputEncoding& encoding = encoder.inputs[i];
     directions.push_back(monotonic[encoding.input]);
     directions.insert(directions.end(), encoding.marks_gaps ? 1 : 0, 0);
-    std::vector<int>& list = tables_last ? of_tables : directions;
+    std::vector<int>& list = lookups_last ? of_lookups : directions;
     list.insert(list.end(), encoding.table.width, monotonic[encoding.input]);
   }
-  directions.insert(directions.end(), of_tables.begin(), of_tables.end());
+  directions.insert(directions.end(), of_lookups.begin(), of_lookups.end());
   return directions;
 }
 

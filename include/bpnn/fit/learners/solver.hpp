@@ -33,7 +33,7 @@ inline std::vector<double> initial_weights(const Topology& topology, std::uint64
   return weights;
 }
 
-inline Trained train_by_solver(const SolverRecipe& recipe, const Split& split) {
+inline Trained train_smooth_network(const SolverRecipe& recipe, const Split& split) {
   const Stopwatch clock(split.seconds);
   const DatasetView& data = split.data;
   const Features features(data, split.training, recipe.plan);
@@ -78,7 +78,7 @@ inline Candidate solver_candidate(std::string name, const SolverRecipe& recipe,
   constexpr std::size_t few_rows = 1000;
   constexpr std::size_t final_networks = 5;
   return {.name = std::move(name),
-          .train = [recipe](const Split& split) { return train_by_solver(recipe, split); },
+          .train = [recipe](const Split& split) { return train_smooth_network(recipe, split); },
           .cost = static_cast<double>(recipe.iterations) *
                   (8 * (weights + 200) * rows + (recipe.marquardt ? curvature : 0)),
           .final_networks = data.rows < few_rows ? final_networks : 0,

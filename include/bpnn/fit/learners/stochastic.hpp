@@ -59,7 +59,7 @@ class AdamTraining {
     const std::size_t last = split_.steps > 0 ? split_.steps : recipe_.steps;
     const std::size_t period = std::max<std::size_t>(recipe_.steps / checks / 4, 1) * 4;
     BestCheckpoint stopping(split_, late_tolerance);
-    TableNetwork best(features_, topology_, recipe_.make, {}, recipe_.settings);
+    LookupNetwork best(features_, topology_, recipe_.make, {}, recipe_.settings);
     std::size_t best_step = 0;
     for (std::size_t step = 1; step <= last; ++step) {
       // Short of time, it lowers the learning rate early rather than stop at a high one.
@@ -215,7 +215,7 @@ class AdamTraining {
   /// Whether the average is the best so far.
   bool check(BestCheckpoint& stopping) {
     constexpr std::size_t block = 128;
-    average_.rebuild_tables();
+    average_.rebuild_lookups();
     std::vector<double> losses;
     std::vector<float> all;
     std::vector<const float*> rows;
@@ -237,8 +237,8 @@ class AdamTraining {
   const Split& split_;
   Features features_;
   Topology topology_;
-  TableNetwork net_;
-  TableNetwork average_;
+  LookupNetwork net_;
+  LookupNetwork average_;
   std::vector<TargetEncoding> targets_;
   std::size_t stride_;
   double mean_weight_ = 1;
@@ -259,7 +259,7 @@ class AdamTraining {
 inline Candidate adam_candidate(std::string name, const AdamRecipe& recipe,
                                 const DatasetView& data) {
   const std::size_t features =
-      data.inputs * (recipe.plan.intervals > 0 ? 1 + recipe.plan.table_width : 1);
+      data.inputs * (recipe.plan.segments > 0 ? 1 + recipe.plan.lookup_width : 1);
   const auto weights =
       static_cast<double>(topology_of(features, recipe.hidden, data.fitted.size()).parameters());
   // Three products a layer, in float, which is twice as fast as the solvers' double.

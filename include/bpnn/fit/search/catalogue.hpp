@@ -33,7 +33,7 @@ inline void add_solver_candidates(const Recipes& recipes, const EncodingPlan& pl
 inline void add_adam_candidates(const Recipes& recipes, const EncodingPlan& plan,
                                 std::vector<Candidate>& all) {
   constexpr std::size_t enough_rows_a_column = 50;  // with more, idle columns do little harm
-  constexpr double strong_selection = 0.3;
+  constexpr double strong_sparsity = 0.3;
   const DataProfile& profile = recipes.profile();
   const FitOptions& options = recipes.options();
   AdamRecipe recipe = recipes.main_recipe(plan);
@@ -42,7 +42,7 @@ inline void add_adam_candidates(const Recipes& recipes, const EncodingPlan& plan
   if (profile.numbers >= min_inputs_to_select &&
       profile.rows < enough_rows_a_column * profile.numbers && !options.weight_decay &&
       plan.log_outputs.empty()) {
-    recipe.settings = {.selection = strong_selection};
+    recipe.settings = {.sparsity = strong_sparsity};
     all.push_back(recipes.adam(recipe, ", strong input selection"));
     if (!options.layers && options.method == Method::automatic) {
       all.push_back(recipes.screened_solver(plan));

@@ -50,14 +50,14 @@ class Recipes {
   /// The main candidate: two hidden layers behind a lookup table for each numeric column.
   AdamRecipe main_recipe(EncodingPlan plan) const {
     constexpr std::size_t units = 64;  // twice as many gained little, in twice the time
-    constexpr std::size_t most_intervals = 64;
-    constexpr std::size_t rows_an_interval = 8;
+    constexpr std::size_t most_segments = 64;
+    constexpr std::size_t rows_a_segment = 8;
     constexpr std::size_t dropout_rows_an_input = 20;
     const std::size_t rows = profile_.rows;
     plan.clip = options_.layers && options_.layers->empty() ? Clip::none : Clip::all;
-    // Whoever gives the layers has chosen the model's size, which tables would swell.
-    plan.intervals = options_.layers ? 0 : std::min(most_intervals, rows / rows_an_interval);
-    plan.table_width = profile_.numbers > 100 ? 1 : profile_.numbers > 40 ? 2 : 4;
+    // Whoever gives the layers has chosen the model's size, which lookups would swell.
+    plan.segments = options_.layers ? 0 : std::min(most_segments, rows / rows_a_segment);
+    plan.lookup_width = profile_.numbers > 100 ? 1 : profile_.numbers > 40 ? 2 : 4;
     const std::size_t batch = rows < 5000 ? 64 : rows < 100'000 ? 128 : 256;
     AdamRecipe recipe{std::move(plan), options_.layers.value_or(Indices{units, units}),
                       engines_.adam_network, steps_for(batch), batch};
@@ -72,7 +72,7 @@ class Recipes {
   Candidate adam(const AdamRecipe& recipe, const std::string& remark = "") const {
     return adam_candidate(
         text(describe(recipe.hidden, engines_.adam_activation), ", Adam",
-             recipe.plan.intervals > 0 ? ", lookup tables" : "", remark, describe(recipe.plan)),
+             recipe.plan.segments > 0 ? ", lookup tables" : "", remark, describe(recipe.plan)),
         recipe, data_);
   }
 
@@ -104,8 +104,8 @@ class Recipes {
     // The screening only ranks the columns, so it can be short and coarse.
     AdamRecipe screening = main_recipe(plan);
     screening.steps = 1000;
-    screening.plan.intervals = std::min<std::size_t>(screening.plan.intervals, 8);
-    screening.settings = {.selection = 0.15};
+    screening.plan.segments = std::min<std::size_t>(screening.plan.segments, 8);
+    screening.settings = {.sparsity = 0.15};
     const SolverRecipe recipe = solver_recipe(plan, {units}, most_columns);
     Candidate candidate =
         solver_candidate(describe(recipe) + ", on the leading columns", recipe, data_);
@@ -113,7 +113,7 @@ class Recipes {
     candidate.train = [recipe, screening](const Split& split) {
       SolverRecipe narrowed = recipe;
       narrowed.plan.columns = screen_columns(screening, split, most_columns);
-      return train_by_solver(narrowed, split);
+      return train_smooth_network(narrowed, split);
     };
     return candidate;
   }

@@ -55,8 +55,8 @@ class NoiseLearning {
   /// Residuals say little about their own size, so these are small, coarse and selective.
   Candidate candidate(bool all_inputs, bool small) const {
     EncodingPlan plan{.clip = Clip::all,
-                      .intervals = small ? 0 : std::min<std::size_t>(16, sizes_.rows / 50),
-                      .table_width = 2};
+                      .segments = small ? 0 : std::min<std::size_t>(16, sizes_.rows / 50),
+                      .lookup_width = 2};
     for (std::size_t i = sizes_.inputs - sizes_.outputs(); !all_inputs && i < sizes_.inputs; ++i) {
       plan.columns.push_back(i);
     }
@@ -66,7 +66,7 @@ class NoiseLearning {
                       std::clamp<std::size_t>(sizes_.rows / 4, 600, 2000),
                       64};
     recipe.fits_noise = true;
-    recipe.settings.selection = 0.1;
+    recipe.settings.sparsity = 0.1;
     return adam_candidate(all_inputs ? "noise by the inputs" : "noise by the prediction", recipe,
                           sizes_);
   }

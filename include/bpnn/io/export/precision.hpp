@@ -177,11 +177,11 @@ LookupTable interpolable(LookupTable table) {
 
 /// A sum of many numbers near one large value collects a rounding error from each. Exports subtract
 /// that value from each member's offset, and add it back once.
-struct Baseline {
+struct CommonOffset {
   std::vector<double> subtracted;  ///< For each output. Zero where it would not help.
   std::vector<double> added;       ///< The same times the sum of the shares, which is nearly 1.
 
-  Baseline(const std::vector<Member>& members, std::size_t outputs)
+  CommonOffset(const std::vector<Member>& members, std::size_t outputs)
       : subtracted(outputs), added(outputs) {
     std::vector<double> shares(outputs);
     std::vector<std::size_t> counts(outputs);

@@ -5,7 +5,7 @@
 // Lays a model out as the constant arrays that the C code in runtime.hpp reads from start to end.
 namespace bpnn::detail {
 
-/// The optional steps of the C code. A table's codes say which apply at each place.
+/// The optional steps of the C code. The codes say which apply at each place.
 enum CStep : std::uint16_t {
   c_scaled = 1,
   c_logarithm = 2,
@@ -15,13 +15,13 @@ enum CStep : std::uint16_t {
   c_exponential = 32,
   c_shared = 64,
   c_softmax = 128,
-  c_baseline = 256,
+  c_common_offset = 256,
   c_spread = 512,
   c_noise = 1024,
 };
 
 /// Two arrays that are read side by side.
-struct CTable {
+struct CArrays {
   std::vector<std::size_t> codes;  ///< Counts, indices and sets of `CStep`.
   std::vector<double> numbers;
   unsigned steps = 0;                         ///< Every `CStep` that it uses.
@@ -43,7 +43,7 @@ struct CTable {
     steps |= chosen;
   }
 
-  void add_networks(const std::vector<Member>& members, const std::vector<double>& baseline,
+  void add_networks(const std::vector<Member>& members, const std::vector<double>& common_offset,
                     bool single_precision) {
     codes.push_back(members.size());
     for (const Member& member : members) {
@@ -59,7 +59,7 @@ struct CTable {
       add_steps({{c_softmax, member.mlp.softmax}});
       for (std::size_t k = 0; k < member.shares.size(); ++k) {
         TargetEncoding target = member.encoder.targets[k];
-        target.offset -= baseline[target.output];
+        target.offset -= common_offset[target.output];
         add_target(target, member.shares[k]);
       }
     }
@@ -149,78 +149,79 @@ struct CTable {
   }
 };
 
-/// Whether an activation of the table calls this function of the maths library.
-inline bool calls(std::string_view function, const CTable& table) {
-  return std::ranges::any_of(table.activations, [function](std::string_view expression) {
+/// Whether an activation of the arrays calls this function of the maths library.
+inline bool calls(std::string_view function, const CArrays& arrays) {
+  return std::ranges::any_of(arrays.activations, [function](std::string_view expression) {
     return expression.find(function) != std::string_view::npos;
   });
 }
 
-inline CTable prediction_table(const ModelParts& parts, bool single_precision) {
-  CTable table;
+inline CArrays prediction_arrays(const ModelParts& parts, bool single_precision) {
+  CArrays arrays;
   for (const bool takes_gaps : inputs_that_take_gaps(parts)) {
-    table.codes.push_back(takes_gaps ? 1 : 0);
+    arrays.codes.push_back(takes_gaps ? 1 : 0);
   }
-  const Baseline baseline(parts.members, parts.outputs);
-  table.add_networks(parts.members, baseline.subtracted, single_precision);
-  if (std::ranges::any_of(baseline.added, [](double value) { return value != 0; })) {
-    table.steps |= c_baseline;
-    table.add_numbers(baseline.added);
+  const CommonOffset common_offset(parts.members, parts.outputs);
+  arrays.add_networks(parts.members, common_offset.subtracted, single_precision);
+  if (std::ranges::any_of(common_offset.added, [](double value) { return value != 0; })) {
+    arrays.steps |= c_common_offset;
+    arrays.add_numbers(common_offset.added);
   }
-  return table;
+  return arrays;
 }
 
 /// Only intervals need each column's middle.
-inline CTable range_table(const ModelParts& parts) {
-  CTable table;
+inline CArrays range_arrays(const ModelParts& parts) {
+  CArrays arrays;
   for (const ColumnDomain& column : parts.domain) {
-    table.add_codes({column.categories, column.had_gaps ? 0U : 1U});
+    arrays.add_codes({column.categories, column.had_gaps ? 0U : 1U});
     if (column.categories == 0 && parts.uncertainty.outputs.empty()) {
-      table.add_numbers(std::array{column.low, column.high});
+      arrays.add_numbers(std::array{column.low, column.high});
     } else if (column.categories == 0) {
-      table.add_numbers(std::array{column.low, column.middle, column.high});
+      arrays.add_numbers(std::array{column.low, column.middle, column.high});
     }
   }
-  return table;
+  return arrays;
 }
 
 /// Its list of activations continues that of the `prediction`.
-inline CTable interval_table(const ModelParts& parts, bool single_precision, double level,
-                             const CTable& prediction) {
-  CTable table;
-  table.activations = prediction.activations;
+inline CArrays interval_arrays(const ModelParts& parts, bool single_precision, double level,
+                               const CArrays& prediction) {
+  CArrays arrays;
+  arrays.activations = prediction.activations;
   const std::vector<Calibration>& outputs = parts.uncertainty.outputs;
   if (outputs.empty()) {
-    return table;
+    return arrays;
   }
-  table.add_networks(parts.uncertainty.networks, std::vector(parts.outputs, 0.0), single_precision);
+  arrays.add_networks(parts.uncertainty.networks, std::vector(parts.outputs, 0.0),
+                      single_precision);
   const bool averaged = (prediction.steps & c_shared) != 0;
   const bool spreads = averaged && std::ranges::any_of(outputs, [](const Calibration& known) {
                          return known.spread_weight > 0;
                        });
   for (const Calibration& known : outputs) {
-    table.numbers.push_back(known.noise);
+    arrays.numbers.push_back(known.noise);
     if (spreads) {
-      table.steps |= c_spread;
-      table.add_steps({{c_exponential, known.logarithm}});
-      table.numbers.push_back(known.spread_weight);
+      arrays.steps |= c_spread;
+      arrays.add_steps({{c_exponential, known.logarithm}});
+      arrays.numbers.push_back(known.spread_weight);
     }
   }
   for (std::size_t c = 0; c < parts.domain.size(); ++c) {
     for (const Calibration& known : outputs) {
-      table.numbers.push_back(known.worth[c]);
+      arrays.numbers.push_back(known.worth[c]);
     }
   }
   for (const Calibration& known : outputs) {
-    table.add_steps({{c_exponential, known.logarithm}});
-    table.numbers.push_back(known.score_at(level));
+    arrays.add_steps({{c_exponential, known.logarithm}});
+    arrays.numbers.push_back(known.score_at(level));
   }
-  return table;
+  return arrays;
 }
 
 /// Each sample's inputs, then each output's expected value and tolerance. The last sample has a
 /// gap, if the model takes one.
-inline CTable self_test_table(const Model& model, bool single_precision) {
+inline CArrays self_test_arrays(const Model& model, bool single_precision) {
   constexpr std::size_t samples = 3;
   // The tolerance allows for a small maths library, and for many times the simulated rounding.
   constexpr double library_error = 1e-4;
@@ -245,38 +246,39 @@ inline CTable self_test_table(const Model& model, bool single_precision) {
   jitter(moved, 2 * rounding, random);
   const Array<double> rounded = jittered(model, 2 * rounding).predict(moved);
 
-  CTable table;
-  table.codes.push_back(samples);
+  CArrays arrays;
+  arrays.codes.push_back(samples);
   for (std::size_t r = 0; r < samples; ++r) {
-    table.add_numbers({&rows(r, 0), model.inputs()});
+    arrays.add_numbers({&rows(r, 0), model.inputs()});
     for (std::size_t k = 0; k < model.outputs(); ++k) {
       double error = rounding * std::abs(expected(r, k));
       for (std::size_t other = 0; other < samples; ++other) {
         error = std::max(error, std::abs(rounded(other, k) - expected(other, k)));
       }
-      table.add_numbers(
+      arrays.add_numbers(
           std::array{expected(r, k), library_error * variation(r, k) + margin * error});
     }
   }
-  return table;
+  return arrays;
 }
 
 /// All the constants of a header. A program links only those of the functions that it calls.
-struct CTables {
-  CTable prediction;
-  CTable range;
-  CTable interval;
-  CTable self_test;
+struct CConstants {
+  CArrays prediction;
+  CArrays range;
+  CArrays interval;
+  CArrays self_test;
   std::size_t code_bytes;  ///< Of the smallest integer that holds each code, and counts the inputs.
 
-  CTables(const Model& model, bool single_precision, double level)
-      : prediction(prediction_table(model.parts(), single_precision)),
-        range(range_table(model.parts())),
-        interval(interval_table(model.parts(), single_precision, level, prediction)),
-        self_test(self_test_table(model, single_precision)) {
+  CConstants(const Model& model, bool single_precision, double level)
+      : prediction(prediction_arrays(model.parts(), single_precision)),
+        range(range_arrays(model.parts())),
+        interval(interval_arrays(model.parts(), single_precision, level, prediction)),
+        self_test(self_test_arrays(model, single_precision)) {
     std::size_t largest = model.inputs() + model.outputs();
-    for (const CTable* table : {&prediction, &interval}) {
-      largest = table->codes.empty() ? largest : std::max(largest, std::ranges::max(table->codes));
+    for (const CArrays* arrays : {&prediction, &interval}) {
+      largest =
+          arrays->codes.empty() ? largest : std::max(largest, std::ranges::max(arrays->codes));
     }
     code_bytes = largest <= 0xFF ? 1 : largest <= 0xFFFF ? 2 : 4;
   }

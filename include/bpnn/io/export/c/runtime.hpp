@@ -1,8 +1,8 @@
 #pragma once
 
 // The C code that predicts in an exported header. It is the same for every model, and reads the
-// tables of arrays.hpp. In it, $ stands for the model's name, and @ for the prefix of its private
-// names.
+// constants of arrays.hpp. In it, $ stands for the model's name, and @ for the prefix of its
+// private names.
 //
 // Each step is written so that rounding cannot reverse its direction. A monotonic model then stays
 // so to the last bit, if the maths library's functions do. The small functions and narrow counters

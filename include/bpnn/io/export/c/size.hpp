@@ -21,16 +21,16 @@ struct ExportSize {
 
 namespace detail {
 
-inline std::size_t table_bytes(const CTable& table, std::size_t code_bytes,
+inline std::size_t array_bytes(const CArrays& arrays, std::size_t code_bytes,
                                std::size_t real_bytes) {
-  return table.codes.size() * code_bytes + table.numbers.size() * real_bytes;
+  return arrays.codes.size() * code_bytes + arrays.numbers.size() * real_bytes;
 }
 
-/// Bytes of code for networks that use these steps and the activations of `table`, from builds with
-/// avr-gcc 5.4 and avr-libc 2.0.
-inline std::size_t network_code_bytes(unsigned steps, const CTable& table) {
-  const bool exponential = (steps & (c_exponential | c_softmax)) != 0 || calls("exp", table) ||
-                           calls("tanh", table) || calls("erfc", table);
+/// Bytes of code for networks that use these steps and the activations of `arrays`, from builds
+/// with avr-gcc 5.4 and avr-libc 2.0.
+inline std::size_t network_code_bytes(unsigned steps, const CArrays& arrays) {
+  const bool exponential = (steps & (c_exponential | c_softmax)) != 0 || calls("exp", arrays) ||
+                           calls("tanh", arrays) || calls("erfc", arrays);
   const std::initializer_list<std::pair<bool, std::size_t>> costs{
       {true, 2400},  // start-up, float arithmetic and the layers
       {(steps & c_logarithm) != 0, 470},
@@ -39,8 +39,8 @@ inline std::size_t network_code_bytes(unsigned steps, const CTable& table) {
       {(steps & c_softmax) != 0, 160},
       {(steps & c_spread) != 0, 600},
       {exponential, 650},
-      {calls("tanh", table), 90},
-      {calls("erfc", table), 270}};
+      {calls("tanh", arrays), 90},
+      {calls("erfc", arrays), 270}};
   std::size_t bytes = 0;
   for (const auto& [applies, cost] : costs) {
     bytes += applies ? cost : 0;
@@ -48,29 +48,30 @@ inline std::size_t network_code_bytes(unsigned steps, const CTable& table) {
   return bytes;
 }
 
-inline ExportSize export_size(const Model& model, const CTables& tables, std::size_t real_bytes) {
+inline ExportSize export_size(const Model& model, const CConstants& constants,
+                              std::size_t real_bytes) {
   // Measured like the networks' code.
   constexpr std::size_t range_code = 300;
   constexpr std::size_t interval_code = 850;
   constexpr std::size_t self_test_code = 260;
   constexpr std::size_t call_frames = 200;
 
-  const auto constants = [&](const CTable& table) {
-    return table_bytes(table, tables.code_bytes, real_bytes);
+  const auto bytes = [&](const CArrays& arrays) {
+    return array_bytes(arrays, constants.code_bytes, real_bytes);
   };
   ExportSize size;
-  size.flash =
-      constants(tables.prediction) + network_code_bytes(tables.prediction.steps, tables.prediction);
-  size.full_flash =
-      constants(tables.prediction) + constants(tables.range) + constants(tables.interval) +
-      constants(tables.self_test) +
-      network_code_bytes(tables.prediction.steps | tables.interval.steps, tables.interval) +
-      self_test_code + (model.has_range() ? range_code : 0) +
-      (model.has_intervals() ? interval_code : 0);
+  size.flash = bytes(constants.prediction) +
+               network_code_bytes(constants.prediction.steps, constants.prediction);
+  size.full_flash = bytes(constants.prediction) + bytes(constants.range) +
+                    bytes(constants.interval) + bytes(constants.self_test) +
+                    network_code_bytes(constants.prediction.steps | constants.interval.steps,
+                                       constants.interval) +
+                    self_test_code + (model.has_range() ? range_code : 0) +
+                    (model.has_intervals() ? interval_code : 0);
   // The arrays of the self-test and of the interval, beside those of the layers.
-  const std::size_t arrays = std::max(model.inputs() + 2 * model.outputs(),
+  const std::size_t locals = std::max(model.inputs() + 2 * model.outputs(),
                                       model.has_intervals() ? 4 * model.outputs() : 0);
-  size.stack = (2 * tables.widest() + arrays) * real_bytes + call_frames;
+  size.stack = (2 * constants.widest() + locals) * real_bytes + call_frames;
   return size;
 }
 

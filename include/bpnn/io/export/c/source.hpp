@@ -58,9 +58,9 @@ class CSource {
         name_(std::move(name)),
         single_(single),
         level_(level),
-        tables_(model, single, level) {}
+        constants_(model, single, level) {}
 
-  ExportSize size() const { return export_size(model_, tables_, real_bytes()); }
+  ExportSize size() const { return export_size(model_, constants_, real_bytes()); }
 
   std::string header() {
     add_declarations();
@@ -129,7 +129,7 @@ class CSource {
     }
     add("\ntypedef ", single_ ? "float" : "double",
         " $_real;\n\n/* Names that begin with @ are private. */\n\ntypedef uint",
-        8 * tables_.code_bytes, "_t @code;\n#define @math(function) ",
+        8 * constants_.code_bytes, "_t @code;\n#define @math(function) ",
         single_ ? "(float)function##f" : "function", "\n\n");
   }
 
@@ -139,11 +139,11 @@ class CSource {
           "with --float or ExportOptions::single_precision.\"\n#endif\n\n");
     }
     add("#ifdef __AVR__ /* which would copy plain constants to its small RAM */\n");
-    if (tables_.prediction.numbers.size() * real_bytes() > avr_array_bytes) {
+    if (constants_.prediction.numbers.size() * real_bytes() > avr_array_bytes) {
       add("#error \"The model $ is too large for an AVR. Fit it again with --max-parameters or "
           "FitOptions::max_parameters.\"\n");
     }
-    const std::size_t bytes = tables_.code_bytes;
+    const std::size_t bytes = constants_.code_bytes;
     add("#include <avr/pgmspace.h>\n#define @FLASH PROGMEM\n"
         "#define @FUNCTION static __attribute__((noinline, unused))\n"
         "static inline @code @code_at(const @code* at) { return pgm_read_",
@@ -165,43 +165,43 @@ class CSource {
         {"EXPONENTIAL", c_exponential},
         {"SHARED", c_shared},
         {"SOFTMAX", c_softmax},
-        {"BASELINE", c_baseline},
+        {"BASELINE", c_common_offset},
         {"SPREAD", c_spread},
         {"NOISE", c_noise},
-        {"PREDICTION_STEPS", tables_.prediction.steps},
-        {"INTERVAL_STEPS", tables_.interval.steps},
-        {"STEPS", tables_.prediction.steps | tables_.interval.steps}};
+        {"PREDICTION_STEPS", constants_.prediction.steps},
+        {"INTERVAL_STEPS", constants_.interval.steps},
+        {"STEPS", constants_.prediction.steps | constants_.interval.steps}};
     add("/* The optional steps, and those that this model uses. */\n");
     for (const auto& [name, steps] : sets) {
       add("#define @", name, ' ', steps, "u\n");
     }
-    add("\n#define @WIDEST ", tables_.widest(), "\n#define @COLUMNS ", model_.parts().domain.size(),
-        "\n#define @HAS_INTERVALS ", model_.has_intervals(), "\n#define @CLIP_BOUND ",
-        literal(InputEncoding::clip_bound), "\n#define @MAX_EXPONENT ",
+    add("\n#define @WIDEST ", constants_.widest(), "\n#define @COLUMNS ",
+        model_.parts().domain.size(), "\n#define @HAS_INTERVALS ", model_.has_intervals(),
+        "\n#define @CLIP_BOUND ", literal(InputEncoding::clip_bound), "\n#define @MAX_EXPONENT ",
         literal(TargetEncoding::max_exponent), "\n#define @EXTRAPOLATION ",
         literal(model_.parts().uncertainty.extrapolation), '\n');
   }
 
   void add_functions() {
     add(c_runtime::reader);
-    if (calls("erfc", tables_.interval)) {
+    if (calls("erfc", constants_.interval)) {
       add(c_runtime::erfc);
     }
     add_activations();
-    add_table("prediction", tables_.prediction);
+    add_arrays("prediction", constants_.prediction);
     add(c_runtime::encoder, c_runtime::networks);
     if (!model_.classes().empty()) {
       add(c_runtime::classify);
     }
     if (model_.has_range()) {
-      add_table("range", tables_.range);
+      add_arrays("range", constants_.range);
       add(c_runtime::outside_range);
     }
     if (model_.has_intervals()) {
-      add_table("interval", tables_.interval);
+      add_arrays("interval", constants_.interval);
       add(c_runtime::interval);
     }
-    add_table("self_test", tables_.self_test);
+    add_arrays("self_test", constants_.self_test);
     add(c_runtime::self_test);
     add_names("input_name", exported_input_names(model_.names()));
     add_names("target_name", model_.names().targets);
@@ -216,22 +216,22 @@ class CSource {
     out_ += count == 0 ? "0};\n" : "\n};\n";  // C has no empty arrays
   }
 
-  void add_table(const char* label, const CTable& table) {
+  void add_arrays(const char* label, const CArrays& arrays) {
     add("\nstatic const @code @", label, "_codes[] @FLASH = {");
-    add_items(table.codes.size(), 20,
-              [&](std::size_t i) { return std::to_string(table.codes[i]); });
+    add_items(arrays.codes.size(), 20,
+              [&](std::size_t i) { return std::to_string(arrays.codes[i]); });
     add("static const $_real @", label, "_numbers[] @FLASH = {");
-    add_items(table.numbers.size(), single_ ? 5 : 3, [&](std::size_t i) {
-      const bool gap = &table == &tables_.self_test && std::isnan(table.numbers[i]);
-      return gap ? '(' + name_ + "_real)NAN" : literal(table.numbers[i]);
+    add_items(arrays.numbers.size(), single_ ? 5 : 3, [&](std::size_t i) {
+      const bool gap = &arrays == &constants_.self_test && std::isnan(arrays.numbers[i]);
+      return gap ? '(' + name_ + "_real)NAN" : literal(arrays.numbers[i]);
     });
   }
 
   void add_activations() {
     add("\nstatic inline $_real @activate($_real z, @code which, unsigned used) {\n");
-    const std::vector<std::string_view>& all = tables_.interval.activations;
+    const std::vector<std::string_view>& all = constants_.interval.activations;
     for (std::size_t a = 0; a < all.size(); ++a) {
-      const bool only_for_noise = a >= tables_.prediction.activations.size();
+      const bool only_for_noise = a >= constants_.prediction.activations.size();
       add("  if (which == ", a, only_for_noise ? " && (used & @NOISE)" : "", ") return ($_real)(",
           with_math_calls(all[a]), ");\n");
     }
@@ -254,7 +254,7 @@ class CSource {
   std::string name_;
   bool single_;
   double level_;
-  CTables tables_;
+  CConstants constants_;
   std::string out_;
 };
 

@@ -121,9 +121,9 @@ inline void add_interval(OnnxGraph& graph, const ModelParts& parts, double level
   const std::vector<double> units = sigma_units(parts);
   Value noise = graph.floats(field_of(known, &Calibration::noise));
   if (!networks.empty()) {
-    const std::vector<double> no_baseline(parts.outputs);
+    const std::vector<double> no_offset(parts.outputs);
     noise = graph.apply(
-        "Add", {noise, contributions(graph, networks, graph.joined({rows, y}), no_baseline).sum});
+        "Add", {noise, contributions(graph, networks, graph.joined({rows, y}), no_offset).sum});
   }
   noise = graph.apply("Div", {noise, graph.floats(units)});
   Value variance = graph.apply(

@@ -56,20 +56,20 @@ inline Value looked_up(OnnxGraph& graph, const InputGroup& group, const Value& u
   std::vector<double> knots;
   std::vector<double> values;
   std::vector<std::size_t> first;
-  std::vector<std::size_t> last;  // the lower knot of the last interval
-  std::size_t intervals = 2;
+  std::vector<std::size_t> last;  // the lower knot of the last segment
+  std::size_t segments = 2;
   for (const InputEncoding* one : group.inputs) {
     const LookupTable table = interpolable<float>(one->table);
     first.push_back(knots.size());
     knots.insert(knots.end(), table.knots.begin(), table.knots.end());
     values.insert(values.end(), table.values.begin(), table.values.end());
     last.push_back(knots.size() - 2);
-    intervals = std::max(intervals, table.knots.size() - 1);
+    segments = std::max(segments, table.knots.size() - 1);
   }
   const Value all_knots = graph.floats(knots);
   const Value limit = graph.indices(last);
   Value lower = graph.indices(first);
-  for (std::size_t step = std::bit_floor(intervals - 1); step > 0; step /= 2) {
+  for (std::size_t step = std::bit_floor(segments - 1); step > 0; step /= 2) {
     const Value next =
         graph.apply("Min", {graph.apply("Add", {lower, graph.indices({step})}), limit});
     const Value reached = graph.apply("LessOrEqual", {graph.apply("Gather", {all_knots, next}), u});
@@ -188,7 +188,7 @@ inline Value decoded(OnnxGraph& graph, const Value& offset, const Value& product
                                graph.apply("Add", {offset, product})});
 }
 
-/// What the members give for each output, less a baseline.
+/// What the members give for each output, less their `CommonOffset`.
 struct Contributions {
   Value values;                ///< (rows, outputs, depth).
   std::vector<double> shares;  ///< (outputs, depth). Zero where an output has fewer than `depth`.
@@ -197,17 +197,17 @@ struct Contributions {
 };
 
 inline Contributions contributions(OnnxGraph& graph, const std::vector<Member>& members,
-                                   const Value& rows, const std::vector<double>& baseline) {
+                                   const Value& rows, const std::vector<double>& common_offset) {
   Contributions result;
   std::vector<Value> outputs;
   std::vector<TargetEncoding> targets;
   std::vector<double> shares;
-  std::vector<std::vector<std::size_t>> sources(baseline.size());
+  std::vector<std::vector<std::size_t>> sources(common_offset.size());
   for (const Member& member : members) {
     outputs.push_back(network_outputs(graph, member, rows));
     shares.insert(shares.end(), member.shares.begin(), member.shares.end());
     for (TargetEncoding target : member.encoder.targets) {
-      target.offset -= baseline[target.output];
+      target.offset -= common_offset[target.output];
       sources[target.output].push_back(targets.size());
       targets.push_back(target);
       result.depth = std::max(result.depth, sources[target.output].size());
@@ -224,7 +224,7 @@ inline Contributions contributions(OnnxGraph& graph, const std::vector<Member>& 
       result.shares.push_back(d < own.size() ? shares[own[d]] : 0);
     }
   }
-  const OnnxGraph::Dimensions shape{baseline.size(), result.depth};
+  const OnnxGraph::Dimensions shape{common_offset.size(), result.depth};
   result.values = graph.apply("Gather", {all, graph.indices(picks, shape)}, {{"axis", 1}});
   const Value weighted = graph.apply("Mul", {result.values, graph.floats(result.shares, shape)});
   result.sum = graph.apply("ReduceSum", {weighted, graph.indices({2})}, {{"keepdims", 0}});
