@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/uncertainty/calibration.hpp>
 #include <bpnn/fit/uncertainty/ranges.hpp>
 
@@ -8,7 +9,6 @@ namespace bpnn::detail {
 
 /// Names the rows whose held-out residual is far beyond the rest, which may be mistakes.
 inline void note_large_residuals(const DatasetView& data, FitSummary& summary) {
-  constexpr double far = 6;  // times the 90th percentile
   constexpr std::size_t most_listed = 5;
   std::size_t found = 0;
   for (std::size_t k = 0; k < data.outputs(); ++k) {
@@ -24,7 +24,8 @@ inline void note_large_residuals(const DatasetView& data, FitSummary& summary) {
     const Indices order = ranking(keys);
     // In exact data a residual can dwarf the others and still be nothing.
     const double limit =
-        std::max(far * -keys[order[std::min((order.size() + 9) / 10, order.size() - 1)]],
+        std::max(tuning::suspect_residual *
+                     -keys[order[std::min((order.size() + 9) / 10, order.size() - 1)]],
                  0.05 * actual.deviation());
     for (std::size_t i = 0; i < order.size() && -keys[order[i]] > limit; ++i) {
       const std::size_t row = summary.held_out_rows[order[i]];
@@ -68,13 +69,12 @@ inline FitSummary summarise(const DatasetView& data, const Folds& folds,
 
 inline Shuffling::Result shuffle_held_out(const DatasetView& data, const Folds& folds,
                                           const Selection& selection, std::size_t threads) {
-  constexpr std::size_t repeats = 3;
-  constexpr std::size_t work = 200'000'000;  // multiplications: a few percent of a fit
   std::size_t per_row = 0;
   for (const Member& member : selection.fold_members.front()) {
     per_row += (member.mlp.parameter_count() + 2000) * data.columns().size();
   }
-  const std::size_t rows = std::clamp<std::size_t>(work / per_row, 100, 1000);
+  const std::size_t rows =
+      std::clamp<std::size_t>(tuning::summary_shuffle_work / per_row, 100, 1000);
   Shuffling shuffling(data);
   for (std::size_t fold = 0, taken = 0; fold < selection.fold_members.size() && taken < rows;
        ++fold) {
@@ -83,7 +83,8 @@ inline Shuffling::Result shuffle_held_out(const DatasetView& data, const Folds& 
                   held_out.first(std::min(held_out.size(), rows - taken)));
     taken += held_out.size();
   }
-  return shuffling.run(repeats, threads, log_scale_outputs(selection.members, data.outputs()));
+  return shuffling.run(tuning::summary_shuffles, threads,
+                       log_scale_outputs(selection.members, data.outputs()));
 }
 
 /// Where all members give the same constant, the first gets the whole share, since a sum of shares

@@ -5,6 +5,7 @@
 #include <bpnn/fit/finishing.hpp>
 #include <bpnn/fit/search/catalogue.hpp>
 #include <bpnn/fit/search/target_groups.hpp>
+#include <bpnn/fit/tuning.hpp>
 
 namespace bpnn::detail {
 
@@ -79,10 +80,8 @@ class FitPipeline {
 
   Selection shrink(const SizeLimit& limit, const Selection& teacher,
                    const ProgressRange& progress) const {
-    // Students have no early stopping and are slow, so they are held to the rows that are needed.
-    constexpr std::size_t enough_rows = 2000;
     const std::size_t count =
-        std::min(teacher.fold_members.size(), folds_.count_to_hold(enough_rows));
+        std::min(teacher.fold_members.size(), folds_.count_to_hold(tuning::student_held_out_rows));
     const Stopwatch clock(0.9 * clock_.seconds_left());
     const CrossValidation validation(data_, folds_, options_);
     Race race(validation, limit.candidates(teacher));
@@ -121,8 +120,6 @@ class FitPipeline {
 
   void note_contradiction(const DatasetView& group, Race& race, std::size_t free,
                           Selection& selection) const {
-    constexpr double plain_ratio = 1.5;  // of squared errors
-    constexpr double plain_t = 2.5;
     for (std::size_t t = 0; !options_.monotonic.empty() && t < Residuals::targets(group); ++t) {
       const std::vector<double>& unconstrained = race.trials()[free].predictions;
       std::vector<double> constrained = race.trials()[race.contenders(t).front()].predictions;
@@ -130,8 +127,9 @@ class FitPipeline {
       const Residuals& measure = race.residuals(t);
       const double ratio = measure.mean_loss(constrained) / measure.mean_loss(unconstrained);
       // In nearly exact data, a large ratio can still be a trifle.
-      if (ratio > plain_ratio && measure.mean_loss(constrained) > 1e-3 &&
-          paired_t(measure.losses(constrained), measure.losses(unconstrained)) > plain_t) {
+      if (ratio > tuning::contradiction_ratio && measure.mean_loss(constrained) > 1e-3 &&
+          paired_t(measure.losses(constrained), measure.losses(unconstrained)) >
+              tuning::contradiction_t) {
         selection.notices.push_back(text(
             "The data contradict the monotonic constraint: with it, the held-out error of \"",
             group.target_name(group.fitted[t]), "\" is ", std::setprecision(3), std::sqrt(ratio),

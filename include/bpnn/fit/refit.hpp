@@ -3,6 +3,7 @@
 #include <bpnn/fit/adapt/drift.hpp>
 #include <bpnn/fit/adapt/fine_tuning.hpp>
 #include <bpnn/fit/fit.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/inspect/evaluate.hpp>
 
 namespace bpnn {
@@ -22,7 +23,7 @@ class RefitPipeline {
         options_(std::move(options)),
         engines_(engines),
         find_loss_(find_loss),
-        folds_(data, options_.seed, usual_folds),
+        folds_(data, options_.seed, tuning::refit_folds),
         clock_(options_.time_budget) {
     if (options_.layers || options_.method != Method::automatic || options_.weight_decay ||
         !checked_options(data, options_).monotonic.empty()) {
@@ -85,9 +86,6 @@ class RefitPipeline {
   }
 
  private:
-  /// Half as many as in `fit`, since every attempt changes all the networks in each fold.
-  static constexpr std::size_t usual_folds = 5;
-
   struct Attempt {
     Drift drift;
     double strength = 0;  // of the penalty in `fine_tuned`; 0 to leave the weights alone
@@ -107,13 +105,9 @@ class RefitPipeline {
     }
   }
 
-  std::size_t fold_count() const {
-    constexpr std::size_t enough_rows = 400;
-    return folds_.count_to_hold(enough_rows);
-  }
+  std::size_t fold_count() const { return folds_.count_to_hold(tuning::refit_held_out_rows); }
 
   std::vector<Drift> drifts() const {
-    constexpr std::size_t most_inputs = 8;
     const std::size_t terms = data_.has_classes() ? 0 : 2;
     std::vector<Drift> all{{"the old networks, unchanged"}};
     if (terms > 0) {
@@ -122,7 +116,8 @@ class RefitPipeline {
     }
     const auto columns = data_.columns();
     Indices numbers;
-    for (std::size_t c = 0; c < columns.size() && columns.size() <= most_inputs; ++c) {
+    for (std::size_t c = 0; c < columns.size() && columns.size() <= tuning::most_drifting_columns;
+         ++c) {
       if (columns[c].categories == 0) {
         numbers.push_back(columns[c].first);
         const std::string name =
@@ -167,12 +162,11 @@ class RefitPipeline {
   /// Among so many attempts one would win by luck, so each parameter must earn its place in
   /// held-out log likelihood. Training further counts as two parameters.
   std::size_t best_of(const std::vector<Attempt>& attempts) const {
-    constexpr double price = 1.5;
     const auto rows = folds_.rows_in(0, fold_count());
     std::vector<double> costs;
     for (const Attempt& attempt : attempts) {
-      double cost = price * static_cast<double>(attempt.drift.parameters(data_) +
-                                                (attempt.strength > 0 ? 2 : 0));
+      double cost = tuning::parameter_price * static_cast<double>(attempt.drift.parameters(data_) +
+                                                                  (attempt.strength > 0 ? 2 : 0));
       for (std::size_t t = 0; t < Residuals::targets(data_); ++t) {
         cost += static_cast<double>(rows.size()) / 2 *
                 std::log(Residuals(data_, rows, t).mean_loss(attempt.predictions) + 1e-300);

@@ -2,6 +2,7 @@
 
 #include <bpnn/fit/learners/objective.hpp>
 #include <bpnn/fit/task/residuals.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/optimizers/levenberg_marquardt.hpp>
 
 namespace bpnn::detail {
@@ -28,7 +29,7 @@ class DriftFit final : public LeastSquares<double> {
         members_(members),
         drift_(drift),
         data_(data),
-        rows_(rows.first(std::min(rows.size(), enough_rows))),
+        rows_(rows.first(std::min(rows.size(), tuning::drift_rows))),
         x_(gathered(data.x, data.inputs, rows_)),
         ensemble_(members_, data.inputs, data.outputs()),
         inputs_(data.inputs),
@@ -47,10 +48,10 @@ class DriftFit final : public LeastSquares<double> {
   }
 
   std::vector<Member> run() {
-    constexpr std::size_t iterations = 8;
     std::vector<double> changes(drift_.parameters(data_));
     if (!changes.empty()) {
-      minimise(LevenbergMarquardt{.damping = 1e-3}, *this, changes, iterations, Stopwatch());
+      minimise(LevenbergMarquardt{.damping = 1e-3}, *this, changes, tuning::drift_iterations,
+               Stopwatch());
     }
     apply(changes);
     return members_;
@@ -89,8 +90,6 @@ class DriftFit final : public LeastSquares<double> {
   std::size_t residuals() const override { return rows_.size() * data_.outputs(); }
 
  private:
-  static constexpr std::size_t enough_rows = 200;
-
   double loss_of(const std::vector<double>& residuals) const {
     return inner<double>(residuals, residuals) / (2 * static_cast<double>(rows_.size()));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/fit/learners/objective.hpp>
+#include <bpnn/fit/tuning.hpp>
 
 namespace bpnn::detail {
 
@@ -26,10 +27,9 @@ LossFactory loss_for(const Mlp& mlp) {
 inline Member fine_tuned(Member member, LossFactory make, const DatasetView& data,
                          std::span<const std::size_t> training, const std::vector<int>& monotonic,
                          double strength, const Stopwatch& clock) {
-  constexpr std::size_t iterations = 150;
-  constexpr std::size_t most_rows = 2000;
   const Encoder& encoder = member.encoder;
-  const SolverRows rows(data, training, most_rows, encoder.targets, encoder.features(),
+  const SolverRows rows(data, training, tuning::fine_tuning_rows, encoder.targets,
+                        encoder.features(),
                         [&](const double* row, double* out) { encoder.encode(row, out); });
   if (make == nullptr || rows.source.empty() || !all_finite<double>(rows.y)) {
     return member;
@@ -48,7 +48,7 @@ inline Member fine_tuned(Member member, LossFactory make, const DatasetView& dat
   objective.set_origin(weights);
   objective.decay = strength / static_cast<double>(rows.source.size());
   std::vector<double> changes(weights.size());
-  minimise(Lbfgs{.memory = 10}, objective, changes, iterations, clock, 5e-3);
+  minimise(Lbfgs{.memory = 10}, objective, changes, tuning::fine_tuning_iterations, clock, 5e-3);
   member.mlp.layers =
       mlp_from(topology, objective.weights_for(changes), member.mlp.layers[0].activation, Linear{})
           .layers;

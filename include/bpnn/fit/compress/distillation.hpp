@@ -2,6 +2,7 @@
 
 #include <bpnn/fit/learners/stochastic.hpp>
 #include <bpnn/fit/search/selection.hpp>
+#include <bpnn/fit/tuning.hpp>
 
 namespace bpnn::detail {
 
@@ -15,7 +16,8 @@ class RowMixer {
       const ColumnSample sample(data.x + first, data.inputs, rows);
       const double unit = categories > 0 || sample.is_constant() ? 1 : sample.deviation();
       factors_.insert(factors_.end(), std::max<std::size_t>(categories, 1), 1 / unit);
-      continuous_.push_back(categories == 0 && sample.knots(max_levels).size() > max_levels);
+      continuous_.push_back(categories == 0 && sample.knots(tuning::most_mixing_levels).size() >
+                                                   tuning::most_mixing_levels);
     }
   }
 
@@ -25,24 +27,19 @@ class RowMixer {
     for (std::size_t c = 0; c < columns_.size(); ++c) {
       const std::size_t first = columns_[c].first;
       if (continuous_[c] && !std::isnan(out[first] + other[first])) {
-        out[first] = std::lerp(out[first], other[first], furthest * random_.uniform());
-      } else if (random_.uniform() < swap_chance) {
+        out[first] = std::lerp(out[first], other[first], tuning::furthest_mix * random_.uniform());
+      } else if (random_.uniform() < tuning::swap_chance) {
         std::copy_n(other + first, columns_[c].count(), out + first);
       }
     }
   }
 
  private:
-  static constexpr std::size_t max_levels = 30;  // with more distinct values, those between count
-  static constexpr double furthest = 0.6;        // of the way to the other row
-  static constexpr double swap_chance = 0.25;    // for a category or a level
-  static constexpr int neighbour_tries = 30;
-
   /// The nearest of a few random rows, which is near enough and takes constant time.
   std::size_t neighbour_of(std::size_t row) {
     std::size_t best = row;
     double least = std::numeric_limits<double>::infinity();
-    for (int tries = 0; tries < neighbour_tries; ++tries) {
+    for (int tries = 0; tries < tuning::neighbour_tries; ++tries) {
       const std::size_t other = rows_[random_.below(rows_.size())];
       double distance = 0;
       for (std::size_t i = 0; i < data_.inputs; ++i) {
@@ -70,11 +67,9 @@ class RowMixer {
 /// their real targets. A final network stores at most `room` numbers.
 inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teacher,
                                 std::size_t room, const Split& split) {
-  constexpr std::size_t most_real_rows = 50'000;
-  constexpr std::size_t least_mixed_rows = 10'000;
   const DatasetView& data = split.data;
-  const std::size_t real = std::min<std::size_t>(split.training.size(), most_real_rows);
-  const std::size_t count = real + std::max<std::size_t>(real, least_mixed_rows);
+  const std::size_t real = std::min<std::size_t>(split.training.size(), tuning::most_student_rows);
+  const std::size_t count = real + std::max<std::size_t>(real, tuning::least_mixed_rows);
   const std::size_t total = count + split.held_out.size();
   std::vector<double> x(total * data.inputs);
   std::vector<double> y(total * data.outputs());

@@ -2,6 +2,7 @@
 
 #include <bpnn/fit/compress/distillation.hpp>
 #include <bpnn/fit/search/recipes.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/uncertainty/calibration.hpp>
 
 namespace bpnn::detail {
@@ -92,7 +93,7 @@ class SizeLimit {
   std::size_t noise_reserve() const {
     const std::size_t outputs = data_.outputs();
     const std::size_t size =
-        Topology{outputs, small_noise_units, outputs}.parameters() + 5 * outputs;
+        Topology{outputs, tuning::small_noise_units, outputs}.parameters() + 5 * outputs;
     return data_.has_classes() || 10 * size > options_.max_parameters ? 0 : size;
   }
 
@@ -119,7 +120,7 @@ class SizeLimit {
         topology_of(data_.inputs, recipes_.shallow_layers(), data_.outputs()).parameters();
     if (const auto shallow = widest(plan, 1, usual)) {
       all.push_back(recipes_.solver(plan, *shallow));
-      if (const auto deep = widest(plan, 2, Recipes::deep_weights)) {
+      if (const auto deep = widest(plan, 2, tuning::deep_weights)) {
         all.back().refinements.push_back(recipes_.solver(plan, *deep));
       }
     }
@@ -128,7 +129,6 @@ class SizeLimit {
   /// Lookups and layers compete for the room, so several divisions of it are tried.
   void add_students(const EncodingPlan& plan, const Selection& teacher,
                     std::vector<Candidate>& all) const {
-    constexpr std::size_t most_weights = 20'000;
     const std::size_t numbers = std::max<std::size_t>(1, encoder_size(plan).parameters / 2);
     for (const auto& [lookup_share, width] :
          {std::pair(0.0, 1), std::pair(0.2, 1), std::pair(0.35, 1), std::pair(0.3, 2)}) {
@@ -140,8 +140,8 @@ class SizeLimit {
       if (lookup_share > 0 && recipe.plan.segments < 3) {
         continue;
       }
-      auto hidden = widest(recipe.plan, 2, most_weights);
-      hidden = hidden ? hidden : widest(recipe.plan, 1, most_weights);
+      auto hidden = widest(recipe.plan, 2, tuning::most_student_weights);
+      hidden = hidden ? hidden : widest(recipe.plan, 1, tuning::most_student_weights);
       if (hidden) {
         recipe.hidden = *hidden;
         const std::string remark =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/data/column_sample.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/model/member.hpp>
 
 namespace bpnn::detail {
@@ -175,10 +176,9 @@ class Features {
     for (const double u : sample.sorted) {
       moments.add(encoding.limited(u));
     }
-    // A value that is nearly always the same must not become huge in its few other rows.
-    constexpr double least_deviation = 0.5;
     standard_.push_back(
-        {moments.mean(), constant ? 0 : 1 / std::max(moments.deviation(), least_deviation)});
+        {moments.mean(),
+         constant ? 0 : 1 / std::max(moments.deviation(), tuning::least_feature_deviation)});
     if (encoding.marks_gaps) {
       standard_.push_back({0, 1});
     }

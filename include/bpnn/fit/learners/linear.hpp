@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/fit/learners/objective.hpp>
+#include <bpnn/fit/tuning.hpp>
 
 namespace bpnn::detail {
 
@@ -30,15 +31,13 @@ class LinearTraining {
       return {.member = {}, .diverged = true};
     }
     const double penalty = choose_penalty(all);
-    solve(all, penalty, 4 * iterations);
+    solve(all, penalty, 4 * tuning::linear_iterations);
     Mlp mlp = mlp_from(topology_, objective_of(all).weights_for(all.variables), Linear{}, Linear{});
     mlp.softmax = split_.data.has_classes();
     return {features_.member(std::move(mlp))};
   }
 
  private:
-  static constexpr std::size_t iterations = 50;  // for each penalty, from the last one's solution
-
   /// One inner fold, and its solution for the latest penalty.
   struct Path {
     SolverRows training;
@@ -47,9 +46,8 @@ class LinearTraining {
   };
 
   Path path_on(std::span<const std::size_t> training, std::span<const std::size_t> held_out) const {
-    constexpr std::size_t rows_for_each_weight = 100;
-    const std::size_t limit =
-        std::clamp(rows_for_each_weight * features_.direct(), max_solver_rows / 4, max_solver_rows);
+    const std::size_t limit = std::clamp(tuning::linear_rows_a_weight * features_.direct(),
+                                         tuning::most_solver_rows / 4, tuning::most_solver_rows);
     Path path{{split_.data, training, limit, features_},
               {split_.data, held_out, limit, features_},
               std::vector<double>(topology_.parameters())};
@@ -67,13 +65,12 @@ class LinearTraining {
 
   /// Lowers the penalty step by step until the inner held-out loss has risen twice, or is level.
   double choose_penalty(Path& all) {
-    constexpr std::size_t parts = 5;
-    constexpr std::size_t enough_rows = 200;
     std::vector<Path> paths;
-    for (std::size_t part = 0, seen = 0; part < parts && seen < enough_rows; ++part) {
+    for (std::size_t part = 0, seen = 0;
+         part < tuning::penalty_folds && seen < tuning::penalty_rows; ++part) {
       std::array<Indices, 2> rows;
       for (const std::size_t row : split_.training) {
-        rows[split_.clusters[row] % parts == part ? 1 : 0].push_back(row);
+        rows[split_.clusters[row] % tuning::penalty_folds == part ? 1 : 0].push_back(row);
       }
       Path path = path_on(rows[0], rows[1]);
       seen += path.held_out.source.size();
@@ -91,7 +88,7 @@ class LinearTraining {
          penalty *= factor) {
       double loss = 0;
       for (Path& path : paths) {
-        solve(path, penalty, iterations);
+        solve(path, penalty, tuning::linear_iterations);
         ConstrainedObjective objective = objective_of(path);
         objective.rows = path.held_out.all();
         loss += objective.value(path.variables) * static_cast<double>(objective.rows.count);
@@ -171,7 +168,8 @@ inline Candidate linear_candidate(std::string name, const LinearRecipe& recipe,
   const std::size_t values = (data.inputs + 20) * data.fitted.size();
   return {.name = std::move(name),
           .train = [recipe](const Split& split) { return LinearTraining(recipe, split).run(); },
-          .cost = 4000 * static_cast<double>(values * std::min(data.rows, max_solver_rows / 2)),
+          .cost = 4000 *
+                  static_cast<double>(values * std::min(data.rows, tuning::most_solver_rows / 2)),
           .final_networks = 1,
           .log_outputs = recipe.plan.log_outputs};
 }

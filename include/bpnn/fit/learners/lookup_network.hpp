@@ -3,25 +3,10 @@
 #include <bpnn/fit/learners/any_network.hpp>
 #include <bpnn/fit/learners/monotonic.hpp>
 #include <bpnn/fit/learners/trainable_lookups.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/optimizers/adam.hpp>
 
 namespace bpnn::detail {
-
-/// The regularisation and step sizes of a `LookupNetwork`. The scales, the clip and the schedule
-/// follow RealMLP (Holzmüller, Grinsztajn and Steinwart, 2024); the values were tuned on the tables
-/// of docs/benchmarks.md.
-struct AdamSettings {
-  double rate = 0.011;
-  double lookup_rate = 3;  // times `rate`: lookups start at zero and have far to go
-  double scale_rate = 5;   // likewise, so that inputs are selected early on
-  double beta2 = 0.95;     // short, since the gradient's size changes quickly
-  double decay = 0.05;     // decoupled, on weights and lookups
-  double scale_decay = 0.01;
-  double sparsity = 0.03;  // the soft threshold on scales, as a share of their rate
-  double dropout = 0;      // the share of features that each training row loses
-  /// The user's L2 penalty, which replaces all of the regularisation above.
-  std::optional<double> weight_decay{};
-};
 
 /// out = factor * values * scales, with a scale for each column. All are padded like a `Buffer`,
 /// and `out` is not `values`.
@@ -55,7 +40,7 @@ inline void sum_column_products(const float* a, const float* b, std::size_t rows
 class LookupNetwork {
  public:
   LookupNetwork(const Features& features, const Topology& topology, NetworkFactory make,
-                std::vector<int> signs, const AdamSettings& settings)
+                std::vector<int> signs, const tuning::AdamSettings& settings)
       : features_(features),
         topology_(topology),
         settings_(settings),
@@ -200,7 +185,7 @@ class LookupNetwork {
 
   const Features& features_;
   const Topology& topology_;
-  const AdamSettings& settings_;
+  const tuning::AdamSettings& settings_;
   std::vector<int> signs_;
   std::unique_ptr<AnyNetwork> net_;
   TrainableLookups lookups_;

@@ -2,14 +2,12 @@
 
 #include <bpnn/fit/learners/features.hpp>
 #include <bpnn/fit/learners/monotonic.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/candidate.hpp>
 #include <bpnn/network/curvature.hpp>
 #include <bpnn/optimizers/lbfgs.hpp>
 
 namespace bpnn::detail {
-
-/// Solvers see at most this many rows: their networks are too small to gain from more.
-inline constexpr std::size_t max_solver_rows = 10'000;
 
 /// Encoded rows in `double`, for the full-batch solvers.
 struct SolverRows {
@@ -123,9 +121,9 @@ class ConstrainedObjective final : public LeastSquares<double> {
   /// The variables that give these weights, if the origin is zero.
   std::vector<double> variables_for(std::vector<double> weights) const {
     for (std::size_t p = 0; p < signs_.size(); ++p) {
-      weights[p] = signs_[p] == 0
-                       ? weights[p]
-                       : std::sqrt(std::abs(weights[p]) * (std::abs(weights[p]) + 2 * rounding));
+      weights[p] = signs_[p] == 0 ? weights[p]
+                                  : std::sqrt(std::abs(weights[p]) *
+                                              (std::abs(weights[p]) + 2 * tuning::sign_rounding));
     }
     return weights;
   }
@@ -136,7 +134,7 @@ class ConstrainedObjective final : public LeastSquares<double> {
     add_scaled<double>(origin_, 1, variables, weights_.span());
     for (std::size_t p = 0; p < signs_.size(); ++p) {
       double& weight = weights_.data()[p];
-      weight = signs_[p] == 0 ? weight : signs_[p] * (smooth_size(weight) - rounding);
+      weight = signs_[p] == 0 ? weight : signs_[p] * (smooth_size(weight) - tuning::sign_rounding);
     }
     return weights_.data();
   }
@@ -167,7 +165,7 @@ class ConstrainedObjective final : public LeastSquares<double> {
       }
       // The rounding's own curvature, without which a weight at its bound would block every step.
       curvature[p * signs_.size() + p] += std::max(0.0, signs_[p] * gradient_.data()[p]) *
-                                          rounding * rounding /
+                                          tuning::sign_rounding * tuning::sign_rounding /
                                           std::pow(smooth_size(origin_[p] + variables[p]), 3);
     }
     return loss;
@@ -177,9 +175,9 @@ class ConstrainedObjective final : public LeastSquares<double> {
   std::size_t residuals() const override { return rows.count * outputs_; }
 
  private:
-  static constexpr double rounding = 0.1;  // small beside a usual weight
-
-  static double smooth_size(double value) { return std::sqrt(value * value + rounding * rounding); }
+  static double smooth_size(double value) {
+    return std::sqrt(value * value + tuning::sign_rounding * tuning::sign_rounding);
+  }
 
   double weight_slope(std::span<const double> variables, std::size_t p) const {
     return signs_.empty() || signs_[p] == 0
@@ -199,16 +197,15 @@ class ConstrainedObjective final : public LeastSquares<double> {
 template <class Solver>
 double minimise(const Solver& solver, LeastSquares<double>& objective, std::span<double> variables,
                 std::size_t iterations, const Stopwatch& clock, double tolerance = 0) {
-  constexpr std::size_t window = 10;  // iterations over which the loss must move by `tolerance`
   std::vector<double> state(solver.state_size(variables.size()));
   auto iterate = solver.start(objective, variables, std::span(state));
   Iteration outcome;
   double earlier = std::numeric_limits<double>::infinity();
   for (std::size_t i = 1; i <= iterations && !outcome.converged; ++i) {
     outcome = iterate();
-    if (clock.share_spent() >= 1 ||
-        (i % window == 0 && std::abs(std::exchange(earlier, outcome.loss) - outcome.loss) <
-                                tolerance * outcome.loss)) {
+    if (clock.share_spent() >= 1 || (i % tuning::stall_iterations == 0 &&
+                                     std::abs(std::exchange(earlier, outcome.loss) - outcome.loss) <
+                                         tolerance * outcome.loss)) {
       break;
     }
   }

@@ -1,21 +1,20 @@
 #pragma once
 
 #include <bpnn/fit/learners/stochastic.hpp>
+#include <bpnn/fit/tuning.hpp>
 
 namespace bpnn::detail {
 
 /// The first inputs of the few columns that matter, rising. It trains the `recipe` on the training
 /// rows, and measures how far its predictions move when each column is taken from other rows.
 inline Indices screen_columns(const AdamRecipe& recipe, const Split& split, std::size_t most) {
-  constexpr double least_effect = 0.15;  // as a share of the largest
-  constexpr std::size_t enough_rows = 200;
   const DatasetView& data = split.data;
   const Trained trained =
       AdamTraining(
           recipe,
           {data, split.training, {}, split.clusters, split.fold, split.seed, 0, split.seconds / 2})
           .run();
-  const auto rows = split.training.first(std::min(split.training.size(), enough_rows));
+  const auto rows = split.training.first(std::min(split.training.size(), tuning::screening_rows));
   const Ensemble ensemble({&trained.member, 1}, data.inputs, data.outputs());
   const std::vector<double> x = gathered(data.x, data.inputs, rows);
   std::vector<double> before(rows.size() * data.outputs());
@@ -42,8 +41,9 @@ inline Indices screen_columns(const AdamRecipe& recipe, const Split& split, std:
   }
   const Indices order = ranking(keys);
   Indices chosen;
-  for (std::size_t i = 0; i < std::min(most, order.size()) &&
-                          (i == 0 || keys[order[i]] < least_effect * keys[order[0]]);
+  for (std::size_t i = 0;
+       i < std::min(most, order.size()) &&
+       (i == 0 || keys[order[i]] < tuning::least_screened_effect * keys[order[0]]);
        ++i) {
     chosen.push_back(columns[order[i]].first);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/fit/learners/objective.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/optimizers/levenberg_marquardt.hpp>
 
 namespace bpnn::detail {
@@ -14,7 +15,7 @@ struct SolverRecipe {
   std::size_t iterations;
   bool marquardt = false;                // otherwise L-BFGS
   std::optional<double> weight_decay{};  // if absent, Bayesian regularisation chooses it
-  std::size_t max_rows = max_solver_rows;
+  std::size_t max_rows = tuning::most_solver_rows;
   /// Factors on the standardised data while it trains. One penalty covers all the weights, so small
   /// factors favour small input weights and large output weights, which make a smoother function.
   double input_gain = 1;
@@ -53,12 +54,11 @@ inline Trained train_smooth_network(const SolverRecipe& recipe, const Split& spl
   std::vector<double> variables = initial_weights(topology, split.seed);
   impose_signs(topology, signs, variables.data());
   variables = objective.variables_for(std::move(variables));
-  constexpr double tolerance = 1e-3;
   const double loss =
-      recipe.marquardt
-          ? minimise(LevenbergMarquardt{.bayesian = !recipe.weight_decay}, objective, variables,
-                     recipe.iterations, clock, tolerance)
-          : minimise(Lbfgs{}, objective, variables, recipe.iterations, clock, tolerance);
+      recipe.marquardt ? minimise(LevenbergMarquardt{.bayesian = !recipe.weight_decay}, objective,
+                                  variables, recipe.iterations, clock, tuning::stall_tolerance)
+                       : minimise(Lbfgs{}, objective, variables, recipe.iterations, clock,
+                                  tuning::stall_tolerance);
   Mlp mlp = mlp_from(topology, objective.weights_for(variables), recipe.activation, Linear{});
   multiply_all(mlp.layers.front().weights.storage(), recipe.input_gain);
   multiply_all(mlp.layers.back().weights.storage(), 1 / recipe.target_gain);
@@ -74,16 +74,13 @@ inline Candidate solver_candidate(std::string name, const SolverRecipe& recipe,
   const auto rows = static_cast<double>(std::min(data.rows, recipe.max_rows));
   const double curvature =
       weights * weights * (rows * static_cast<double>(data.fitted.size()) / 2 + weights);
-  // A tenth of few rows is much to lose, and training again on all of them costs little.
-  constexpr std::size_t few_rows = 1000;
-  constexpr std::size_t final_networks = 5;
   return {.name = std::move(name),
           .train = [recipe](const Split& split) { return train_smooth_network(recipe, split); },
           .cost = static_cast<double>(recipe.iterations) *
                   (8 * (weights + 200) * rows + (recipe.marquardt ? curvature : 0)),
-          .final_networks = data.rows < few_rows ? final_networks : 0,
+          .final_networks = data.rows < tuning::retraining_rows ? tuning::final_solver_networks : 0,
           .log_outputs = recipe.plan.log_outputs,
-          .enough_folds = data.rows > max_solver_rows / 2 ? 4 : Folds::few_rows};
+          .enough_folds = data.rows > tuning::most_solver_rows / 2 ? 4 : Folds::few_rows};
 }
 
 }  // namespace bpnn::detail

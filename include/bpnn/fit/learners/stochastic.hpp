@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/fit/learners/lookup_network.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/early_stopping.hpp>
 
 namespace bpnn::detail {
@@ -12,7 +13,7 @@ struct AdamRecipe {
   NetworkFactory make;
   std::size_t steps;
   std::size_t batch;
-  AdamSettings settings{};
+  tuning::AdamSettings settings{};
   /// Fits the size of the targets, which are absolute residuals, by Laplace likelihood.
   bool fits_noise = false;
   bool stops_early = true;
@@ -44,12 +45,13 @@ class AdamTraining {
       if (data().has_classes()) {
         biases[k] = std::log(means[k].mean() + 0.5 / weights.total());
       } else if (recipe.fits_noise) {
-        targets_[k] = {data().fitted[k], std::max(means[k].mean(), 1e-300), noise_contrast, true};
+        targets_[k] = {data().fitted[k], std::max(means[k].mean(), 1e-300), tuning::noise_contrast,
+                       true};
       }
     }
     net_.initialize(split.seed, biases);
     held_out_ = encoded(split.held_out);
-    if (split.training.size() * stride_ <= max_cached_values) {
+    if (split.training.size() * stride_ <= tuning::most_cached_values) {
       training_ = encoded(split.training);
     }
   }
@@ -57,8 +59,9 @@ class AdamTraining {
   Trained run() {
     const Stopwatch clock(split_.seconds);
     const std::size_t last = split_.steps > 0 ? split_.steps : recipe_.steps;
-    const std::size_t period = std::max<std::size_t>(recipe_.steps / checks / 4, 1) * 4;
-    BestCheckpoint stopping(split_, late_tolerance);
+    const std::size_t period =
+        std::max<std::size_t>(recipe_.steps / tuning::checks_in_a_run / 4, 1) * 4;
+    BestCheckpoint stopping(split_, tuning::late_tolerance);
     LookupNetwork best(features_, topology_, recipe_.make, {}, recipe_.settings);
     std::size_t best_step = 0;
     for (std::size_t step = 1; step <= last; ++step) {
@@ -69,9 +72,10 @@ class AdamTraining {
         break;
       }
       const bool ends = step == last || progress >= 1;
-      if (step % averaging_period == 0 || ends) {
-        average_.move_towards(
-            net_, std::min(1.0, averaging_period * averaging_speed / static_cast<double>(step)));
+      if (step % tuning::averaging_period == 0 || ends) {
+        average_.move_towards(net_,
+                              std::min(1.0, tuning::averaging_period * tuning::averaging_speed /
+                                                static_cast<double>(step)));
       }
       const bool early_check = step >= 16 && step < period && std::has_single_bit(step);
       if ((ends || (recipe_.stops_early && (early_check || step % period == 0))) &&
@@ -79,10 +83,10 @@ class AdamTraining {
         best.move_towards(average_, 1);
         best_step = step;
       }
-      const bool stalled =
-          step > 2 * best_step +
-                     static_cast<std::size_t>(static_cast<double>(recipe_.steps) * patience) +
-                     period;
+      const bool stalled = step > 2 * best_step +
+                                      static_cast<std::size_t>(static_cast<double>(recipe_.steps) *
+                                                               tuning::patience) +
+                                      period;
       if (ends || (stalled && recipe_.stops_early && !split_.held_out.empty())) {
         break;
       }
@@ -97,20 +101,6 @@ class AdamTraining {
   }
 
  private:
-  static constexpr std::size_t checks = 40;  // of the held-out rows, in a whole run
-  /// The learned size of the noise is raised to this power. Early stopping flattens it, and the
-  /// model's averaging lowers the errors most where they are smallest.
-  static constexpr double noise_contrast = 1.1;
-  static constexpr double late_tolerance = 0.02;  // see `BestCheckpoint`
-  /// It stops at twice the best step plus this share of the run.
-  static constexpr double patience = 0.08;
-  /// Step t has the weight 10 / t in the average, which so follows about the last tenth of the
-  /// steps.
-  static constexpr double averaging_speed = 10;
-  static constexpr std::size_t averaging_period = 4;  // steps; averaging each would only cost time
-  /// Past 24 MB, rows are encoded again for each batch, so that memory stays near the data's size.
-  static constexpr std::size_t max_cached_values = 6'000'000;
-
   const DatasetView& data() const { return split_.data; }
   std::size_t outputs() const { return features_.outputs(); }
 
@@ -158,8 +148,7 @@ class AdamTraining {
       if (std::isnan(targets[k])) {
         slopes[k] = 0;
       } else if (recipe_.fits_noise) {
-        constexpr float least_scale = -6;  // as a logarithm: exact zeros would draw it on forever
-        const float ratio = (targets[k] + std::exp(least_scale)) * std::exp(-z[k]);
+        const float ratio = (targets[k] + std::exp(tuning::least_log_noise)) * std::exp(-z[k]);
         loss += ratio - 1 - std::log(ratio);  // the deviance, which is zero for a perfect fit
         slopes[k] = weight * (1 - ratio);
       } else {

@@ -1,23 +1,21 @@
 #pragma once
 
 #include <bpnn/fit/search/recipes.hpp>
+#include <bpnn/fit/tuning.hpp>
 
 // Which candidates `fit` tries: those that the options allow and the data give a chance.
 namespace bpnn::detail {
 
-/// With fewer inputs than this, the networks ignore the idle ones well enough by themselves.
-inline constexpr std::size_t min_inputs_to_select = 10;
-
 inline void add_solver_candidates(const Recipes& recipes, const EncodingPlan& plan,
                                   std::vector<Candidate>& all) {
-  constexpr std::size_t cheap_rows = 1000;  // so few that a variant need not wait its turn
   const DataProfile& profile = recipes.profile();
   const DatasetView& data = recipes.data();
-  const bool cheap = profile.rows <= cheap_rows;
+  const bool cheap = profile.rows <= tuning::cheap_rows;
   std::vector<Candidate> refinements;
   if (!recipes.options().layers && !profile.few_rows) {
     // On few rows, one layer's result says little about two. Nor can it form every monotonic shape.
-    const bool small = !data.has_classes() && data.inputs <= 12 && profile.rows <= cheap_rows / 2;
+    const bool small =
+        !data.has_classes() && data.inputs <= 12 && profile.rows <= tuning::cheap_rows / 2;
     (small || (cheap && !plan.monotonic.empty()) ? all : refinements)
         .push_back(recipes.solver(plan, recipes.deep_layers()));
   }
@@ -32,17 +30,15 @@ inline void add_solver_candidates(const Recipes& recipes, const EncodingPlan& pl
 
 inline void add_adam_candidates(const Recipes& recipes, const EncodingPlan& plan,
                                 std::vector<Candidate>& all) {
-  constexpr std::size_t enough_rows_a_column = 50;  // with more, idle columns do little harm
-  constexpr double strong_sparsity = 0.3;
   const DataProfile& profile = recipes.profile();
   const FitOptions& options = recipes.options();
   AdamRecipe recipe = recipes.main_recipe(plan);
   all.push_back(recipes.adam(recipe));
   all.back().favoured = plan.log_outputs.empty() && plan.monotonic.empty();
-  if (profile.numbers >= min_inputs_to_select &&
-      profile.rows < enough_rows_a_column * profile.numbers && !options.weight_decay &&
+  if (profile.numbers >= tuning::least_inputs_to_select &&
+      profile.rows < tuning::selecting_rows_a_column * profile.numbers && !options.weight_decay &&
       plan.log_outputs.empty()) {
-    recipe.settings = {.sparsity = strong_sparsity};
+    recipe.settings = {.sparsity = tuning::strong_sparsity};
     all.push_back(recipes.adam(recipe, ", strong input selection"));
     if (!options.layers && options.method == Method::automatic) {
       all.push_back(recipes.screened_solver(plan));
@@ -56,7 +52,8 @@ inline std::vector<Candidate> list_candidates(const Recipes& recipes) {
   const DatasetView& data = recipes.data();
   const FitOptions& options = recipes.options();
   const bool free_choice = !options.layers && options.method == Method::automatic;
-  const bool wide = data.inputs >= min_inputs_to_select && profile.rows < 10 * data.inputs;
+  const bool wide =
+      data.inputs >= tuning::least_inputs_to_select && profile.rows < 10 * data.inputs;
   // A solver's narrow layer is too little for many inputs, or for many classes.
   const bool suits_solvers =
       profile.few_rows || (data.inputs <= 64 && (!data.has_classes() || data.outputs() <= 10));

@@ -2,6 +2,7 @@
 
 #include <bpnn/data/column_sample.hpp>
 #include <bpnn/data/folds.hpp>
+#include <bpnn/fit/tuning.hpp>
 
 namespace bpnn::detail {
 
@@ -29,11 +30,10 @@ struct DataProfile {
       }
     }
     for (std::size_t k = 0; !data.has_classes() && k < data.fitted.size(); ++k) {
-      constexpr double least_ratio = 3;  // over a narrower range, a logarithm is nearly a line
       const ColumnSample sample(data.y + data.fitted[k], data.targets, folds.shuffled_rows());
       constant_targets = (k == 0 || constant_targets) && sample.is_constant();
       skewed_target = skewed_target || sample.is_spread_by_ratios();
-      if (sample.spans(least_ratio)) {
+      if (sample.spans(tuning::least_log_ratio)) {
         log_outputs.push_back(data.fitted[k]);
       }
     }

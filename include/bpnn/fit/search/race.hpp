@@ -2,6 +2,7 @@
 
 #include <bpnn/fit/search/stacking.hpp>
 #include <bpnn/fit/task/residuals.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/cross_validation.hpp>
 #include <deque>
 
@@ -24,12 +25,10 @@ class Race {
 
   /// Runs up to `most_folds`, or as many as there is time for.
   void run(std::size_t most_folds, const Stopwatch& clock, const ProgressRange& progress) {
-    // The first round must finish whatever the time, so it may have most of it.
-    constexpr double first_share = 0.7;
-    advance(std::min(first_round(), most_folds), first_share * clock.seconds_left(),
+    advance(std::min(first_round(), most_folds), tuning::first_round_time * clock.seconds_left(),
             progress.part(0, 0.3));
     if (enter_refinements(clock)) {
-      advance(done_, first_share * clock.seconds_left(), progress.part(0.3, 0.4));
+      advance(done_, tuning::first_round_time * clock.seconds_left(), progress.part(0.3, 0.4));
     }
     const std::size_t first = done_;
     const auto share_at = [&](std::size_t count) {
@@ -89,20 +88,15 @@ class Race {
     bool relative = false;  // its errors have proved to be proportional to its size
   };
 
-  /// A paired t statistic above this is no accident.
-  static constexpr double clear_difference = 2;
-
   /// The share of the error that choosing a blend gains by chance alone: about 1 / n for each free
   /// share. Where a few rows hold most of the loss, n is the effective number of rows (Kish, 1965).
   static double chance_gain(const std::vector<double>& losses) {
-    constexpr double free_shares = 4;  // about as many candidates as have had a say
-    constexpr double most = 0.15;
     Moments moments;
     for (const double loss : losses) {
       moments.add(loss);
     }
     const double rows = moments.total() * std::pow(moments.mean() / moments.root_mean_square(), 2);
-    return std::fmin(most, free_shares / rows);
+    return std::fmin(tuning::most_chance_gain, tuning::free_shares / rows);
   }
 
   const Folds& folds() const { return validation_.folds(); }
@@ -144,14 +138,13 @@ class Race {
   }
 
   std::vector<Trial*> running() {
-    constexpr std::size_t rows_to_report = 1000;
     std::vector<Trial*> list;
     for (std::size_t c = 0; c < trials_.size(); ++c) {
       const bool contends = std::ranges::any_of(standings_, [&](const Standings& standings) {
         return std::ranges::count(standings.contenders, c) > 0;
       });
       if (contends || (trials_[c].candidate.reference && !trials_[c].diverged &&
-                       folds().rows_in(0, done_).size() < rows_to_report)) {
+                       folds().rows_in(0, done_).size() < tuning::baseline_rows)) {
         list.push_back(&trials_[c]);
       }
     }
@@ -215,7 +208,6 @@ class Race {
   /// Squared error sees only the largest values of a target that spans decades. If errors are far
   /// likelier to be relative, and fitting them so costs nothing clear, it keeps to the log scale.
   void choose_scale(std::size_t target) {
-    constexpr double clear_advantage = 0.5;  // in log likelihood a row
     sort_contenders(target);
     Standings& standings = standings_[target];
     const auto logarithmic = [&](std::size_t c) { return is_logarithmic(c, target); };
@@ -229,7 +221,8 @@ class Race {
     const double advantage = standings.residuals->log_scale_advantage(by_log, by_raw);
     const double cost =
         paired_t(standings.residuals->losses(by_log), standings.residuals->losses(by_raw));
-    if (advantage > clear_advantage && cost < std::min(clear_difference, 2 * advantage)) {
+    if (advantage > tuning::log_scale_advantage &&
+        cost < std::min(tuning::clear_t, 2 * advantage)) {
       standings.relative = true;
       std::erase_if(standings.contenders, std::not_fn(logarithmic));
       sort_contenders(target);
@@ -238,15 +231,11 @@ class Race {
 
   /// A contender stays if it helps the blend, or if it is among the best and could still win.
   void drop_stragglers(std::size_t target) {
-    // Any second network seems to help a little, by averaging, which more folds will do anyway.
-    constexpr double helpful_gain = 0.04;
-    constexpr double helpful_gain_if_cheap = 0.005;
-    constexpr double hopeless_ratio = 2;  // of squared errors
     const std::size_t most_hopefuls = done_ <= first_round() ? 2 : 1;
     Standings& standings = standings_[target];
-    const std::vector<double> shares = blend(target, standings.contenders, helpful_gain);
+    const std::vector<double> shares = blend(target, standings.contenders, tuning::helpful_gain);
     const std::vector<double> cheap_shares =
-        blend(target, standings.contenders, helpful_gain_if_cheap);
+        blend(target, standings.contenders, tuning::helpful_gain_if_cheap);
     const double cheap = trials_[standings.contenders.front()].candidate.cost / 2;
     const std::vector<double>& leader = trials_[standings.contenders.front()].predictions;
     const Residuals& measure = *standings.residuals;
@@ -256,10 +245,10 @@ class Race {
       const bool hopeful =
           (kept.size() < most_hopefuls || trials_[c].candidate.favoured) &&
           measure.mean_loss(own, standings.relative) <
-              hopeless_ratio * measure.mean_loss(leader, standings.relative) &&
+              tuning::hopeless_ratio * measure.mean_loss(leader, standings.relative) &&
           paired_t(measure.losses(own, standings.relative),
                    measure.losses(leader, standings.relative)) <
-              (trials_[c].candidate.favoured ? clear_difference + 1 : clear_difference);
+              (trials_[c].candidate.favoured ? tuning::clear_t + 1 : tuning::clear_t);
       const bool helps = (trials_[c].candidate.cost < cheap ? cheap_shares : shares)[c] > 0;
       if (kept.empty() || helps || hopeful || done_ == folds().count()) {
         kept.push_back(c);

@@ -5,6 +5,7 @@
 #include <bpnn/fit/learners/solver.hpp>
 #include <bpnn/fit/options.hpp>
 #include <bpnn/fit/search/data_profile.hpp>
+#include <bpnn/fit/tuning.hpp>
 
 namespace bpnn::detail {
 
@@ -16,13 +17,9 @@ struct Engines {
   AnyActivation adam_activation;
 };
 
-/// Sizes each kind of candidate for the data, within the user's options. The constants were tuned
-/// on the tables of docs/benchmarks.md.
+/// Sizes each kind of candidate for the data, within the user's options.
 class Recipes {
  public:
-  /// Of a solver with two hidden layers. Levenberg-Marquardt's time grows with their square.
-  static constexpr std::size_t deep_weights = 280;
-
   Recipes(const DatasetView& data, const Folds& folds, const FitOptions& options,
           const Engines& engines)
       : data_(data), options_(options), engines_(engines), profile_(data, folds) {}
@@ -49,22 +46,20 @@ class Recipes {
 
   /// The main candidate: two hidden layers behind a lookup table for each numeric column.
   AdamRecipe main_recipe(EncodingPlan plan) const {
-    constexpr std::size_t units = 64;  // twice as many gained little, in twice the time
-    constexpr std::size_t most_segments = 64;
-    constexpr std::size_t rows_a_segment = 8;
-    constexpr std::size_t dropout_rows_an_input = 20;
     const std::size_t rows = profile_.rows;
     plan.clip = options_.layers && options_.layers->empty() ? Clip::none : Clip::all;
     // Whoever gives the layers has chosen the model's size, which lookups would swell.
-    plan.segments = options_.layers ? 0 : std::min(most_segments, rows / rows_a_segment);
+    plan.segments = options_.layers ? 0
+                                    : std::min(tuning::most_lookup_segments,
+                                               rows / tuning::rows_a_lookup_segment);
     plan.lookup_width = profile_.numbers > 100 ? 1 : profile_.numbers > 40 ? 2 : 4;
     const std::size_t batch = rows < 5000 ? 64 : rows < 100'000 ? 128 : 256;
-    AdamRecipe recipe{std::move(plan), options_.layers.value_or(Indices{units, units}),
+    AdamRecipe recipe{std::move(plan),
+                      options_.layers.value_or(Indices{tuning::main_units, tuning::main_units}),
                       engines_.adam_network, steps_for(batch), batch};
     recipe.settings.weight_decay = options_.weight_decay;
-    // Dropout helps where a network could memorise rows by their many columns, and hurts elsewhere.
-    if (rows < dropout_rows_an_input * data_.inputs && !options_.weight_decay) {
-      recipe.settings.dropout = 0.04;
+    if (rows < tuning::dropout_rows_an_input * data_.inputs && !options_.weight_decay) {
+      recipe.settings.dropout = tuning::dropout;
     }
     return recipe;
   }
@@ -76,16 +71,15 @@ class Recipes {
         recipe, data_);
   }
 
-  /// One hidden layer of about 180 weights, which Levenberg-Marquardt trains quickly.
+  /// One small hidden layer.
   Indices shallow_layers() const {
-    constexpr std::size_t weights = 180;
-    const std::size_t units = weights / (data_.inputs + 1 + data_.fitted.size());
+    const std::size_t units = tuning::shallow_weights / (data_.inputs + 1 + data_.fitted.size());
     return {std::clamp<std::size_t>(std::min(units, profile_.rows / 2), 8, 60)};
   }
 
   Indices deep_layers() const {
     std::size_t units = 4;
-    while (weights_of({units + 1, units + 1}, data_.inputs) <= deep_weights) {
+    while (weights_of({units + 1, units + 1}, data_.inputs) <= tuning::deep_weights) {
       ++units;
     }
     return {units, units};
@@ -99,20 +93,19 @@ class Recipes {
 
   /// Where only a few of many columns matter, a solver fits them best once the rest are gone.
   Candidate screened_solver(const EncodingPlan& plan) const {
-    constexpr std::size_t most_columns = 6;
-    constexpr std::size_t units = 16;
     // The screening only ranks the columns, so it can be short and coarse.
     AdamRecipe screening = main_recipe(plan);
     screening.steps = 1000;
     screening.plan.segments = std::min<std::size_t>(screening.plan.segments, 8);
     screening.settings = {.sparsity = 0.15};
-    const SolverRecipe recipe = solver_recipe(plan, {units}, most_columns);
+    const SolverRecipe recipe =
+        solver_recipe(plan, {tuning::screened_units}, tuning::most_screened_columns);
     Candidate candidate =
         solver_candidate(describe(recipe) + ", on the leading columns", recipe, data_);
     candidate.cost = adam(screening).cost;
     candidate.train = [recipe, screening](const Split& split) {
       SolverRecipe narrowed = recipe;
-      narrowed.plan.columns = screen_columns(screening, split, most_columns);
+      narrowed.plan.columns = screen_columns(screening, split, tuning::most_screened_columns);
       return train_smooth_network(narrowed, split);
     };
     return candidate;
@@ -134,23 +127,20 @@ class Recipes {
 
   /// 100 epochs, but more where that is few steps, and fewer as the rows pass 10,000.
   std::size_t steps_for(std::size_t batch) const {
-    constexpr double least_steps = 6000;
-    constexpr double most_epochs = 1000;
     const auto rows = static_cast<double>(profile_.rows);
     const double epochs = 100 * std::min(1.0, std::sqrt(10'000 / rows));
     const double epoch = std::max(1.0, rows / static_cast<double>(batch));
-    return static_cast<std::size_t>(
-        std::max(epochs * epoch, std::min(least_steps, most_epochs * epoch)));
+    return static_cast<std::size_t>(std::max(
+        epochs * epoch, std::min(tuning::least_adam_steps, tuning::most_adam_epochs * epoch)));
   }
 
   SolverRecipe solver_recipe(EncodingPlan plan, const Indices& usual_hidden,
                              std::size_t inputs) const {
-    constexpr std::size_t most_marquardt_weights = 400;
     const Indices hidden = options_.layers.value_or(usual_hidden);
     const bool deep = hidden.size() > 1;
     const bool marquardt = options_.method == Method::levenberg_marquardt ||
                            (options_.method == Method::automatic && !data_.has_classes() &&
-                            weights_of(hidden, inputs) <= most_marquardt_weights);
+                            weights_of(hidden, inputs) <= tuning::most_marquardt_weights);
     plan.clip = hidden.empty() ? Clip::none : plan.clip;
     SolverRecipe recipe{plan,
                         hidden,
@@ -167,7 +157,8 @@ class Recipes {
       return recipe;
     }
     // Each output adds a row to the Jacobian.
-    recipe.max_rows = std::max(max_solver_rows / data_.fitted.size(), max_solver_rows / 10);
+    recipe.max_rows =
+        std::max(tuning::most_solver_rows / data_.fitted.size(), tuning::most_solver_rows / 10);
     if (!options_.weight_decay) {
       // Two layers overfit without a smoother prior. Monotonic units cannot cancel, so they need
       // larger output weights whatever the depth.

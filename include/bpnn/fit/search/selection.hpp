@@ -2,6 +2,7 @@
 
 #include <bpnn/fit/search/race.hpp>
 #include <bpnn/fit/summary.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/inspect/metrics.hpp>
 
 namespace bpnn::detail {
@@ -58,16 +59,13 @@ class Selector {
   }
 
  private:
-  /// Networks that lower the squared error by less than this share are not worth their size.
-  static constexpr double least_gain = 0.005;
-
   void blend_among(const Indices& allowed) {
     shares_.clear();
     totals_.assign(trials_.size(), 0);
     for (std::size_t t = 0; t < Residuals::targets(data_); ++t) {
       Indices among = race_.contenders(t);
       std::erase_if(among, [&](std::size_t c) { return std::ranges::count(allowed, c) == 0; });
-      shares_.push_back(race_.blend(t, among.empty() ? allowed : among, least_gain));
+      shares_.push_back(race_.blend(t, among.empty() ? allowed : among, tuning::least_blend_gain));
       add_scaled<double>(totals_, 1, shares_.back(), totals_);
     }
   }

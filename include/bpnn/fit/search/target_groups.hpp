@@ -2,6 +2,7 @@
 
 #include <bpnn/fit/search/recipes.hpp>
 #include <bpnn/fit/task/residuals.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/cross_validation.hpp>
 
 namespace bpnn::detail {
@@ -12,8 +13,7 @@ namespace bpnn::detail {
 inline std::vector<Indices> group_targets(const DatasetView& data, const Folds& folds,
                                           const FitOptions& options, const Engines& engines,
                                           double seconds) {
-  constexpr std::size_t max_groups = 4;
-  const std::size_t most = std::min(max_groups, options.networks);
+  const std::size_t most = std::min(tuning::most_target_groups, options.networks);
   if (data.has_classes() || most == 1) {
     return {data.fitted};
   }

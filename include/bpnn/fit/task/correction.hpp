@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/core/statistics.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/candidate.hpp>
 
 namespace bpnn::detail {
@@ -54,22 +55,21 @@ class Correction {
   /// networks lowers their confidence already, and lowering it further proved worse.
   static double fit_sharpness(const DatasetView& data, std::span<const std::size_t> rows,
                               const std::vector<double>& predictions) {
-    constexpr std::size_t enough_values = 20'000;
-    constexpr double least_probability = 1e-4;  // so that one wrong label cannot decide it
     const std::size_t width = data.outputs();
     std::vector<double> row(width);
     const auto log_loss = [&](double sharpness) {
       Moments loss;
-      for (std::size_t i = 0; i < rows.size() && i * width < enough_values; ++i) {
+      for (std::size_t i = 0; i < rows.size() && i * width < tuning::sharpness_values; ++i) {
         std::copy_n(&predictions[i * width], width, row.begin());
         sharpen(row, sharpness);
-        loss.add(-std::log(row[data.class_of(rows[i])] + least_probability), data.weight(rows[i]));
+        loss.add(-std::log(row[data.class_of(rows[i])] + tuning::sharpness_floor),
+                 data.weight(rows[i]));
       }
-      return loss.mean() * static_cast<double>(std::min(rows.size(), enough_values / width));
+      return loss.mean() *
+             static_cast<double>(std::min(rows.size(), tuning::sharpness_values / width));
     };
-    constexpr double least_gain = 2;  // in log likelihood; about a 5% test
     double best = 1;
-    double best_loss = log_loss(1) - least_gain;
+    double best_loss = log_loss(1) - tuning::least_sharpness_gain;
     for (const double sharpness : {1.1, 1.25, 1.5, 2.0}) {
       if (const double loss = log_loss(sharpness); loss < best_loss && rows.size() >= 50) {
         best = sharpness;

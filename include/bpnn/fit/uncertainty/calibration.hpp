@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/fit/search/selection.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/uncertainty/noise.hpp>
 
 namespace bpnn::detail {
@@ -60,14 +61,15 @@ class IntervalCalibration {
     const std::vector<double> spread = spread_of(selection_.members, rows_.size());
     const std::vector<double> averaged = averaged_shares(noise.held_out);
 
-    Uncertainty uncertainty{.networks = std::move(noise.networks), .extrapolation = extrapolation};
+    Uncertainty uncertainty{.networks = std::move(noise.networks),
+                            .extrapolation = tuning::extrapolation};
     for (std::size_t k = 0; k < outputs_; ++k) {
       std::vector<double> scores;
       std::vector<double> weights;
       std::vector<double> predictions;
       for (std::size_t i = 0, at = k; i < rows_.size(); ++i, at += outputs_) {
         if (!std::isnan(sizes_[at])) {
-          const double sigma = std::hypot(noise.held_out[at], spread_weight * spread[at]);
+          const double sigma = std::hypot(noise.held_out[at], tuning::spread_weight * spread[at]);
           scores.push_back(sigma > 0 ? sizes_[at] / sigma : 0);
           weights.push_back(weights_[i]);
           predictions.push_back(predicted(i, k));
@@ -82,11 +84,12 @@ class IntervalCalibration {
       for (double& score : known.scores) {
         score /= unit;
       }
-      const double factor =
-          unit * std::sqrt(std::fmax(1 - spread_on_new_rows * averaged[k], least_variance_left)) *
-          widening_for_fifths(scores, weights, predictions, usual);
+      const double factor = unit *
+                            std::sqrt(std::fmax(1 - tuning::spread_on_new_rows * averaged[k],
+                                                tuning::least_variance_left)) *
+                            widening_for_fifths(scores, weights, predictions, usual);
       known.noise = factor * noise.constants[k];
-      known.spread_weight = factor * spread_weight;
+      known.spread_weight = factor * tuning::spread_weight;
       for (Member& network : uncertainty.networks) {
         network.encoder.targets[k].offset *= factor;
       }
@@ -100,16 +103,6 @@ class IntervalCalibration {
   }
 
  private:
-  /// Held-out rows show the members' spread too small, since most members trained on them. With a
-  /// low weight, only an unusual spread counts.
-  static constexpr double spread_weight = 0.4;
-  /// A linear effect over an even range is √3 times its worth from the middle to an end.
-  static constexpr double extrapolation = 2;
-  /// The members' variance on new rows, over that on rows which most of them trained on.
-  static constexpr double spread_on_new_rows = 1.4;
-  static constexpr double least_variance_left = 0.35;
-  static constexpr std::size_t max_scores = 999;
-
   bool is_log(std::size_t k) const { return std::ranges::binary_search(log_outputs_, k); }
 
   double predicted(std::size_t i, std::size_t k) const {
@@ -167,10 +160,10 @@ class IntervalCalibration {
   static double widening_for_fifths(const std::vector<double>& scores,
                                     const std::vector<double>& weights,
                                     const std::vector<double>& predictions, double usual) {
-    constexpr std::size_t enough_rows = 1000;
     const Indices order = ranking(predictions);
     double factor = 1;
-    for (std::size_t fifth = 0; fifth < 5 && order.size() >= enough_rows && usual > 0; ++fifth) {
+    for (std::size_t fifth = 0;
+         fifth < 5 && order.size() >= tuning::rows_to_check_fifths && usual > 0; ++fifth) {
       const auto part = std::span(order).subspan(fifth * order.size() / 5, order.size() / 5);
       const Calibration own{
           .scores = quantiles(gathered(scores.data(), 1, part), gathered(weights.data(), 1, part))};
@@ -186,7 +179,7 @@ class IntervalCalibration {
       return {0};
     }
     const Indices order = ranking(scores);
-    const std::size_t kept = std::min(scores.size(), max_scores);
+    const std::size_t kept = std::min(scores.size(), tuning::most_scores);
     const double step = std::accumulate(weights.begin(), weights.end(), 0.0) /
                         static_cast<double>(scores.size() * (kept + 1)) *
                         static_cast<double>(scores.size() + 1);

@@ -2,6 +2,7 @@
 
 #include <bpnn/data/folds.hpp>
 #include <bpnn/fit/learners/stochastic.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/cross_validation.hpp>
 #include <bpnn/model/parts.hpp>
 
@@ -14,9 +15,6 @@ struct NoiseModel {
   std::vector<Member> networks{};
   std::vector<double> held_out{};  // (rows, outputs), each from a network that did not see its row
 };
-
-/// Hidden units of the smallest noise network, which sees only the predictions.
-inline constexpr std::size_t small_noise_units = 4;
 
 /// Learns a `NoiseModel` from `sizes`, whose inputs are the model's inputs followed by its
 /// predictions, and whose targets are the absolute held-out residuals.
@@ -38,7 +36,7 @@ class NoiseLearning {
     for (std::size_t r = 0; r < sizes_.rows; ++r) {
       model.held_out.insert(model.held_out.end(), model.constants.begin(), model.constants.end());
     }
-    if (sizes_.rows >= min_rows &&
+    if (sizes_.rows >= tuning::least_noise_rows &&
         std::ranges::count(sizes_.groups, sizes_.groups[0]) < std::ssize(sizes_.groups)) {
       improve(model, room, seconds);
     }
@@ -46,12 +44,6 @@ class NoiseLearning {
   }
 
  private:
-  static constexpr std::size_t min_rows = 60;
-  static constexpr std::size_t parts = 4;
-  static constexpr double convincing_t = 1.5;  // of the gain in likelihood over a constant
-  /// This share of the mean error is added everywhere, so that no interval shrinks to nothing.
-  static constexpr double floor_share = 0.003;
-
   /// Residuals say little about their own size, so these are small, coarse and selective.
   Candidate candidate(bool all_inputs, bool small) const {
     EncodingPlan plan{.clip = Clip::all,
@@ -61,7 +53,7 @@ class NoiseLearning {
       plan.columns.push_back(i);
     }
     AdamRecipe recipe{plan,
-                      {small ? small_noise_units : 16},
+                      {small ? tuning::small_noise_units : 16},
                       make_,
                       std::clamp<std::size_t>(sizes_.rows / 4, 600, 2000),
                       64};
@@ -82,7 +74,7 @@ class NoiseLearning {
   }
 
   void improve(NoiseModel& model, std::size_t room, double seconds) const {
-    const Folds folds(sizes_, options_.seed, parts);
+    const Folds folds(sizes_, options_.seed, tuning::noise_folds);
     const CrossValidation validation(sizes_, folds, options_);
     const bool small = room < std::numeric_limits<std::size_t>::max();
     std::array<Trial, 2> trials{Trial{candidate(false, small)}, Trial{candidate(true, small)}};
@@ -100,16 +92,16 @@ class NoiseLearning {
       std::vector<double> scales = constant.held_out;
       for (std::size_t i = 0; i < rows.size() * outputs; ++i) {
         double& scale = scales[rows[i / outputs] * outputs + i % outputs];
-        scale = floor_share * scale + trial.predictions[i];
+        scale = tuning::noise_floor * scale + trial.predictions[i];
       }
       std::vector<double> used(outputs);
       double gain = 0;
       for (std::size_t k = 0; k < outputs; ++k) {
         const std::vector<double> before = losses(constant.held_out, k);
         const std::vector<double> after = losses(scales, k);
-        if (constant.constants[k] > 0 && paired_t(before, after) > convincing_t) {
+        if (constant.constants[k] > 0 && paired_t(before, after) > tuning::convincing_noise_t) {
           used[k] = 1;
-          trying.constants[k] *= floor_share;
+          trying.constants[k] *= tuning::noise_floor;
           Moments improvement;
           for (std::size_t r = 0; r < sizes_.rows; ++r) {
             improvement.add(before[r] - after[r]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/data/column_sample.hpp>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/model/domain.hpp>
 
 namespace bpnn::detail {
@@ -42,7 +43,6 @@ inline std::pair<double, double> range_margins(const ColumnSample& sample, doubl
 
 /// Each column's range, with a margin that keeps false alarms rare however many columns there are.
 inline Domain measure_domain(const DatasetView& data, std::span<const std::size_t> rows) {
-  constexpr double false_alarms = 0.02;  // the aim, which leaves room for tails that are longer
   const auto columns = data.columns();
   const auto numbers = static_cast<double>(
       std::ranges::count(columns, std::size_t{0}, &DatasetView::ColumnSpan::categories));
@@ -62,7 +62,7 @@ inline Domain measure_domain(const DatasetView& data, std::span<const std::size_
     // Without a margin, a new value passes each end with the chance 1 / (n + 1).
     const double seen =
         static_cast<double>(values.size() < ColumnSample::max_values ? values.size() : rows.size());
-    const double rarity = 2 * numbers / (seen + 1) / false_alarms;
+    const double rarity = 2 * numbers / (seen + 1) / tuning::false_alarms;
     const auto [below, above] = range_margins(sample, seen, rarity);
     column.low = values.front() - below;
     column.high = values.back() + above;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/candidate.hpp>
 
 namespace bpnn::detail {
@@ -22,14 +23,14 @@ class BestCheckpoint {
 
   /// Takes each held-out row's loss and outputs. Returns whether the checkpoint is the best so far.
   bool record(const std::vector<double>& losses, const std::vector<float>& outputs) {
-    std::array<double, parts> of_part{};
+    std::array<double, tuning::stopping_parts> of_part{};
     double total = 0;
     for (std::size_t i = 0; i < losses.size(); ++i) {
       of_part[part_of(i)] += losses[i];
       total += losses[i];
     }
-    std::array<bool, parts> improved{};
-    for (std::size_t p = 0; p < parts; ++p) {
+    std::array<bool, tuning::stopping_parts> improved{};
+    for (std::size_t p = 0; p < tuning::stopping_parts; ++p) {
       improved[p] = total - of_part[p] <= best_without_[p] + tolerance_ * best_without_[p];
       best_without_[p] = std::min(best_without_[p], total - of_part[p]);
     }
@@ -47,15 +48,15 @@ class BestCheckpoint {
   const std::vector<double>& predictions() const { return predictions_; }
 
  private:
-  static constexpr std::size_t parts = 7;  // prime, so that it bears no relation to the folds
-
-  std::size_t part_of(std::size_t i) const { return split_.clusters[split_.held_out[i]] % parts; }
+  std::size_t part_of(std::size_t i) const {
+    return split_.clusters[split_.held_out[i]] % tuning::stopping_parts;
+  }
 
   const Split& split_;
   double tolerance_;
   std::vector<double> predictions_;
   double best_ = 1e300;
-  std::array<double, parts> best_without_{};
+  std::array<double, tuning::stopping_parts> best_without_{};
 };
 
 }  // namespace bpnn::detail

@@ -1,0 +1,233 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+// The constants of `fit` that were chosen by experiment, each with its reason. Judge a change on
+// the tables of docs/benchmarks.md, and on more than one seed.
+namespace bpnn::detail::tuning {
+
+// The main candidate
+
+/// In each of its two layers. Twice as many gained little, in twice the time.
+inline constexpr std::size_t main_units = 64;
+/// Enough for a sharp threshold anywhere in a column.
+inline constexpr std::size_t most_lookup_segments = 64;
+/// With fewer, a lookup would follow single rows.
+inline constexpr std::size_t rows_a_lookup_segment = 8;
+/// Dropout helps with fewer rows than this for each input, where a network could memorise rows by
+/// their many columns. Elsewhere it hurts.
+inline constexpr std::size_t dropout_rows_an_input = 20;
+/// The share of features that a row then loses.
+inline constexpr double dropout = 0.04;
+/// On few rows, the usual epochs are too few steps to converge.
+inline constexpr double least_adam_steps = 6000;
+/// On very few rows, more than this only overfits.
+inline constexpr double most_adam_epochs = 1000;
+/// A value that is nearly always the same must not become huge in its few other rows.
+inline constexpr double least_feature_deviation = 0.5;
+
+// Stochastic training
+
+/// The regularisation and step sizes of a `LookupNetwork`. The scales, the clip and the schedule
+/// follow RealMLP (Holzmüller, Grinsztajn and Steinwart, 2024).
+struct AdamSettings {
+  double rate = 0.011;
+  double lookup_rate = 3;  // times `rate`: lookups start at zero and have far to go
+  double scale_rate = 5;   // likewise, so that inputs are selected early on
+  double beta2 = 0.95;     // short, since the gradient's size changes quickly
+  double decay = 0.05;     // decoupled, on weights and lookups
+  double scale_decay = 0.01;
+  double sparsity = 0.03;  // the soft threshold on scales, as a share of their rate
+  double dropout = 0;      // the share of features that each training row loses
+  /// The user's L2 penalty, which replaces all of the regularisation above.
+  std::optional<double> weight_decay{};
+};
+
+/// Of the held-out rows. Each costs a pass over them.
+inline constexpr std::size_t checks_in_a_run = 40;
+/// A later checkpoint wins unless its loss is higher by this share, since averaging networks
+/// removes part of their overfitting.
+inline constexpr double late_tolerance = 0.02;
+/// Training stops at twice the best step plus this share of the run.
+inline constexpr double patience = 0.08;
+/// Step t has the weight 10 / t in the running average of the weights, which so follows about the
+/// last tenth of the steps.
+inline constexpr double averaging_speed = 10;
+/// Steps. Averaging after each would only cost time.
+inline constexpr std::size_t averaging_period = 4;
+/// Past 24 MB, rows are encoded again for each batch, so that memory stays near the data's size.
+inline constexpr std::size_t most_cached_values = 6'000'000;
+/// Of a fold, each stopped by the others. It is prime, so that it bears no relation to the folds.
+inline constexpr std::size_t stopping_parts = 7;
+
+// Solvers
+
+/// Of a solver with one hidden layer, which Levenberg-Marquardt then trains quickly.
+inline constexpr std::size_t shallow_weights = 180;
+/// Of a solver with two. Levenberg-Marquardt's time grows with their square.
+inline constexpr std::size_t deep_weights = 280;
+/// Beyond this, L-BFGS is the quicker.
+inline constexpr std::size_t most_marquardt_weights = 400;
+/// Their networks are too small to gain from more.
+inline constexpr std::size_t most_solver_rows = 10'000;
+/// Over which the loss must move, since one iteration may fail by itself.
+inline constexpr std::size_t stall_iterations = 10;
+/// A smaller relative move is lost in the noise of held-out errors.
+inline constexpr double stall_tolerance = 1e-3;
+/// Below this, a fold is much to lose, and training again on all rows costs little.
+inline constexpr std::size_t retraining_rows = 1000;
+/// That are then trained. Converged networks differ little, so a few are enough.
+inline constexpr std::size_t final_solver_networks = 5;
+/// Of the absolute value that fixes a weight's sign. It is small beside a usual weight.
+inline constexpr double sign_rounding = 0.1;
+
+// Linear models
+
+/// For each penalty. Few are needed, since it starts from the last one's solution.
+inline constexpr std::size_t linear_iterations = 50;
+/// More would not move the weights.
+inline constexpr std::size_t linear_rows_a_weight = 100;
+/// Inside the training rows, so that the held-out ones have no say in the penalty.
+inline constexpr std::size_t penalty_folds = 5;
+/// Held out in those folds. They are enough to tell penalties a factor of ten apart.
+inline constexpr std::size_t penalty_rows = 200;
+
+// Which candidates are tried
+
+/// With fewer, the networks ignore the idle ones well enough by themselves.
+inline constexpr std::size_t least_inputs_to_select = 10;
+/// With more, idle columns do little harm.
+inline constexpr std::size_t selecting_rows_a_column = 50;
+/// Ten times the usual, for tables on which most columns are idle.
+inline constexpr double strong_sparsity = 0.3;
+/// On so few, a variant of a solver need not wait its turn.
+inline constexpr std::size_t cheap_rows = 1000;
+/// Of a target's ends. Over a narrower range, a logarithm is nearly a line.
+inline constexpr double least_log_ratio = 3;
+/// A small solver fits about this many well.
+inline constexpr std::size_t most_screened_columns = 6;
+/// Of that solver, which keeps it near the shallow one's size.
+inline constexpr std::size_t screened_units = 16;
+/// As a share of the largest. Idle columns reach nearly this by chance.
+inline constexpr double least_screened_effect = 0.15;
+/// Enough to rank the columns.
+inline constexpr std::size_t screening_rows = 200;
+/// It bounds the time of many targets at that of a few fits.
+inline constexpr std::size_t most_target_groups = 4;
+
+// The race and the blend
+
+/// The first round must finish whatever the time, so it may have most of it.
+inline constexpr double first_round_time = 0.7;
+/// A paired t statistic above this is no accident.
+inline constexpr double clear_t = 2;
+/// Of squared errors. A candidate so far behind does not recover, whatever its t.
+inline constexpr double hopeless_ratio = 2;
+/// To the blend, that keeps a candidate running. Any second network seems to help a little, by
+/// averaging, which more folds will do anyway.
+inline constexpr double helpful_gain = 0.04;
+/// The same for one that costs under half of the leader.
+inline constexpr double helpful_gain_if_cheap = 0.005;
+/// Networks that lower the squared error by a smaller share are not worth their size.
+inline constexpr double least_blend_gain = 0.005;
+/// About as many candidates as have a say in a blend, each of which gains 1 / n by chance.
+inline constexpr double free_shares = 4;
+/// A larger gain is believed, however few the rows.
+inline constexpr double most_chance_gain = 0.15;
+/// In log likelihood a row, beyond which errors are taken to be relative.
+inline constexpr double log_scale_advantage = 0.5;
+/// On which a candidate that is only for comparison is measured.
+inline constexpr std::size_t baseline_rows = 1000;
+/// Probabilities, which are plenty for one factor.
+inline constexpr std::size_t sharpness_values = 20'000;
+/// Added to each, so that one wrong label cannot decide the factor.
+inline constexpr double sharpness_floor = 1e-4;
+/// In log likelihood, which is about a 5% test.
+inline constexpr double least_sharpness_gain = 2;
+
+// Intervals and ranges
+
+/// Fewer residuals cannot show how their size varies.
+inline constexpr std::size_t least_noise_rows = 60;
+/// Few, since each is a network that every interval must run.
+inline constexpr std::size_t noise_folds = 4;
+/// Of the noise network of a model with a size limit.
+inline constexpr std::size_t small_noise_units = 4;
+/// Of a noise network's gain in likelihood over a constant.
+inline constexpr double convincing_noise_t = 1.5;
+/// This share of the mean error is added everywhere, so that no interval shrinks to nothing.
+inline constexpr double noise_floor = 0.003;
+/// Exact zeros would otherwise draw the logarithm of the noise down forever.
+inline constexpr float least_log_noise = -6;
+/// The learned size of the noise is raised to this power. Early stopping flattens it, and the
+/// model's averaging lowers the errors most where they are smallest.
+inline constexpr double noise_contrast = 1.1;
+/// Held-out rows show the members' spread too small, since most members trained on them. With a low
+/// weight, only an unusual spread counts.
+inline constexpr double spread_weight = 0.4;
+/// The members' variance on new rows, over that on rows which most of them trained on.
+inline constexpr double spread_on_new_rows = 1.4;
+/// Averaging is never credited with removing more than the rest.
+inline constexpr double least_variance_left = 0.35;
+/// A linear effect over an even range is √3 times its worth from the middle to an end.
+inline constexpr double extrapolation = 2;
+/// That a model stores, which resolve levels up to 99.9%.
+inline constexpr std::size_t most_scores = 999;
+/// With fewer, the coverage of a fifth of them is mostly chance.
+inline constexpr std::size_t rows_to_check_fifths = 1000;
+/// The share of ordinary rows to mark as outside the range. It leaves room for longer tails.
+inline constexpr double false_alarms = 0.02;
+
+// The summary
+
+/// Times the 90th percentile. Normal noise never reaches it.
+inline constexpr double suspect_residual = 6;
+/// Of each column, which are the fewest that show a spread.
+inline constexpr std::size_t summary_shuffles = 3;
+/// Multiplications, which are a few percent of a fit.
+inline constexpr std::size_t summary_shuffle_work = 200'000'000;
+/// Of squared errors with and without a monotonic constraint. A right one costs less.
+inline constexpr double contradiction_ratio = 1.5;
+/// Stricter than in the race, since a false warning would mislead.
+inline constexpr double contradiction_t = 2.5;
+
+// Models with a size limit
+
+/// Students have no early stopping and are slow, so they are held to the rows that are needed.
+inline constexpr std::size_t student_held_out_rows = 2000;
+/// A larger student would be no smaller than one of its teacher's networks.
+inline constexpr std::size_t most_student_weights = 20'000;
+/// It bounds the copy of a large table.
+inline constexpr std::size_t most_student_rows = 50'000;
+/// So that even a small table gives the student no rows to memorise.
+inline constexpr std::size_t least_mixed_rows = 10'000;
+/// In a column with more distinct values, those between them occur too.
+inline constexpr std::size_t most_mixing_levels = 30;
+/// Of the way to the other row, so that a mixed row stays near real ones.
+inline constexpr double furthest_mix = 0.6;
+/// For a category or a level. Most of a row stays as it was.
+inline constexpr double swap_chance = 0.25;
+/// The nearest of so many random rows is near enough.
+inline constexpr int neighbour_tries = 30;
+
+// refit
+
+/// Half as many as in `fit`, since every attempt changes all the networks in each fold.
+inline constexpr std::size_t refit_folds = 5;
+/// Enough to choose among a few attempts.
+inline constexpr std::size_t refit_held_out_rows = 400;
+/// Each adds two attempts, and with more of them one would win by luck.
+inline constexpr std::size_t most_drifting_columns = 8;
+/// In held-out log likelihood, that each parameter of an attempt must earn.
+inline constexpr double parameter_price = 1.5;
+/// Enough to settle a few gains and offsets.
+inline constexpr std::size_t drift_rows = 200;
+/// The problem is nearly linear.
+inline constexpr std::size_t drift_iterations = 8;
+/// It starts near its goal.
+inline constexpr std::size_t fine_tuning_iterations = 150;
+/// It bounds the time, since every network is trained in every fold.
+inline constexpr std::size_t fine_tuning_rows = 2000;
+
+}  // namespace bpnn::detail::tuning
