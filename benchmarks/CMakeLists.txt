@@ -37,7 +37,7 @@ if(ZLIB_FOUND)
 endif()
 
 add_executable(accuracy accuracy.cpp)
-target_link_libraries(accuracy PRIVATE bpnn::io CLI11::CLI11)
+target_link_libraries(accuracy PRIVATE bpnn::compiled CLI11::CLI11)
 
 # BPNN_PEERS is a conda environment that holds mlpack.
 if(BPNN_PEERS)

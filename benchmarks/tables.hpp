@@ -3,6 +3,7 @@
 // Compares `fit` with CatBoost on a folder of tables. docs/benchmarks.md describes the folder.
 
 #include <bpnn/bpnn.hpp>
+#include <bpnn/core/statistics.hpp>
 #include <bpnn/io/table.hpp>
 #include <ctime>
 #include <iostream>

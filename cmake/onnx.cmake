@@ -15,11 +15,3 @@ if(BPNN_PROTOZERO_INCLUDE_DIR AND NOT TARGET bpnn::onnx)
     INTERFACE_INCLUDE_DIRECTORIES "${BPNN_PROTOZERO_INCLUDE_DIR}"
     INTERFACE_LINK_LIBRARIES bpnn::io)
 endif()
-
-if("onnx" IN_LIST bpnn_FIND_COMPONENTS)
-  bpnn_find(nlohmann_json nlohmann-json3-dev nlohmann_json)
-  if(NOT TARGET bpnn::onnx)
-    string(APPEND bpnn_NOT_FOUND_MESSAGE
-      "bpnn::onnx needs protozero: install libprotozero-dev (Debian).\n")
-  endif()
-endif()

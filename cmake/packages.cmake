@@ -4,7 +4,7 @@ set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_FILE_NAME "bpnn-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_PACKAGE_CONTACT "The bpnn contributors")
 set(CPACK_PACKAGE_DESCRIPTION
-  "The headers and CMake files of a library for multilayer perceptrons, and the
+  "The headers, static library and CMake files for multilayer perceptrons, and the
 programs fit_table and predict_table, which fit a model to a CSV file and
 predict with it.")
 set(CPACK_STRIP_FILES ON)

@@ -1,32 +1,33 @@
 bpnn_require(CLI11 libcli11-dev cli11 BPNN_BUILD_EXAMPLES)
+bpnn_require(nlohmann_json nlohmann-json3-dev nlohmann_json BPNN_BUILD_EXAMPLES)
+bpnn_require(FastFloat libfast-float-dev fast_float BPNN_BUILD_EXAMPLES)
 
 add_library(example_support STATIC support/command_line.cpp support/plot.cpp support/process.cpp
   support/results.cpp)
-target_link_libraries(example_support PUBLIC bpnn::bpnn PRIVATE CLI11::CLI11)
-target_compile_options(example_support PRIVATE -O0)  # nothing here needs speed, and it builds sooner
+target_link_libraries(example_support PUBLIC bpnn::compiled PRIVATE CLI11::CLI11)
+target_compile_options(example_support PRIVATE ${unoptimised})  # it needs no speed
 if(MINGW)
   enable_language(RC)
   target_sources(example_support INTERFACE support/utf8.rc)
 endif()
-
-# Nearly all of the build's time would go on compiling the same templates again for each program.
-add_library(precompiled STATIC support/precompiled_fit.cpp support/precompiled_training.cpp)
-target_link_libraries(precompiled PUBLIC bpnn::bpnn)
-target_precompile_headers(precompiled PRIVATE support/precompiled.hpp)
-
-# The target must have the same compiler flags as `precompiled`.
-function(use_precompiled target)
-  target_link_libraries(${target} PRIVATE precompiled)
-  target_precompile_headers(${target} REUSE_FROM precompiled)
-endfunction()
 
 # 04_sine.cpp becomes the program `sine`.
 function(add_example source)
   string(REGEX REPLACE "^[0-9]+_|\\.cpp$" "" name ${source})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE example_support ${ARGN})
-  use_precompiled(${name})
+  if(NOT ARGN)  # another library would add flags
+    share_parsed_headers(${name} examples)
+  endif()
 endfunction()
+
+add_example(12_fit_table.cpp)
+target_sources(fit_table PRIVATE tables/outputs.cpp tables/plots.cpp)
+# As one file, since all three include the same headers.
+set_target_properties(fit_table PROPERTIES UNITY_BUILD ON)
+add_example(13_predict_table.cpp)
+set_target_properties(fit_table predict_table PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS fit_table predict_table OPTIONAL)
 
 set(experiments 01_xor.cpp 02_xor_momentum.cpp 03_heart.cpp 04_sine.cpp 05_abs_sine.cpp
   06_surface.cpp 07_solvers.cpp 08_calibration.cpp 09_classifier.cpp 10_control.cpp
@@ -35,21 +36,10 @@ foreach(source IN LISTS experiments)
   add_example(${source})
 endforeach()
 
-bpnn_require(nlohmann_json nlohmann-json3-dev nlohmann_json BPNN_BUILD_EXAMPLES)
-bpnn_require(FastFloat libfast-float-dev fast_float BPNN_BUILD_EXAMPLES)
-add_example(12_fit_table.cpp bpnn::io $<TARGET_NAME_IF_EXISTS:bpnn::onnx>)
-target_sources(fit_table PRIVATE tables/outputs.cpp tables/plots.cpp)
-# As one file, since all three instantiate the same templates.
-set_target_properties(fit_table PROPERTIES UNITY_BUILD ON)
-add_example(13_predict_table.cpp bpnn::io)
-set_target_properties(fit_table predict_table PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS fit_table predict_table OPTIONAL)
-
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_FOUND)
   add_example(11_cluster.cpp MPI::MPI_CXX)
-  set_target_properties(cluster PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)  # MPI adds flags
 endif()
 
 list(TRANSFORM experiments REPLACE "^[0-9]+_|\\.cpp$" "")

@@ -5,11 +5,12 @@ enable_language(C)  # for exported models
 set(BPNN_TEST_PROGRAMS
   training fit defaults files tables kernels threads builds examples docs project
   CACHE STRING "The test programs to build")
-set(BPNN_UNOPTIMISED_TESTS "" CACHE STRING "Those of them to build with -O0, in half the time")
+set(BPNN_TESTED_TARGET bpnn::compiled CACHE STRING "The form of the library that they link")
+set(BPNN_UNOPTIMISED_TESTS "" CACHE STRING "Those of them to build with ${unoptimised}, in half the time")
 
 add_library(test_main OBJECT support/main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
-target_compile_options(test_main PRIVATE -O0)
+target_compile_options(test_main PRIVATE ${unoptimised})
 target_compile_definitions(test_main PUBLIC
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   BPNN_SOURCE="${PROJECT_SOURCE_DIR}" BPNN_BUILD="${PROJECT_BINARY_DIR}"
@@ -18,23 +19,25 @@ target_compile_definitions(test_main PUBLIC
 
 # A program is made of the SOURCES, or else of the folder of its name. Each source file becomes one
 # CTest test. The files are compiled together, since they share most template instantiations.
-# PRECOMPILED shares more of them with the examples, if those are built.
+# It links BPNN_TESTED_TARGET, unless it is HEADER_ONLY.
 function(add_test_program name)
   if(NOT name IN_LIST BPNN_TEST_PROGRAMS)
     return()
   endif()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "PRECOMPILED" "" "SOURCES;LINK;PROPERTIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HEADER_ONLY" "" "SOURCES;LINK;PROPERTIES")
   if(NOT arg_SOURCES)
     file(GLOB arg_SOURCES CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp")
   endif()
   add_executable(test_${name} ${arg_SOURCES})
   set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
     UNITY_BUILD_UNIQUE_ID BPNN_FILE_ID)
-  target_link_libraries(test_${name} PRIVATE test_main bpnn::io ${arg_LINK})
+  target_link_libraries(test_${name} PRIVATE test_main ${arg_LINK}
+    $<IF:$<BOOL:${arg_HEADER_ONLY}>,bpnn::io,${BPNN_TESTED_TARGET}>)
   if(name IN_LIST BPNN_UNOPTIMISED_TESTS)
-    target_compile_options(test_${name} PRIVATE -O0)
-  elseif(arg_PRECOMPILED AND TARGET precompiled)
-    use_precompiled(test_${name})
+    target_compile_options(test_${name} PRIVATE ${unoptimised})
+    if(NOT arg_HEADER_ONLY)
+      share_parsed_headers(test_${name} tests)
+    endif()
   endif()
   foreach(source IN LISTS arg_SOURCES)
     cmake_path(GET source STEM stem)
@@ -47,19 +50,18 @@ endfunction()
 add_library(count_allocations OBJECT EXCLUDE_FROM_ALL support/allocations.cpp)
 
 add_test_program(training LINK count_allocations)
-# Fits with the defaults are too slow for unoptimised and sanitised builds. They share a program
-# with the other tests of fit, which is slow to compile.
+# Fits with the defaults need an optimised library. They share a program with the other tests of fit.
 file(GLOB fit_sources CONFIGURE_DEPENDS fit/*.cpp)
 if("defaults" IN_LIST BPNN_TEST_PROGRAMS)
   file(GLOB fit_sources CONFIGURE_DEPENDS fit/*.cpp defaults/*.cpp)
 endif()
 # CTest starts the tests of the highest COST first, so that no core waits for them at the end.
-add_test_program(fit PRECOMPILED LINK count_allocations SOURCES ${fit_sources} PROPERTIES COST 10)
+add_test_program(fit LINK count_allocations SOURCES ${fit_sources} PROPERTIES COST 10)
 add_test_program(files LINK count_allocations)
 add_test_program(tables)
 add_test_program(kernels)
-add_test_program(threads PRECOMPILED)
-add_test_program(project PROPERTIES COST 50)
+add_test_program(threads)
+add_test_program(project HEADER_ONLY PROPERTIES COST 50)
 add_test_program(avr)
 add_test_program(onnx LINK bpnn::onnx)
 add_test_program(webassembly)
@@ -71,7 +73,7 @@ if("docs" IN_LIST BPNN_TEST_PROGRAMS)
   include(support/doc_code.cmake)
   add_test_program(docs SOURCES "${doc_code}")
   target_include_directories(test_docs PRIVATE support)
-  target_compile_options(test_docs PRIVATE -O0 -Wno-unused -Wno-shadow)
+  target_compile_options(test_docs PRIVATE "$<IF:$<BOOL:${MSVC}>,/w,-Wno-unused;-Wno-shadow>")
 endif()
 
 if(BPNN_BUILD_EXAMPLES AND "examples" IN_LIST BPNN_TEST_PROGRAMS)

@@ -2,6 +2,7 @@
 
 #include <bpnn/io/model_file.hpp>
 #include <iostream>
+#include <sstream>
 #ifdef BPNN_HAS_ONNX
 #include <bpnn/io/onnx_export.hpp>
 #endif

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/fit/summary.hpp>
+#include <bpnn/bpnn.hpp>
 #include <bpnn/io/c_export.hpp>
 
 #include "../support/command_line.hpp"

@@ -1,7 +1,8 @@
 #include "plots.hpp"
 
-#include <bpnn/inspect/partial_dependence.hpp>
+#include <bpnn/bpnn.hpp>
 #include <bpnn/io/files.hpp>
+#include <fstream>
 
 #include "../support/plot.hpp"
 

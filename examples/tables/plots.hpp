@@ -1,7 +1,7 @@
 #pragma once
 
+#include <bpnn/bpnn.hpp>
 #include <bpnn/data/dataset.hpp>
-#include <bpnn/fit/summary.hpp>
 #include <filesystem>
 
 namespace example {

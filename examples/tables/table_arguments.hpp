@@ -1,6 +1,7 @@
 #pragma once
 
-#include <bpnn/io/csv/table.hpp>
+#include <bpnn/io/table.hpp>
+#include <map>
 
 #include "../support/command_line.hpp"
 

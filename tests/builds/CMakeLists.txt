@@ -2,7 +2,7 @@
 list(APPEND BPNN_TEST_PROGRAMS blas unsafe_math)
 
 if(BPNN_USE_BLAS)
-  add_test_program(blas SOURCES blas.cpp)
+  add_test_program(blas HEADER_ONLY SOURCES blas.cpp)
 endif()
 
 # The tests of the kernels again, with other flags and with the tests of `name`.cpp.
@@ -19,6 +19,6 @@ add_kernel_build(plain_cpp -O0 -DBPNN_PLAIN_CPP -DBPNN_USE_BLAS=0)
 
 # Flags that clang++ gives the library no way to detect must leave its functions right.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  add_test_program(unsafe_math SOURCES unsafe_math.cpp)
+  add_test_program(unsafe_math HEADER_ONLY SOURCES unsafe_math.cpp)
   target_compile_options(test_unsafe_math PRIVATE -O2 -ffast-math -fno-finite-math-only)
 endif()

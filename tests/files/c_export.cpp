@@ -1,4 +1,5 @@
 #include <bpnn/io/c_export.hpp>
+#include <bpnn/io/export/c/arrays.hpp>
 
 #include "../support/random_models.hpp"
 #include "../support/shell.hpp"

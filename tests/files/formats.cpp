@@ -2,6 +2,7 @@
 
 #include <bpnn/io/checkpoint.hpp>
 #include <bpnn/io/model_file.hpp>
+#include <nlohmann/json.hpp>
 
 #include "../support/random_models.hpp"
 

@@ -1,4 +1,5 @@
 #include <bpnn/io/model_file.hpp>
+#include <nlohmann/json.hpp>
 #if __has_include(<xtensor/io/xjson.hpp>)
 #include <xtensor/io/xjson.hpp>
 #else

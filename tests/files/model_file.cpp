@@ -1,6 +1,8 @@
 #ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/wait.h>
+
+#include <nlohmann/json.hpp>
 #endif
 
 #include <bpnn/io/model_file.hpp>

@@ -1,3 +1,5 @@
+#include <bpnn/fit/learners/stochastic.hpp>
+
 #include "../support/simulation.hpp"
 
 namespace {

@@ -1,3 +1,5 @@
+#include <bpnn/fit/uncertainty/ranges.hpp>
+
 #include "../support/simulation.hpp"
 
 namespace {

@@ -1,5 +1,9 @@
 // The networks in a model must be those that cross-validation measured, trained as it prescribed.
 
+#include <bpnn/fit/learners/solver.hpp>
+#include <bpnn/fit/learners/stochastic.hpp>
+#include <bpnn/fit/task/correction.hpp>
+
 #include "../support/simulation.hpp"
 
 namespace {
@@ -25,10 +29,8 @@ void check_correction(const bpnn::Dataset& data, const bpnn::Member& member,
   const auto rows = bpnn::detail::first_indices(data.rows());
   const std::vector<double> plain = bpnn::detail::predict_rows({&member, 1}, view, rows);
   std::vector<double> corrected = plain;
-  bpnn::detail::Candidate candidate;
-  candidate.log_outputs = log_outputs;
   const bpnn::Member finished =
-      bpnn::detail::Correction(candidate, view, rows, corrected).applied_to(member);
+      bpnn::detail::Correction(log_outputs, view, rows, corrected).applied_to(member);
   CHECK(gap(corrected, plain) > 0.05);
   CHECK(gap(bpnn::detail::predict_rows({&finished, 1}, view, rows), corrected) < 1e-9);
 }

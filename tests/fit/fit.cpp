@@ -1,3 +1,5 @@
+#include <bpnn/data/view.hpp>
+
 #include "../support/simulation.hpp"
 
 TEST_CASE("rescaling or shifting a column leaves the predictions the same") {

@@ -1,3 +1,4 @@
+#include <bpnn/fit/learners/objective.hpp>
 #include <set>
 
 #include "../support/simulation.hpp"

@@ -1,5 +1,8 @@
 // Whatever is measured on held-out rows must come from networks that never saw those rows.
 
+#include <bpnn/fit/compress/size_limit.hpp>
+#include <bpnn/fit/uncertainty/noise.hpp>
+
 #include "../support/simulation.hpp"
 
 TEST_CASE("the scale that a residual is divided by was learned without it") {

@@ -1,3 +1,5 @@
+#include <bpnn/fit/compress/size_limit.hpp>
+
 #include "../support/simulation.hpp"
 
 TEST_CASE("a student's tables stay within the size limit where mixed rows offer more knots") {

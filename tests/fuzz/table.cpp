@@ -1,5 +1,6 @@
 // Any bytes must give a table and a dataset, or one of the documented errors.
 
+#include <bpnn/data/conform.hpp>
 #include <bpnn/io/table.hpp>
 
 namespace {

@@ -1,3 +1,5 @@
+#include <bpnn/data/conform.hpp>
+
 #include "made_up.hpp"
 
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/data/encode.hpp>
 #include <bpnn/io/table.hpp>
 
 #include "../support/checks.hpp"

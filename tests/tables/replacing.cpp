@@ -1,4 +1,7 @@
+#include <sys/stat.h>
+
 #include <bpnn/io/files.hpp>
+#include <bpnn/io/streams.hpp>
 
 #include "../support/shell.hpp"
 

@@ -1,4 +1,5 @@
 #include <bpnn/io/checkpoint.hpp>
+#include <nlohmann/json.hpp>
 
 #include "../support/networks.hpp"
 

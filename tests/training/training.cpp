@@ -1,5 +1,6 @@
 #include <cfenv>
 #include <set>
+#include <thread>
 
 #include "../support/networks.hpp"
 

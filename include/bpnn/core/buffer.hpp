@@ -63,7 +63,7 @@ class Buffer {
   explicit Buffer(std::size_t size) { resize(size); }
 
   /// Keeps its capacity, so that returning to an earlier size allocates nothing.
-  void resize(std::size_t size) {
+  BPNN_NOINLINE void resize(std::size_t size) {
     blocks_.resize(size / max_lanes + 2);
     size_ = size;
   }

@@ -49,7 +49,7 @@ inline void check_output_size(std::size_t size, std::size_t rows, std::size_t ou
 
 /// x * 0 is zero for a finite x and otherwise NaN. Compilers turn these sums into SIMD.
 template <class Real>
-BPNN_NOINLINE bool all_finite(std::span<const Real> values) {
+BPNN_NOINLINE BPNN_API bool all_finite(std::span<const Real> values) {
   constexpr std::size_t chunk = 128 / sizeof(Real);
   Real total = 0;
   std::size_t i = 0;
@@ -88,13 +88,18 @@ BPNN_INLINE void check_finite(const char* name, const Real* values, std::size_t 
 
 /// Gives `array` the shape of a result for inputs of shape `given`.
 template <class Real>
-void shape_result(Array<Real>& array, Shape given, std::size_t outputs) {
+BPNN_NOINLINE BPNN_API void shape_result(Array<Real>& array, Shape given, std::size_t outputs) {
   if (given.rank == 1) {
     array.resize({outputs});
   } else {
     array.resize({given.rows, outputs});
   }
 }
+
+BPNN_PREBUILT(bool all_finite(std::span<const float>));
+BPNN_PREBUILT(bool all_finite(std::span<const double>));
+BPNN_PREBUILT(void shape_result(Array<float>&, Shape, std::size_t));
+BPNN_PREBUILT(void shape_result(Array<double>&, Shape, std::size_t));
 
 }  // namespace detail
 }  // namespace bpnn

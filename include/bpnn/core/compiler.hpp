@@ -4,6 +4,7 @@
 // defining BPNN_PLAIN_CPP also selects.
 
 #include <bit>
+#include <bpnn/core/linkage.hpp>
 #include <cstddef>
 #include <cstdint>
 
@@ -14,22 +15,30 @@
 
 #if defined(__GNUC__) && !defined(BPNN_PLAIN_CPP)
 #define BPNN_GNU_EXTENSIONS 1
-#define BPNN_INLINE [[gnu::always_inline]] inline
-#define BPNN_INLINE_LAMBDA __attribute__((always_inline))
 #define BPNN_INLINE_CALLS [[gnu::flatten]]
 #define BPNN_NOINLINE [[gnu::noinline]]
+#define BPNN_NOINLINE_LAMBDA __attribute__((noinline))
 #define BPNN_COLD [[gnu::cold, gnu::noinline]]
 #define BPNN_BIT_CAST(Type, value) __builtin_bit_cast(Type, value)
 #define BPNN_SHUFFLE __builtin_shufflevector
 #else
 #define BPNN_GNU_EXTENSIONS 0
-#define BPNN_INLINE inline
-#define BPNN_INLINE_LAMBDA
 #define BPNN_INLINE_CALLS
 #define BPNN_NOINLINE
+#define BPNN_NOINLINE_LAMBDA
 #define BPNN_COLD
 #define BPNN_BIT_CAST(Type, value) std::bit_cast<Type>(value)
 #define BPNN_SHUFFLE(first, ...) first  // a register has one lane
+#endif
+
+// Forced inlining keeps an unoptimised program usable, but is slow to compile. A program that has
+// its kernels from the compiled library does without.
+#if BPNN_GNU_EXTENSIONS && (defined(__OPTIMIZE__) || !defined(BPNN_COMPILED))
+#define BPNN_INLINE [[gnu::always_inline]] inline
+#define BPNN_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define BPNN_INLINE inline
+#define BPNN_INLINE_LAMBDA
 #endif
 
 // With a sanitizer's checks in every copy, unrolled kernels take several times as long to compile.

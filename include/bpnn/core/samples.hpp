@@ -162,13 +162,15 @@ class Samples {
       visit(contiguous_, 0, shape_.rows);
       return;
     }
-    detail::with_scratch<Real>(std::min(block, shape_.rows) * shape_.columns, [&](Real* storage) {
+    // Not inlined, since `with_scratch` would make a copy of `visit` for each size of memory.
+    const auto copy_and_visit = [&](Real* storage) BPNN_NOINLINE_LAMBDA {
       for (std::size_t first = 0; first < shape_.rows; first += block) {
         const std::size_t count = std::min(block, shape_.rows - first);
         copy_(*this, first, count, storage);
         visit(storage, first, count);
       }
-    });
+    };
+    detail::with_scratch<Real>(std::min(block, shape_.rows) * shape_.columns, copy_and_visit);
   }
 
  private:

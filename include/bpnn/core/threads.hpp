@@ -1,62 +1,24 @@
 #pragma once
 
-#include <algorithm>
-#include <atomic>
-#include <bpnn/core/compiler.hpp>
+#include <bpnn/core/linkage.hpp>
 #include <cstddef>
-#include <exception>
-#include <thread>
-#include <utility>
-#include <vector>
+#include <functional>
 
 namespace bpnn::detail {
 
 /// Zero asks for every core.
-inline std::size_t thread_count(std::size_t requested) {
-  return requested > 0 ? requested : std::max(1U, std::thread::hardware_concurrency());
-}
+BPNN_API std::size_t thread_count(std::size_t requested);
 
 /// True while this thread runs jobs. It is set on the caller's thread too, so that what a job
 /// computes does not depend on the thread that takes it.
 inline thread_local bool inside_job = false;
 
 /// Runs `job(0)` to `job(count - 1)`. An exception cancels the jobs not yet begun, and is rethrown.
-template <class Job>
-void run_jobs(std::size_t count, std::size_t threads, Job job) {
-  std::atomic<std::size_t> next = 0;
-  std::atomic_flag failed;
-  std::exception_ptr failure;
-  const auto work = [&] {
-    const bool was_inside = std::exchange(inside_job, true);
-    try {
-      for (std::size_t i = next++; i < count; i = next++) {
-        job(i);
-      }
-    } catch (...) {
-      next = count;
-      if (!failed.test_and_set()) {
-        failure = std::current_exception();
-      }
-    }
-    inside_job = was_inside;
-  };
-  std::vector<std::thread> helpers;
-  if constexpr (has_threads) {
-    try {
-      for (std::size_t t = 1; t < std::min(count, threads); ++t) {
-        helpers.emplace_back(work);
-      }
-    } catch (const std::exception&) {
-      // The system has no more threads to give, and those that did start share the jobs.
-    }
-  }
-  work();
-  for (std::thread& helper : helpers) {
-    helper.join();
-  }
-  if (failure) {
-    std::rethrow_exception(failure);
-  }
-}
+BPNN_API void run_jobs(std::size_t count, std::size_t threads,
+                       const std::function<void(std::size_t)>& job);
 
 }  // namespace bpnn::detail
+
+#ifndef BPNN_COMPILED
+#include <bpnn/core/threads_impl.hpp>
+#endif

@@ -59,12 +59,7 @@ struct Layer {
 /// The layers of a network, with parameters either packed (`padding` 1) or in whole SIMD vectors.
 class Layout {
  public:
-  Layout(const std::vector<std::size_t>& sizes, std::size_t padding) : padding_(padding) {
-    layers_.push_back(Layer::front(sizes[0], sizes[1], padding, sizes.size() == 2));
-    for (std::size_t l = 2; l < sizes.size(); ++l) {
-      layers_.push_back(layers_.back().next(sizes[l], padding, l + 1 == sizes.size()));
-    }
-  }
+  BPNN_API Layout(const std::vector<std::size_t>& sizes, std::size_t padding);
 
   const std::vector<Layer>& layers() const { return layers_; }
   const Layer& back() const { return layers_.back(); }
@@ -100,12 +95,7 @@ class Layout {
 class Topology {
  public:
   /// Throws `std::invalid_argument` for an empty layer or a size past the limits.
-  Topology(std::vector<std::size_t> sizes) : sizes_(checked(std::move(sizes))), layout_(sizes_, 1) {
-    if (parameters() > max_parameters) {
-      detail::reject("layers: expected at most ", max_parameters, " weights and biases, got ",
-                     parameters());
-    }
-  }
+  BPNN_API Topology(std::vector<std::size_t> sizes);
   /// The same from a brace list.
   Topology(std::initializer_list<std::size_t> sizes) : Topology(std::vector(sizes)) {}
 
@@ -123,21 +113,14 @@ class Topology {
   const detail::Layout& layout() const { return layout_; }
 
  private:
-  static std::vector<std::size_t> checked(std::vector<std::size_t> sizes) {
-    if (sizes.size() < 2 || sizes.size() > max_layers) {
-      detail::reject("layers: expected 2 to ", max_layers,
-                     " widths, as in {inputs, hidden, outputs}, got ", sizes.size());
-    }
-    for (std::size_t l = 0; l < sizes.size(); ++l) {
-      if (sizes[l] == 0 || sizes[l] > max_width) {
-        detail::reject("layers[", l, "]: expected a width of 1 to ", max_width, ", got ", sizes[l]);
-      }
-    }
-    return sizes;
-  }
+  BPNN_API static std::vector<std::size_t> checked(std::vector<std::size_t> sizes);
 
   std::vector<std::size_t> sizes_;
   detail::Layout layout_;
 };
 
 }  // namespace bpnn
+
+#ifndef BPNN_COMPILED
+#include <bpnn/core/topology_impl.hpp>
+#endif

@@ -1,5 +1,9 @@
 #pragma once
 
+#if __cplusplus < 202002L
+#error "bpnn needs C++20: compile with -std=c++20, or link the CMake target bpnn::bpnn"
+#endif
+
 /// @file
 /// The version of bpnn, for tests such as `#if BPNN_VERSION_MINOR >= 2`. CMake reads it from here.
 

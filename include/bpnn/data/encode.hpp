@@ -2,27 +2,11 @@
 
 #include <bpnn/core/samples.hpp>
 #include <bpnn/data/dataset.hpp>
+#include <bpnn/data/named_value.hpp>
 #include <bpnn/data/spelling.hpp>
 #include <limits>
-#include <variant>
 
-namespace bpnn {
-
-/// The value of one column, for `Model::encode`: `{"weight", 2200}` or `{"origin", "japan"}`.
-struct NamedValue {
-  /// A number.
-  template <detail::Number T>
-  NamedValue(std::string name, T number)
-      : column(std::move(name)), value(static_cast<double>(number)) {}
-  /// A category.
-  NamedValue(std::string name, std::string category)
-      : column(std::move(name)), value(std::move(category)) {}
-
-  std::string column;                       ///< The column's name.
-  std::variant<double, std::string> value;  ///< A number or a category.
-};
-
-namespace detail {
+namespace bpnn::detail {
 
 inline constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
 
@@ -162,5 +146,4 @@ inline Array<double> encode(const Schema& schema, const std::vector<NamedValue>&
   return inputs;
 }
 
-}  // namespace detail
-}  // namespace bpnn
+}  // namespace bpnn::detail

@@ -3,6 +3,8 @@
 #include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/uncertainty/calibration.hpp>
 #include <bpnn/fit/uncertainty/ranges.hpp>
+#include <bpnn/inspect/figures.hpp>
+#include <bpnn/inspect/shuffling.hpp>
 
 // From the chosen networks to a model and its summary, for `fit` and `refit` alike.
 namespace bpnn::detail {
@@ -134,6 +136,13 @@ inline Fit finish(const DatasetView& data, const Folds& folds, Selection selecti
   }
   summary.parameters = parts.parameter_count();
   return {Model(std::move(parts)), std::move(summary)};
+}
+
+/// What was decided about the table comes before what the fit noticed.
+inline Fit with_notices_of(const Dataset& data, Fit fit) {
+  std::vector<std::string>& notices = fit.summary.notices;
+  notices.insert(notices.begin(), data.notices.begin(), data.notices.end());
+  return fit;
 }
 
 }  // namespace bpnn::detail

@@ -1,21 +1,18 @@
 #pragma once
 
-#include <bpnn/fit/pipeline.hpp>
+#include <bpnn/data/dataset.hpp>
+#include <bpnn/fit/learners/engines.hpp>
+#include <bpnn/fit/options.hpp>
+#include <bpnn/fit/summary.hpp>
 #include <map>
 
 namespace bpnn {
 
 namespace detail {
 
-/// `Activation` is void for the defaults.
-template <class Activation, class Loss>
-Engines engines_for() {
-  static_assert(std::is_void_v<Activation> || ActivationFunction<Activation>,
-                "bpnn: the template argument of fit must be an activation such as bpnn::Tanh");
-  using Smooth = std::conditional_t<std::is_void_v<Activation>, Tanh, Activation>;
-  using Deep = std::conditional_t<std::is_void_v<Activation>, Relu, Activation>;
-  return {make_loss<Smooth, Loss>, Smooth{}, NetworkWith<Deep>::make, Deep{}};
-}
+BPNN_API Fit fit_with(const Engines& engines, const Dataset& data, const FitOptions& options);
+BPNN_API Fit fit_with(const Engines& engines, const Schema& schema, const Samples<double>& x,
+                      const Samples<double>& y, const FitOptions& options);
 
 /// The form in which labels are compared: numbers as numbers, and all text as text.
 template <class Label>
@@ -44,21 +41,14 @@ Fit fit(const Dataset& data, const FitOptions& options = {}) {
   const detail::Engines engines = data.schema.classes.empty()
                                       ? detail::engines_for<Activation, SquaredError<>>()
                                       : detail::engines_for<Activation, CrossEntropy>();
-  Fit result = detail::FitPipeline(detail::view_of(data), options, engines).run();
-  std::vector<std::string>& notices = result.summary.notices;
-  notices.insert(notices.begin(), data.notices.begin(), data.notices.end());
-  return result;
+  return detail::fit_with(engines, data, options);
 }
 
 /// A regression model of `y` on `x`. Each row is a sample, in any units, and NaN in `x` is a
 /// missing value. A single column may be given as a flat list.
 template <class Activation = void>
 Fit fit(const Samples<double>& x, const Samples<double>& y, const FitOptions& options = {}) {
-  const Schema nameless;
-  const detail::BorrowedRows rows(nameless, x, y);
-  return detail::FitPipeline(rows.view(), options,
-                             detail::engines_for<Activation, SquaredError<>>())
-      .run();
+  return detail::fit_with(detail::engines_for<Activation, SquaredError<>>(), {}, x, y, options);
 }
 
 /// As `fit`, for one label in each row: any range of integers or text. The classes are sorted.
@@ -85,9 +75,11 @@ Fit fit_classifier(const Samples<double>& x, const Labels& labels, const FitOpti
   for (const Label& label : labels) {
     y.push_back(static_cast<double>(positions[detail::label_key(label)]));
   }
-  const detail::BorrowedRows data(schema, x, y);
-  return detail::FitPipeline(data.view(), options, detail::engines_for<Activation, CrossEntropy>())
-      .run();
+  return detail::fit_with(detail::engines_for<Activation, CrossEntropy>(), schema, x, y, options);
 }
 
 }  // namespace bpnn
+
+#ifndef BPNN_COMPILED
+#include <bpnn/fit/fit_impl.hpp>
+#endif

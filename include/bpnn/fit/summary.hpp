@@ -1,6 +1,7 @@
 #pragma once
 
-#include <bpnn/inspect/shuffling.hpp>
+#include <bpnn/inspect/importance.hpp>
+#include <bpnn/inspect/metrics.hpp>
 #include <bpnn/model/model.hpp>
 
 namespace bpnn {
@@ -34,34 +35,7 @@ struct FitSummary {
   std::vector<std::string> notices;    ///< What was decided or noticed about the data.
 
   /// A few lines for people to read.
-  std::string text() const {
-    constexpr std::size_t leading_columns = 5;
-    const auto show = [&](double value) {
-      return classifier ? detail::percent(value) : detail::rounded(value);
-    };
-    std::string used;
-    std::size_t networks = 0;
-    for (const Candidate& tried : candidates) {
-      networks += tried.networks;
-      if (tried.networks > 0) {
-        used += detail::text("\n  ", std::round(100 * tried.share), "% is ", tried.networks, " × ",
-                             tried.description, " (alone ", show(tried.error), ')');
-      }
-    }
-    std::string lines = detail::text(
-        "held-out ", classifier ? "error rate " : "RMSE ", show(error),
-        std::isnan(linear_error) ? "" : " (linear fit " + show(linear_error) + ')', " on ",
-        held_out_rows.size(), " of ", rows, " rows\n", held_out, "\nthe model has ", parameters,
-        " parameters in ", networks, networks == 1 ? " network" : " networks",
-        "; candidates tried: ", candidates.size(), used);
-    if (importance.columns.size() > 1) {
-      lines += '\n' + importance.text(leading_columns);
-    }
-    for (const std::string& notice : notices) {
-      lines += "\nnote: " + notice;
-    }
-    return lines;
-  }
+  BPNN_API std::string text() const;
 };
 
 /// Writes `summary.text()`.
@@ -76,3 +50,7 @@ struct Fit {
 };
 
 }  // namespace bpnn
+
+#ifndef BPNN_COMPILED
+#include <bpnn/fit/summary_impl.hpp>
+#endif

@@ -8,7 +8,8 @@ namespace bpnn::detail {
 /// Replaces `count` sums by their activations, and writes the derivatives to `slopes` unless that
 /// is null. Both must be padded like a `Buffer`.
 template <class Activation, class Real>
-BPNN_NOINLINE void activate_array(Real* values, std::size_t count, Real* slopes = nullptr) {
+BPNN_NOINLINE BPNN_API void activate_array(Real* values, std::size_t count,
+                                           Real* slopes = nullptr) {
   dispatch<Real>([=]<class V>() BPNN_INLINE_LAMBDA {
     for (std::size_t i = 0; i < count; i += V::size) {
       const V z = load<V>(values + i);

@@ -96,14 +96,17 @@ void draw(const NguyenWidrow& /*unused*/, const Layer& layer, Real* values, Rand
 }
 
 template <class Real>
-void initialize(const Initializer& initializer, const Layout& layout, std::uint64_t seed,
-                Real* parameters) {
+BPNN_NOINLINE BPNN_API void initialize(const Initializer& initializer, const Layout& layout,
+                                       std::uint64_t seed, Real* parameters) {
   Random random(seed);
   for (const Layer& layer : layout.layers()) {
     std::visit([&](const auto& kind) { draw(kind, layer, parameters + layer.weights, random); },
                initializer);
   }
 }
+
+BPNN_PREBUILT(void initialize(const Initializer&, const Layout&, std::uint64_t, float*));
+BPNN_PREBUILT(void initialize(const Initializer&, const Layout&, std::uint64_t, double*));
 
 }  // namespace detail
 }  // namespace bpnn

@@ -1,129 +1,30 @@
 #pragma once
 
-#include <bpnn/data/conform.hpp>
-#include <bpnn/inspect/shuffling.hpp>
+#include <bpnn/data/dataset.hpp>
+#include <bpnn/inspect/importance.hpp>
+#include <bpnn/inspect/metrics.hpp>
 #include <bpnn/model/model.hpp>
 
 namespace bpnn {
 
-namespace detail {
-
-/// Test rows, checked against a model and described by its names.
-class ModelRows {
- public:
-  ModelRows(const Model& model, const Dataset& data)
-      : conformed_(conform(data, model.schema())), view_(view_of(*conformed_)) {
-    check(model);
-  }
-
-  /// For a classifier, `y` holds labels if the model's are numbers, and otherwise their positions.
-  ModelRows(const Model& model, const Samples<double>& x, const Samples<double>& y)
-      : borrowed_(std::in_place, model.schema(), x, y, model.inputs()), view_(borrowed_->view()) {
-    if (view_.has_classes() && view_.targets == 1) {
-      translate_labels(model.classes());
-    }
-    check(model);
-  }
-
-  const DatasetView& view() const { return view_; }
-
- private:
-  void translate_labels(const std::vector<std::string>& classes) {
-    if (!std::ranges::all_of(classes, [](const std::string& label) {
-          return label.find_first_not_of("-0123456789") == std::string::npos;
-        })) {
-      return;
-    }
-    for (const double label : std::span(view_.y, view_.rows)) {
-      const auto found = std::ranges::find(classes, text(std::setprecision(17), label));
-      if (found == classes.end()) {
-        reject("Y: expected one of the model's classes, got ", label, " at row ",
-               positions_.size());
-      }
-      positions_.push_back(static_cast<double>(found - classes.begin()));
-    }
-    view_.y = positions_.data();
-  }
-
-  void check(const Model& model) {
-    if (view_.has_classes() == model.classes().empty()) {
-      reject("data: expected ", view_.has_classes() ? "numeric targets" : "classes",
-             " like the model's");
-    }
-    const std::size_t targets = view_.has_classes() ? 1 : model.outputs();
-    if (view_.inputs != model.inputs() || view_.targets != targets) {
-      reject("data: expected ", model.inputs(), " inputs and ", targets,
-             " targets like the model's, got ", view_.inputs, " and ", view_.targets);
-    }
-    check_values(view_);
-    view_.fitted = first_indices(model.outputs());
-  }
-
-  std::optional<Dataset> conformed_;
-  std::optional<BorrowedRows> borrowed_;
-  std::vector<double> positions_;
-  DatasetView view_;
-};
-
-/// Up to `most` of the rows, at random but the same each time.
-inline Indices sample_rows(const DatasetView& data, std::size_t most) {
-  Indices rows(data.rows);
-  Random(0).permutation(rows);
-  std::erase_if(rows, [&](std::size_t row) { return data.weight(row) == 0; });
-  rows.resize(std::min(most, rows.size()));
-  return rows;
-}
-
-inline Evaluation evaluate(const Model& given, const DatasetView& data) {
-  const Model model = given.guessing_gaps();
-  const Samples<double> x(data.x, {2, data.rows, data.inputs});
-  Evaluation evaluation = evaluation_of(data, first_indices(data.rows), model.predict(x).storage());
-  if (model.has_intervals()) {
-    const Interval bounds = model.interval(x, 0.95);
-    for (std::size_t k = 0; k < data.targets; ++k) {
-      Moments inside;
-      for (std::size_t r = 0, at = k; r < data.rows; ++r, at += data.targets) {
-        const bool holds =
-            bounds.lower.data()[at] <= data.y[at] && data.y[at] <= bounds.upper.data()[at];
-        inside.add(holds ? 1 : 0, std::isnan(data.y[at]) ? 0 : data.weight(r));
-      }
-      evaluation.targets[k].coverage = inside.mean();
-    }
-  }
-  return evaluation;
-}
-
-inline Importance importance(const Model& model, const DatasetView& data) {
-  constexpr std::size_t repeats = 5;
-  constexpr std::size_t enough_rows = 2000;
-  Shuffling shuffling(data);
-  shuffling.add(model.parts().members, sample_rows(data, enough_rows));
-  return shuffling.run(repeats, thread_count(0)).importance;
-}
-
-}  // namespace detail
-
 /// The model's errors on test rows, whose columns are matched by name. Every row counts: a gap
 /// that training never saw is guessed, as by `Model::guessing_gaps`.
-inline Evaluation evaluate(const Model& model, const Dataset& test) {
-  return detail::evaluate(model, detail::ModelRows(model, test).view());
-}
+BPNN_API Evaluation evaluate(const Model& model, const Dataset& test);
 
 /// The same on arrays. For a classifier `y` holds the labels or, if those are text, their positions
 /// in `model.classes()`.
-inline Evaluation evaluate(const Model& model, const Samples<double>& x, const Samples<double>& y) {
-  return detail::evaluate(model, detail::ModelRows(model, x, y).view());
-}
+BPNN_API Evaluation evaluate(const Model& model, const Samples<double>& x,
+                             const Samples<double>& y);
 
 /// How much the model relies on each column, from up to 2000 rows that it did not train on.
-inline Importance importance(const Model& model, const Dataset& test) {
-  return detail::importance(model, detail::ModelRows(model, test).view());
-}
+BPNN_API Importance importance(const Model& model, const Dataset& test);
 
 /// The same on arrays, which are as for `evaluate`.
-inline Importance importance(const Model& model, const Samples<double>& x,
-                             const Samples<double>& y) {
-  return detail::importance(model, detail::ModelRows(model, x, y).view());
-}
+BPNN_API Importance importance(const Model& model, const Samples<double>& x,
+                               const Samples<double>& y);
 
 }  // namespace bpnn
+
+#ifndef BPNN_COMPILED
+#include <bpnn/inspect/evaluate_impl.hpp>
+#endif

@@ -1,45 +1,12 @@
 #pragma once
 
+#include <bpnn/core/random.hpp>
 #include <bpnn/core/threads.hpp>
-#include <bpnn/inspect/metrics.hpp>
+#include <bpnn/inspect/importance.hpp>
+#include <bpnn/inspect/measure.hpp>
 #include <bpnn/model/ensemble.hpp>
 
-namespace bpnn {
-
-/// How much a model relies on each column: the rise in its error when that column's values are
-/// shuffled among the rows (permutation importance; Breiman, 2001).
-struct Importance {
-  /// The result for one column. The categories of a column move together.
-  struct Entry {
-    std::string name;        ///< Of the column.
-    std::size_t column = 0;  ///< Its position among the model's columns.
-    double increase = 0;     ///< In the error, as a mean over several shuffles.
-    double spread = 0;       ///< The standard deviation between those shuffles.
-  };
-
-  /// "RMSE" for one target and "log loss" for classes. For several targets it is "relative RMSE":
-  /// each one's RMSE over its standard deviation, averaged.
-  std::string measure{};
-  std::vector<Entry> columns{};  ///< The most important first.
-
-  /// The leading columns, for people to read.
-  std::string text(std::size_t most = 20) const {
-    std::string lines = "importance, as the rise in " + measure + " when a column is shuffled:";
-    for (std::size_t i = 0; i < std::min(most, columns.size()); ++i) {
-      lines += detail::text("\n  ", columns[i].name, ": ", detail::rounded(columns[i].increase),
-                            " ± ", std::setprecision(2), columns[i].spread);
-    }
-    return lines +
-           (columns.size() > most ? detail::text("\n  and ", columns.size() - most, " more") : "");
-  }
-};
-
-/// Writes `importance.text()`.
-inline std::ostream& operator<<(std::ostream& out, const Importance& importance) {
-  return out << importance.text();
-}
-
-namespace detail {
+namespace bpnn::detail {
 
 /// Shuffles one column at a time, among rows that each go to networks which did not train on them.
 class Shuffling {
@@ -135,5 +102,4 @@ class Shuffling {
   Indices ends_;  // of each ensemble's rows
 };
 
-}  // namespace detail
-}  // namespace bpnn
+}  // namespace bpnn::detail

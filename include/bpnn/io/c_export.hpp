@@ -1,7 +1,9 @@
 #pragma once
 
-#include <bpnn/io/export/c/source.hpp>
+#include <bpnn/data/dataset.hpp>
+#include <bpnn/io/export/export_size.hpp>
 #include <bpnn/io/files.hpp>
+#include <bpnn/model/model.hpp>
 
 namespace bpnn {
 
@@ -13,51 +15,23 @@ struct ExportOptions {
 };
 
 /// Throws `std::invalid_argument` for options that `export_c` would refuse with any model.
-inline void check(const ExportOptions& options) {
-  if (!std::isalpha(options.name[0], std::locale::classic()) ||
-      !std::ranges::all_of(options.name, detail::is_identifier_character)) {
-    detail::reject("name: expected a letter, then letters, digits or _, got \"", options.name, '"');
-  }
-  detail::require_positive("level", options.level);
-  detail::require_fraction("level", options.level);
-}
+BPNN_API void check(const ExportOptions& options);
 
 /// The same before fitting `data`. With `single_precision` it also refuses a column that a `float`
 /// cannot hold. `export_c` can still refuse what only the fitted model shows.
-inline void check(const ExportOptions& options, const Dataset& data) {
-  check(options);
-  if (options.single_precision) {
-    detail::check_fits_float(data);
-  }
-}
-
-namespace detail {
-
-inline CSource c_source(const Model& model, const ExportOptions& options) {
-  check(options);
-  if (options.single_precision) {
-    check_fits_float(model);
-  }
-  return {model, options.name, options.single_precision, options.level};
-}
-
-}  // namespace detail
+BPNN_API void check(const ExportOptions& options, const Dataset& data);
 
 /// Writes one C99 header that computes all that the model does but its Jacobian, and returns the
 /// memory that it needs. As safe as `save`.
-inline ExportSize export_c(const Model& model, const std::filesystem::path& path,
-                           const ExportOptions& options = {}) {
-  detail::CSource source = detail::c_source(model, options);
-  replace_file(path, source.header());
-  return source.size();
-}
+BPNN_API ExportSize export_c(const Model& model, const std::filesystem::path& path,
+                             const ExportOptions& options = {});
 
 /// The same to a stream.
-inline ExportSize export_c(const Model& model, std::ostream& out,
-                           const ExportOptions& options = {}) {
-  detail::CSource source = detail::c_source(model, options);
-  detail::write_all(out, source.header());
-  return source.size();
-}
+BPNN_API ExportSize export_c(const Model& model, std::ostream& out,
+                             const ExportOptions& options = {});
 
 }  // namespace bpnn
+
+#ifndef BPNN_COMPILED
+#include <bpnn/io/c_export_impl.hpp>
+#endif

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <bpnn/io/json/document.hpp>
+#include <bpnn/io/files.hpp>
+#include <bpnn/io/json/checkpoint_content.hpp>
+#include <bpnn/io/json/limits.hpp>
 #include <bpnn/network/network.hpp>
 #include <bpnn/optimizers/adam.hpp>
 #include <bpnn/optimizers/lbfgs.hpp>
@@ -13,13 +15,9 @@ namespace bpnn {
 
 namespace detail {
 
-/// Version 2 added "frozen" and "early_stopping".
-inline constexpr std::uint64_t checkpoint_version = 2;
-
 /// Calls `visit(key, setting)` for each setting of a built-in optimizer or loss.
-template <class Part, class Visit>
-void visit_settings(Part& part, Visit visit) {
-  using Type = std::remove_const_t<Part>;
+template <class Type, class Visit>
+void visit_settings(Type& part, Visit visit) {
   if constexpr (std::same_as<Type, Sgd>) {
     visit("learning_rate", part.learning_rate);
   } else if constexpr (std::same_as<Type, Momentum>) {
@@ -62,125 +60,73 @@ std::vector<std::pair<const char*, std::string_view>> type_names() {
           {"real", sizeof(typename Net::Real) == 8 ? "double" : "float"}};
 }
 
-template <class Real>
-void write_snapshot(const Snapshot<Real>& snapshot, Draft& object) {
-  object["steps"] = snapshot.age.steps;
-  object["epochs"] = snapshot.age.epochs;
-  object["parameters"] = finite_array<Real>("parameters", snapshot.parameters);
-  object["state"] = finite_array<Real>("optimizer state", snapshot.state);
+template <class To, class From>
+Snapshot<To> converted(const Snapshot<From>& snapshot) {
+  return {{snapshot.parameters.begin(), snapshot.parameters.end()},
+          {snapshot.state.begin(), snapshot.state.end()},
+          snapshot.age};
 }
 
-template <class Real>
-Draft early_stopping_object(const ValidationProgress<Real>& stopping) {
-  Draft object{{"data_hash", stopping.data_hash},
-               {"best_loss", stopping.best_loss},
-               {"epochs_since_best", stopping.epochs_since_best}};
-  write_snapshot(stopping.best, object["best"]);
-  write_snapshot(stopping.latest, object["latest"]);
-  return object;
+template <class To, class From>
+ValidationProgress<To> converted(const ValidationProgress<From>& progress) {
+  return {progress.has_best,          progress.data_hash,           progress.best_loss,
+          progress.epochs_since_best, converted<To>(progress.best), converted<To>(progress.latest)};
 }
 
+/// The type and layers of `net`. The settings point into `optimizer` and `loss`.
 template <class Net>
-std::string checkpoint_text(const Net& net) {
-  Draft document{{"format", "bpnn-checkpoint"}, {"version", checkpoint_version}};
-  for (const auto& [key, name] : type_names<Net>()) {
-    document[key] = name;
-  }
-  document["layers"] = net.topology().sizes();
-  const auto write = [&](const char* key, auto value) { document["settings"][key] = value; };
-  visit_settings(validated(net.optimizer()), write);
-  visit_settings(net.loss(), write);
-  document["seed"] = net.seed();
-  Snapshot<typename Net::Real> present;
-  present.take(net);
-  write_snapshot(present, document);
-  for (std::size_t l = 0; l < net.topology().depth(); ++l) {
-    document["frozen"].push_back(net.frozen(l));
-  }
-  if (net.early_stopping().has_best && std::isfinite(net.early_stopping().best_loss)) {
-    document["early_stopping"] = early_stopping_object(net.early_stopping());
-  }
-  return document_text(document);
+CheckpointContent describe(const Net& net, typename Net::Optimizer& optimizer,
+                           typename Net::Loss& loss) {
+  const auto check_settings = [&] {
+    validated(loss);
+    return state_size(validated(optimizer), net.parameters().size());
+  };
+  CheckpointContent content{type_names<Net>(),
+                            net.topology().sizes(),
+                            {},
+                            check_settings,
+                            std::numeric_limits<typename Net::Real>::max()};
+  const auto add = [&](const char* key, auto& value) {
+    content.settings.emplace_back(key, &value);
+  };
+  visit_settings(optimizer, add);
+  visit_settings(loss, add);
+  return content;
 }
 
-template <class Real>
-std::vector<Real> read_values(const Field& field, std::size_t count) {
-  std::vector<Real> values;
-  for (const double value : field.numbers(count)) {
-    if (std::abs(value) > std::numeric_limits<Real>::max()) {
-      field.reject("expected numbers that fit a float, got ", value);
-    }
-    values.push_back(static_cast<Real>(value));
-  }
-  return values;
-}
+BPNN_API void write_checkpoint(const CheckpointContent& content, const std::filesystem::path& path);
+BPNN_API void write_checkpoint(const CheckpointContent& content, std::ostream& out);
+BPNN_API void read_checkpoint(CheckpointContent& content, const std::filesystem::path& path);
+BPNN_API void read_checkpoint(CheckpointContent& content, std::istream& in);
 
-/// Its arrays must be as long as those of `net`.
-template <class Net, class Real = typename Net::Real>
-Snapshot<Real> read_snapshot(const Field& object, const Net& net) {
-  return {read_values<Real>(object["parameters"], net.parameters().size()),
-          read_values<Real>(object["state"], net.optimizer_state().size()),
-          {object["steps"].whole(), object["epochs"].whole()}};
-}
-
-template <class Net>
-ValidationProgress<typename Net::Real> read_early_stopping(const Field& object, const Net& net) {
-  return {.has_best = true,
-          .data_hash = object["data_hash"].whole(),
-          .best_loss = object["best_loss"].number(),
-          .epochs_since_best = object["epochs_since_best"].whole(),
-          .best = read_snapshot(object["best"], net),
-          .latest = read_snapshot(object["latest"], net)};
-}
-
-template <class Net>
-void read_frozen(const Field& flags, Net& net) {
-  const std::size_t depth = net.topology().depth();
-  for (std::size_t l = 0; l < flags.size(depth, depth); ++l) {
-    if (flags.at(l).flag()) {
-      net.freeze(l);
-    }
-  }
-}
-
-template <class Net>
-void read_checkpoint(Net& net, std::string_view content, const std::string& source) {
-  const Json document = parse_document(content, source, "bpnn-checkpoint", checkpoint_version);
-  const Field root(document, source);
-  for (const auto& [key, name] : type_names<Net>()) {
-    if (const std::string found = root[key].string(); found != name) {
-      root[key].reject("the checkpoint has ", found.substr(0, 60), ", but the network has ", name);
-    }
-  }
-  if (root["layers"].topology().sizes() != net.topology().sizes()) {
-    root["layers"].reject("the checkpoint has ", document["layers"].dump(),
-                          ", but the network has ", Json(net.topology().sizes()).dump());
-  }
+template <class Net, class File>
+void save_network(const Net& net, File& file) {
   auto optimizer = net.optimizer();
   auto loss = net.loss();
-  const auto read = [&]<class Value>(const char* key, Value& value) {
-    if constexpr (std::same_as<Value, bool>) {
-      value = root["settings"][key].flag();
-    } else if constexpr (std::integral<Value>) {
-      value = static_cast<Value>(root["settings"][key].count(std::numeric_limits<Value>::max()));
-    } else {
-      value = root["settings"][key].number();
+  CheckpointContent content = describe(net, optimizer, loss);
+  content.seed = net.seed();
+  content.present.take(net);
+  for (std::size_t l = 0; l < net.topology().depth(); ++l) {
+    content.frozen.push_back(net.frozen(l));
+  }
+  content.early_stopping = converted<double>(net.early_stopping());
+  write_checkpoint(content, file);
+}
+
+template <class Net, class File>
+void load_network(Net& net, File& file) {
+  auto optimizer = net.optimizer();
+  auto loss = net.loss();
+  CheckpointContent content = describe(net, optimizer, loss);
+  read_checkpoint(content, file);
+  Net loaded(net.topology(), optimizer, {content.seed, net.initializer()}, loss);
+  for (std::size_t l = 0; l < content.frozen.size(); ++l) {
+    if (content.frozen[l]) {
+      loaded.freeze(l);  // first, since freezing clears a solver's state
     }
-  };
-  visit_settings(optimizer, read);
-  visit_settings(loss, read);
-  Net loaded = root.checking([&] {
-    const std::size_t state = state_size(validated(optimizer), net.parameters().size());
-    root["state"].size(state, state);
-    return Net(net.topology(), optimizer, {root["seed"].whole(), net.initializer()}, loss);
-  });
-  if (root.has("frozen")) {
-    read_frozen(root["frozen"], loaded);  // first, since freezing clears a solver's state
   }
-  read_snapshot(root, loaded).restore(loaded);
-  if (root.has("early_stopping")) {
-    loaded.early_stopping() = read_early_stopping(root["early_stopping"], loaded);
-  }
+  converted<typename Net::Real>(content.present).restore(loaded);
+  loaded.early_stopping() = converted<typename Net::Real>(content.early_stopping);
   net = loaded;
 }
 
@@ -191,26 +137,30 @@ void read_checkpoint(Net& net, std::string_view content, const std::string& sour
 /// schedules depend. As safe as `save`.
 template <class... Parts>
 void save_checkpoint(const Network<Parts...>& net, const std::filesystem::path& path) {
-  replace_file(path, detail::checkpoint_text(net));
+  detail::save_network(net, path);
 }
 
 /// The same to a stream.
 template <class... Parts>
 void save_checkpoint(const Network<Parts...>& net, std::ostream& out) {
-  detail::write_all(out, detail::checkpoint_text(net));
+  detail::save_network(net, out);
 }
 
 /// Restores a checkpoint into a network of the same type and layers. Otherwise throws `FileError`
 /// and changes nothing. An optimizer or loss of your own keeps the settings that it has in `net`.
 template <class... Parts>
 void load_checkpoint(Network<Parts...>& net, const std::filesystem::path& path) {
-  detail::read_checkpoint(net, detail::read_all(path, max_document_bytes), detail::path_text(path));
+  detail::load_network(net, path);
 }
 
 /// The same from the rest of a stream.
 template <class... Parts>
 void load_checkpoint(Network<Parts...>& net, std::istream& in) {
-  detail::read_checkpoint(net, detail::read_all(in, "stream", max_document_bytes), "stream");
+  detail::load_network(net, in);
 }
 
 }  // namespace bpnn
+
+#ifndef BPNN_COMPILED
+#include <bpnn/io/checkpoint_impl.hpp>
+#endif

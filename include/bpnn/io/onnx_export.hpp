@@ -1,86 +1,25 @@
 #pragma once
 
-#include <bpnn/io/export/onnx/intervals.hpp>
-#include <bpnn/io/json/document.hpp>
+#include <bpnn/io/files.hpp>
+#include <bpnn/model/model.hpp>
+
+#if defined(BPNN_COMPILED) && !defined(BPNN_COMPILED_WITH_ONNX)
+#error "bpnn::compiled was built without ONNX: install protozero, and build bpnn again"
+#endif
 
 namespace bpnn {
-
-namespace detail::onnx {
-
-/// `y`, or NaN in each row that has a NaN where the model takes no gaps.
-inline Value withheld(OnnxGraph& graph, const ModelParts& parts, const Value& rows, Value y) {
-  const std::vector<bool> takes_gaps = inputs_that_take_gaps(parts);
-  std::vector<std::size_t> required;
-  for (std::size_t i = 0; i < parts.inputs; ++i) {
-    if (!takes_gaps[i]) {
-      required.push_back(i);
-    }
-  }
-  if (required.empty()) {
-    return y;
-  }
-  const Value missing = graph.as_float(graph.apply("IsNaN", {graph.columns(rows, required)}));
-  const Value any = graph.apply("ReduceMax", {missing}, {{"axes", 1, true}});
-  return graph.apply("Where", {graph.apply("Greater", {any, graph.scalar(0)}),
-                               graph.scalar(std::numeric_limits<float>::quiet_NaN()), y});
-}
-
-inline OnnxGraph::Metadata metadata(const Model& model, double level) {
-  const auto json = [](const Draft& value) {
-    std::string content = document_text(value);
-    content.pop_back();  // the end of the line
-    return content;
-  };
-  const auto or_numbered = [](std::vector<std::string> names, char letter, std::size_t count) {
-    for (std::size_t i = names.size(); i < count; ++i) {
-      names.push_back(text(letter, i));
-    }
-    return names;
-  };
-  const std::size_t targets = model.classes().empty() ? model.outputs() : 1;
-  OnnxGraph::Metadata entries{
-      {"inputs", json(or_numbered(exported_input_names(model.names()), 'x', model.inputs()))},
-      {"targets", json(or_numbered(model.names().targets, 'y', targets))}};
-  if (!model.classes().empty()) {
-    entries.emplace_back("classes", json(model.classes()));
-  }
-  if (model.has_intervals()) {
-    entries.emplace_back("level", json(level));
-  }
-  return entries;
-}
-
-inline std::string file(const Model& model, double level) {
-  require_positive("level", level);
-  require_fraction("level", level);
-  check_fits_float(model);
-  const ModelParts& parts = model.parts();
-  OnnxGraph graph;
-  const Value rows = graph.input("inputs", parts.inputs);
-  const CommonOffset common_offset(parts.members, parts.outputs);
-  const Contributions given = contributions(graph, parts.members, rows, common_offset.subtracted);
-  const Value y = withheld(graph, parts, rows,
-                           graph.apply("Add", {given.sum, graph.floats(common_offset.added)}));
-  graph.output("outputs", y, parts.outputs);
-  if (model.has_intervals()) {
-    add_interval(graph, parts, level, rows, given, y);
-  }
-  return graph.file(metadata(model, level));
-}
-
-}  // namespace detail::onnx
 
 /// Writes the whole model as an ONNX graph in `float`, from `inputs` to `outputs`. A model with
 /// intervals adds `lower` and `upper`, at this `level`. Throws `std::invalid_argument` for a model
 /// that `float` cannot hold. As safe as `save`.
-inline void export_onnx(const Model& model, const std::filesystem::path& path,
-                        double level = 0.95) {
-  replace_file(path, detail::onnx::file(model, level));
-}
+BPNN_API void export_onnx(const Model& model, const std::filesystem::path& path,
+                          double level = 0.95);
 
 /// The same to a stream, which must be binary.
-inline void export_onnx(const Model& model, std::ostream& out, double level = 0.95) {
-  detail::write_all(out, detail::onnx::file(model, level));
-}
+BPNN_API void export_onnx(const Model& model, std::ostream& out, double level = 0.95);
 
 }  // namespace bpnn
+
+#ifndef BPNN_COMPILED
+#include <bpnn/io/onnx_export_impl.hpp>
+#endif

@@ -1,7 +1,50 @@
 #pragma once
 
-// From delimited text to a `Table`, and from there to a `Dataset` or to predictions.
-
-#include <bpnn/io/csv/dataset_builder.hpp>
+#include <bpnn/data/dataset.hpp>
+#include <bpnn/io/csv/dataset_options.hpp>
 #include <bpnn/io/csv/table.hpp>
-#include <bpnn/io/csv/table_inputs.hpp>
+#include <bpnn/io/files.hpp>
+#include <bpnn/model/model.hpp>
+
+// From delimited text to a `Table`, and from there to a `Dataset` or to predictions.
+namespace bpnn {
+
+/// The name under which a `Dataset` knows a column that is given by name or by number from 1.
+BPNN_API std::string column_name(const Table& table, const std::string& name_or_number);
+
+/// Turns a table into rows to fit or to test on. Text columns become categories, gaps are kept, and
+/// identifiers are left out or become the group. `Dataset::notices` tells of each such decision.
+/// Throws `FileError` for what is wrong with the table, and `std::invalid_argument` for the
+/// options.
+BPNN_API Dataset dataset(const Table& table, const DatasetOptions& options);
+
+/// The same for testing or refitting a model with this schema. Its targets and inputs are taken
+/// from the table by name, so the options need only give a weight or a group, unless it has no
+/// names.
+BPNN_API Dataset dataset(const Table& table, const Schema& model_schema, DatasetOptions options);
+
+/// A model's answers for a table. Each field has one entry for each row, including the empty rows.
+struct Predictions {
+  Array<double> values;               ///< (rows, outputs), or a classifier's probabilities.
+  Interval bounds;                    ///< Shaped like `values`, if the model has intervals.
+  std::vector<std::string> labels{};  ///< The likeliest class. Empty unless it is a classifier.
+  /// The columns whose value is unlike any in training: beyond the range, new, or missing.
+  std::vector<std::vector<std::string>> outside_range{};
+  std::vector<std::string> messages{};  ///< What was guessed or is outside the range. Often empty.
+  std::vector<std::size_t> lines{};     ///< Where the row begins in the file.
+
+  /// The number of rows.
+  std::size_t rows() const { return lines.size(); }
+};
+
+/// Predicts every row of a table, whose columns are matched by name. Unlike `Model::predict`, it
+/// answers even where a value is missing or a category is new, and says so in the row's message.
+/// `level` is the share of measurements that the intervals should contain. Throws `FileError` if a
+/// column is absent.
+BPNN_API Predictions predict(const Model& model, const Table& table, double level = 0.95);
+
+}  // namespace bpnn
+
+#ifndef BPNN_COMPILED
+#include <bpnn/io/table_impl.hpp>
+#endif

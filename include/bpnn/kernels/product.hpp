@@ -154,7 +154,7 @@ void multiply_by_column(const Product<Real>& p) {
 inline constexpr std::size_t panel_depth = 128;
 
 template <class Real>
-BPNN_NOINLINE void multiply(const Product<Real>& whole) {
+BPNN_NOINLINE BPNN_API void multiply(const Product<Real>& whole) {
   if (whole.columns == 1 && whole.b.stride == 1 && !whole.a_transposed &&
       whole.factors == nullptr) {
     multiply_by_column(whole);
@@ -177,5 +177,8 @@ BPNN_NOINLINE void multiply(const Product<Real>& whole) {
     }
   });
 }
+
+BPNN_PREBUILT(void multiply(const Product<float>&));
+BPNN_PREBUILT(void multiply(const Product<double>&));
 
 }  // namespace bpnn::detail

@@ -50,8 +50,8 @@ BPNN_INLINE void multiply_row_panel(const Lane<V>* x, std::size_t inputs,
 
 /// y = x W + b for one sample. `weights`, `biases` and `y` must be padded like a `Buffer`.
 template <class Real>
-BPNN_INLINE void multiply_row(const Real* x, std::size_t inputs, MatrixView<const Real> weights,
-                              const Real* biases, std::size_t outputs, Real* y) {
+BPNN_API void multiply_row(const Real* x, std::size_t inputs, MatrixView<const Real> weights,
+                           const Real* biases, std::size_t outputs, Real* y) {
   const auto kernel = []<class V>(const Real* in, std::size_t depth, MatrixView<const Real> w,
                                   const Real* b, Real* out, std::size_t width) BPNN_INLINE_LAMBDA {
     std::size_t j = 0;
@@ -68,5 +68,10 @@ BPNN_INLINE void multiply_row(const Real* x, std::size_t inputs, MatrixView<cons
   };
   dispatch<Real>(kernel, x, inputs, weights, biases, y, outputs);
 }
+
+BPNN_PREBUILT(void multiply_row(const float*, std::size_t, MatrixView<const float>, const float*,
+                                std::size_t, float*));
+BPNN_PREBUILT(void multiply_row(const double*, std::size_t, MatrixView<const double>, const double*,
+                                std::size_t, double*));
 
 }  // namespace bpnn::detail

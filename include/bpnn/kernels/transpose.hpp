@@ -50,8 +50,8 @@ BPNN_INLINE void transpose_square(MatrixView<const Lane<V>> from, std::size_t ro
 
 /// Writes the transpose of `from`, which is `rows` by `columns` and padded like a `Buffer`.
 template <class Real>
-BPNN_NOINLINE void transpose(MatrixView<const Real> from, std::size_t rows, std::size_t columns,
-                             MatrixView<Real> to) {
+BPNN_NOINLINE BPNN_API void transpose(MatrixView<const Real> from, std::size_t rows,
+                                      std::size_t columns, MatrixView<Real> to) {
   if ((rows == 1 && to.stride == 1) || (columns == 1 && from.stride == 1)) {
     std::copy_n(from.data, rows * columns, to.data);
     return;
@@ -65,5 +65,9 @@ BPNN_NOINLINE void transpose(MatrixView<const Real> from, std::size_t rows, std:
     }
   });
 }
+
+BPNN_PREBUILT(void transpose(MatrixView<const float>, std::size_t, std::size_t, MatrixView<float>));
+BPNN_PREBUILT(void transpose(MatrixView<const double>, std::size_t, std::size_t,
+                             MatrixView<double>));
 
 }  // namespace bpnn::detail

@@ -26,10 +26,22 @@ constexpr std::string_view c_expression_of() {
 }
 
 template <class Activation>
-inline constexpr ActivationFunctions activation_functions{
-    Activation::name, c_expression_of<Activation>(),
-    [](double z) -> double { return Activation::value(z); },
-    [](double z, double y) -> double { return Activation::slope(z, y); }, dense_layer<Activation>};
+BPNN_API const ActivationFunctions& activation_functions() {
+  static constexpr ActivationFunctions functions{
+      Activation::name, c_expression_of<Activation>(),
+      [](double z) -> double { return Activation::value(z); },
+      [](double z, double y) -> double { return Activation::slope(z, y); },
+      dense_layer<Activation>};
+  return functions;
+}
+
+BPNN_PREBUILT(const ActivationFunctions& activation_functions<Linear>());
+BPNN_PREBUILT(const ActivationFunctions& activation_functions<Sigmoid>());
+BPNN_PREBUILT(const ActivationFunctions& activation_functions<Tanh>());
+BPNN_PREBUILT(const ActivationFunctions& activation_functions<Relu>());
+BPNN_PREBUILT(const ActivationFunctions& activation_functions<LeakyRelu>());
+BPNN_PREBUILT(const ActivationFunctions& activation_functions<Silu>());
+BPNN_PREBUILT(const ActivationFunctions& activation_functions<Gelu>());
 
 }  // namespace detail
 
@@ -42,18 +54,18 @@ class AnyActivation {
       : functions_(&detail::activation_functions<Activation>) {}
 
   /// As written in model files.
-  std::string_view name() const { return functions_->name; }
+  std::string_view name() const { return functions_().name; }
   /// The function in C, in terms of `z`. Empty if the activation gives none.
-  std::string_view c_expression() const { return functions_->c_expression; }
+  std::string_view c_expression() const { return functions_().c_expression; }
   /// The function at `z`.
-  double value(double z) const { return functions_->value(z); }
+  double value(double z) const { return functions_().value(z); }
   /// Its derivative at `z`.
-  double slope(double z) const { return functions_->slope(z, value(z)); }
+  double slope(double z) const { return functions_().slope(z, value(z)); }
   /// A whole layer with this activation, for the library's own use.
-  auto layer_function() const { return functions_->layer; }
+  auto layer_function() const { return functions_().layer; }
 
  private:
-  const detail::ActivationFunctions* functions_;
+  const detail::ActivationFunctions& (*functions_)();
 };
 
 /// A multilayer perceptron as plain data, for you to read or to build.

@@ -9,8 +9,8 @@ namespace bpnn::detail {
 
 /// Writes the outputs for one sample, unless `out` is null. `memory` is that of a `SamplePass`.
 template <class Activation, class Loss, class Real>
-BPNN_INLINE void forward_sample(const Layout& layout, const Real* parameters, const Loss& loss,
-                                const Real* x, Real* memory, Real* out) {
+BPNN_API void forward_sample(const Layout& layout, const Real* parameters, const Loss& loss,
+                             const Real* x, Real* memory, Real* out) {
   const auto kernel = []<class V>(const Layout* layers, const Real* weights, const Loss* last,
                                   const Real* in, Real* units, Real* to) BPNN_INLINE_LAMBDA {
     const auto run = [&]<class Fastest>(const Fastest& fastest) BPNN_INLINE_LAMBDA {
@@ -37,8 +37,9 @@ BPNN_INLINE void predict_sample(const Layout& layout, const Real* parameters, co
 
 /// Writes the outputs for `rows` samples. `batch` is working memory for one block.
 template <class Activation, class Loss, class Real>
-void predict_rows(const Layout& layout, const Real* parameters, const Loss& loss, const Real* x,
-                  std::size_t rows, Real* out, BatchPass<Activation, Loss, Real>& batch) {
+BPNN_NOINLINE BPNN_API void predict_rows(const Layout& layout, const Real* parameters,
+                                         const Loss& loss, const Real* x, std::size_t rows,
+                                         Real* out, BatchPass<Activation, Loss, Real>& batch) {
   for (std::size_t r = 0; r < rows; r += block_rows) {
     batch.forward(layout, parameters, loss, x + r * layout.inputs(), std::min(block_rows, rows - r),
                   false);

@@ -118,37 +118,9 @@ class Workspace {
   }
 
   /// Returns the mean loss, and sets whichever of the two gradients is not null.
-  BPNN_NOINLINE double run_blocks(const Real* parameters, const Rows<Real>& rows, Feedback feedback,
-                                  std::size_t block_size, bool forwarded, Real* gradient,
-                                  Real* input_gradient) {
-    const bool differentiates = gradient != nullptr || input_gradient != nullptr;
-    if (differentiates) {
-      batch_.transpose_weights(layout_, parameters);
-    }
-    const auto count = static_cast<Real>(rows.count);
-    double total = 0;
-    for (std::size_t r = 0; r < rows.count; r += block_size) {
-      const Rows<Real> block = rows.slice(layout_, r, block_size);
-      if (!forwarded) {
-        batch_.forward(layout_, parameters, loss_, block.inputs, block.count, differentiates);
-      }
-      if (feedback == Feedback::targets) {
-        total += batch_.score(layout_, loss_, block.targets, block.weights, 1 / count);
-      } else {
-        batch_.chain(layout_, loss_, block.targets, 1 / count);
-      }
-      if (differentiates) {
-        batch_.backward(layout_);
-      }
-      if (gradient != nullptr) {
-        batch_.gradient(layout_, block.inputs, gradient, r > 0);
-      }
-      if (input_gradient != nullptr) {
-        batch_.input_gradient(layout_, parameters, count, input_gradient + r * layout_.inputs());
-      }
-    }
-    return total;
-  }
+  BPNN_API double run_blocks(const Real* parameters, const Rows<Real>& rows, Feedback feedback,
+                             std::size_t block_size, bool forwarded, Real* gradient,
+                             Real* input_gradient);
 
   Layout layout_;
   Loss loss_;
@@ -157,5 +129,57 @@ class Workspace {
   Feedback feedback_ = Feedback::targets;  // of the last `backward` whose rows were not kept
   std::vector<Real> feedback_values_;
 };
+
+template <class Activation, class Loss, class Real>
+double Workspace<Activation, Loss, Real>::run_blocks(const Real* parameters, const Rows<Real>& rows,
+                                                     Feedback feedback, std::size_t block_size,
+                                                     bool forwarded, Real* gradient,
+                                                     Real* input_gradient) {
+  const bool differentiates = gradient != nullptr || input_gradient != nullptr;
+  if (differentiates) {
+    batch_.transpose_weights(layout_, parameters);
+  }
+  const auto count = static_cast<Real>(rows.count);
+  double total = 0;
+  for (std::size_t r = 0; r < rows.count; r += block_size) {
+    const Rows<Real> block = rows.slice(layout_, r, block_size);
+    if (!forwarded) {
+      batch_.forward(layout_, parameters, loss_, block.inputs, block.count, differentiates);
+    }
+    if (feedback == Feedback::targets) {
+      total += batch_.score(layout_, loss_, block.targets, block.weights, 1 / count);
+    } else {
+      batch_.chain(layout_, loss_, block.targets, 1 / count);
+    }
+    if (differentiates) {
+      batch_.backward(layout_);
+    }
+    if (gradient != nullptr) {
+      batch_.gradient(layout_, block.inputs, gradient, r > 0);
+    }
+    if (input_gradient != nullptr) {
+      batch_.input_gradient(layout_, parameters, count, input_gradient + r * layout_.inputs());
+    }
+  }
+  return total;
+}
+
+// The passes of the commonest networks, as far as they do not depend on the compiler's flags.
+#define BPNN_PREBUILT_PASSES(Activation, Real)                                                     \
+  BPNN_PREBUILT(void activate_array<Activation>(Real*, std::size_t, Real*));                       \
+  BPNN_PREBUILT(void forward_sample<Activation>(const Layout&, const Real*, const SquaredError<>&, \
+                                                const Real*, Real*, Real*));                       \
+  BPNN_PREBUILT(void predict_rows(const Layout&, const Real*, const SquaredError<>&, const Real*,  \
+                                  std::size_t, Real*,                                              \
+                                  BatchPass<Activation, SquaredError<>, Real>&));                  \
+  BPNN_PREBUILT(double Workspace<Activation, SquaredError<>, Real>::run_blocks(                    \
+      const Real*, const Rows<Real>&, Feedback, std::size_t, bool, Real*, Real*))
+BPNN_PREBUILT_PASSES(Sigmoid, float);
+BPNN_PREBUILT_PASSES(Sigmoid, double);
+BPNN_PREBUILT_PASSES(Tanh, float);
+BPNN_PREBUILT_PASSES(Tanh, double);
+BPNN_PREBUILT_PASSES(Relu, float);
+BPNN_PREBUILT_PASSES(Relu, double);
+#undef BPNN_PREBUILT_PASSES
 
 }  // namespace bpnn::detail

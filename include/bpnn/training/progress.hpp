@@ -1,10 +1,8 @@
 #pragma once
 
-#include <algorithm>
-#include <bpnn/core/system.hpp>
+#include <bpnn/core/linkage.hpp>
 #include <bpnn/training/options.hpp>
 #include <chrono>
-#include <cmath>
 #include <iostream>
 #include <string>
 
@@ -15,57 +13,22 @@ namespace bpnn {
 class Progress {
  public:
   /// Writes to standard error.
-  Progress() : Progress(std::cerr, detail::stderr_is_terminal()) {}
+  BPNN_API Progress();
   /// `out` must outlive the training.
   explicit Progress(std::ostream& out, bool terminal = false) : out_(&out), terminal_(terminal) {}
 
   /// Never stops the training.
-  bool operator()(const Epoch& epoch) {
-    update(epoch.fraction, epoch.last, [&] {
-      return detail::text(
-          "epoch ", epoch.number, "  loss ", epoch.loss,
-          epoch.validation_loss ? detail::text("  validation ", *epoch.validation_loss) : "");
-    });
-    return true;
-  }
+  BPNN_API bool operator()(const Epoch& epoch);
 
   /// The same display for `FitOptions::progress`.
-  void operator()(double fraction) {
-    update(fraction, fraction >= 1, [&] { return detail::text(std::floor(100 * fraction), '%'); });
-  }
+  BPNN_API void operator()(double fraction);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  template <class Status>
-  void update(double fraction, bool last, Status status) {
-    const Clock::time_point now = Clock::now();
-    if (!begun_) {
-      began_ = now;
-      first_fraction_ = fraction;
-    }
-    if (!begun_ || last || now - shown_ >= std::chrono::milliseconds(terminal_ ? 100 : 5000)) {
-      show(status(), fraction, last, std::chrono::duration<double>(now - began_).count());
-      shown_ = now;
-    }
-    begun_ = !last;
-  }
+  BPNN_API void update(double fraction, bool last, const std::function<std::string()>& status);
 
-  void show(std::string line, double fraction, bool last, double seconds) const {
-    if (!last && fraction > first_fraction_) {
-      const double left = seconds * (1 - fraction) / (fraction - first_fraction_);
-      line += detail::text("  ", std::ceil(left), " s left");
-    }
-    if (terminal_) {
-      constexpr std::size_t width = 20;
-      const auto filled = static_cast<std::size_t>(std::clamp(fraction, 0.0, 1.0) * width);
-      *out_ << "\r[" << std::string(filled, '#') << std::string(width - filled, '.') << "] " << line
-            << "\033[K" << (last ? "\n" : "");
-    } else {
-      *out_ << line << '\n';
-    }
-    out_->flush();
-  }
+  BPNN_API void show(std::string line, double fraction, bool last, double seconds) const;
 
   std::ostream* out_;
   bool terminal_;
@@ -76,3 +39,7 @@ class Progress {
 };
 
 }  // namespace bpnn
+
+#ifndef BPNN_COMPILED
+#include <bpnn/training/progress_impl.hpp>
+#endif

@@ -2,8 +2,8 @@
 
 #include <bpnn/fit/compress/distillation.hpp>
 #include <bpnn/fit/search/recipes.hpp>
+#include <bpnn/fit/task/log_scale.hpp>
 #include <bpnn/fit/tuning.hpp>
-#include <bpnn/fit/uncertainty/calibration.hpp>
 
 namespace bpnn::detail {
 

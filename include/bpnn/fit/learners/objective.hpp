@@ -1,10 +1,10 @@
 #pragma once
 
+#include <bpnn/fit/learners/any_loss.hpp>
 #include <bpnn/fit/learners/features.hpp>
 #include <bpnn/fit/learners/monotonic.hpp>
 #include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/candidate.hpp>
-#include <bpnn/network/curvature.hpp>
 #include <bpnn/optimizers/lbfgs.hpp>
 
 namespace bpnn::detail {
@@ -58,47 +58,6 @@ struct SolverRows {
 
   Rows<double> all() const { return {x.data(), y.data(), weights.data(), weights.size()}; }
 };
-
-/// A network's mean loss, with its derivatives, whatever the activation and the loss.
-class AnyLoss {
- public:
-  virtual ~AnyLoss() = default;
-  /// `parameters` and `gradient`, which may be null, are padded like a `Buffer`.
-  virtual double evaluate(const double* parameters, const Rows<double>& rows, double* gradient) = 0;
-  /// For squared error only.
-  virtual void curvature(const double* parameters, const Rows<double>& rows, double* out) = 0;
-};
-
-template <class Activation, class Loss>
-class LossWith final : public AnyLoss {
- public:
-  explicit LossWith(const Topology& topology) : topology_(topology), workspace_(topology, {}) {}
-
-  double evaluate(const double* parameters, const Rows<double>& rows, double* gradient) override {
-    return workspace_.evaluate(parameters, rows, gradient);
-  }
-
-  void curvature(const double* parameters, const Rows<double>& rows, double* out) override {
-    if constexpr (is_squared_error<Loss>) {
-      if (!curvature_) {
-        curvature_.emplace(topology_);
-      }
-      curvature_->measure(parameters, rows, out);
-    }
-  }
-
- private:
-  Topology topology_;
-  Workspace<Activation, Loss, double> workspace_;
-  std::optional<Curvature<Activation, Loss, double>> curvature_;
-};
-
-using LossFactory = std::unique_ptr<AnyLoss> (*)(const Topology&);
-
-template <class Activation, class Loss>
-std::unique_ptr<AnyLoss> make_loss(const Topology& topology) {
-  return std::make_unique<LossWith<Activation, Loss>>(topology);
-}
 
 /// What the solvers minimise. Their variables v are offsets from an origin, which their penalty
 /// pulls towards. A weight is origin + v if it is free, and sign * (sqrt((origin + v)² + r²) - r),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/fit/learners/engines.hpp>
 #include <bpnn/fit/learners/linear.hpp>
 #include <bpnn/fit/learners/screening.hpp>
 #include <bpnn/fit/learners/solver.hpp>
@@ -8,14 +9,6 @@
 #include <bpnn/fit/tuning.hpp>
 
 namespace bpnn::detail {
-
-/// The code that depends on the activation and the loss. All the rest of `fit` is compiled once.
-struct Engines {
-  LossFactory solver_loss;
-  AnyActivation solver_activation;
-  NetworkFactory adam_network;
-  AnyActivation adam_activation;
-};
 
 /// Sizes each kind of candidate for the data, within the user's options.
 class Recipes {

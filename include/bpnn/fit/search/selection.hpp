@@ -3,7 +3,7 @@
 #include <bpnn/fit/search/race.hpp>
 #include <bpnn/fit/summary.hpp>
 #include <bpnn/fit/tuning.hpp>
-#include <bpnn/inspect/metrics.hpp>
+#include <bpnn/inspect/measure.hpp>
 
 namespace bpnn::detail {
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <bpnn/core/statistics.hpp>
+#include <bpnn/data/view.hpp>
 #include <bpnn/fit/tuning.hpp>
-#include <bpnn/fit/validation/candidate.hpp>
+#include <bpnn/model/member.hpp>
+#include <bpnn/model/packed_mlp.hpp>
 
 namespace bpnn::detail {
 
@@ -13,7 +15,7 @@ class Correction {
   Correction() = default;
 
   /// `predictions` are for the `rows`, and are corrected in place.
-  Correction(const Candidate& candidate, const DatasetView& data, std::span<const std::size_t> rows,
+  Correction(const Indices& log_outputs, const DatasetView& data, std::span<const std::size_t> rows,
              std::vector<double>& predictions)
       : factors_(data.fitted.size(), 1) {
     const std::size_t width = data.fitted.size();
@@ -24,7 +26,7 @@ class Correction {
       }
     }
     for (std::size_t k = 0; k < width; ++k) {
-      if (std::ranges::count(candidate.log_outputs, data.fitted[k]) > 0) {
+      if (std::ranges::count(log_outputs, data.fitted[k]) > 0) {
         factors_[k] = fit_smearing(data, rows, predictions, k);
         for (std::size_t i = k; i < predictions.size(); i += width) {
           predictions[i] *= factors_[k];

@@ -1,23 +1,11 @@
 #pragma once
 
 #include <bpnn/fit/search/selection.hpp>
+#include <bpnn/fit/task/log_scale.hpp>
 #include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/uncertainty/noise.hpp>
 
 namespace bpnn::detail {
-
-/// The outputs that every member with a share fits on the log scale.
-inline Indices log_scale_outputs(const std::vector<Member>& members, std::size_t outputs) {
-  Indices list = first_indices(outputs);
-  for (const Member& member : members) {
-    for (std::size_t k = 0; k < member.shares.size(); ++k) {
-      if (member.shares[k] > 0 && !member.encoder.targets[k].logarithm) {
-        std::erase(list, member.encoder.targets[k].output);
-      }
-    }
-  }
-  return list;
-}
 
 /// Turns held-out residuals into an `Uncertainty`, by locally weighted conformal prediction (Lei
 /// and others, 2018): it learns their size, and takes quantiles of the residuals divided by it.

@@ -4,6 +4,7 @@
 #include <bpnn/data/folds.hpp>
 #include <bpnn/fit/options.hpp>
 #include <bpnn/fit/task/correction.hpp>
+#include <bpnn/fit/validation/candidate.hpp>
 #include <mutex>
 
 namespace bpnn::detail {
@@ -67,7 +68,8 @@ class CrossValidation {
           trial->predictions.insert(trial->predictions.end(), fold.predictions.begin(),
                                     fold.predictions.end());
         }
-        trial->correction = {trial->candidate, data_, folds_.rows_in(0, end), trial->predictions};
+        trial->correction = {trial->candidate.log_outputs, data_, folds_.rows_in(0, end),
+                             trial->predictions};
       }
     }
   }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <bpnn/data/encode.hpp>
+#include <bpnn/io/csv/preview.hpp>
 #include <bpnn/io/csv/table.hpp>
+#include <numeric>
 
 // Finds a table's columns by name, and reads them as numbers or as labels.
 namespace bpnn::detail {

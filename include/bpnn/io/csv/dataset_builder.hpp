@@ -4,8 +4,7 @@
 #include <bpnn/io/csv/categories.hpp>
 #include <bpnn/io/csv/rows.hpp>
 
-namespace bpnn {
-namespace detail {
+namespace bpnn::detail {
 
 /// Reads one column at a time, so that a large table is not held a third time.
 class DatasetBuilder {
@@ -164,51 +163,4 @@ class DatasetBuilder {
   Dataset data_;
 };
 
-}  // namespace detail
-
-/// The name under which a `Dataset` knows a column that is given by name or by number from 1.
-inline std::string column_name(const Table& table, const std::string& name_or_number) {
-  return detail::column_name(table, detail::ColumnFinder(table).by_name_or_number(name_or_number));
-}
-
-/// Turns a table into rows to fit or to test on. Text columns become categories, gaps are kept, and
-/// identifiers are left out or become the group. `Dataset::notices` tells of each such decision.
-/// Throws `FileError` for what is wrong with the table, and `std::invalid_argument` for the
-/// options.
-inline Dataset dataset(const Table& table, const DatasetOptions& options) {
-  return detail::DatasetBuilder(table, {table, options}, options).take();
-}
-
-/// The same for testing or refitting a model with this schema. Its targets and inputs are taken
-/// from the table by name, so the options need only give a weight or a group, unless it has no
-/// names.
-inline Dataset dataset(const Table& table, const Schema& model_schema, DatasetOptions options) {
-  const detail::ColumnFinder finder(table);
-  // `by_name` throws for an absent column, so that a name such as "2" is never taken as a position.
-  std::vector<std::size_t> targets;
-  for (const std::string& name : model_schema.targets) {
-    targets.push_back(finder.by_name(name));
-  }
-  if (!targets.empty()) {
-    for (const std::string& name : options.targets) {
-      if (std::ranges::count(targets, finder.by_name_or_number(name)) == 0) {
-        detail::reject("the model predicts ", detail::quoted_list(model_schema.targets), ", not ",
-                       detail::in_quotes(name), "; leave the target out, or fit a new model");
-      }
-    }
-    options.targets = model_schema.targets;
-  }
-  options.classify = !model_schema.classes.empty();
-  for (const Column& column : model_schema.inputs) {
-    finder.by_name(column.name);
-    (column.categories.empty() ? options.keep : options.categorical).push_back(column.name);
-  }
-  detail::ColumnRoles roles(table, options);
-  if (!model_schema.inputs.empty()) {
-    roles.close_inputs();
-  }
-  return detail::conform(detail::DatasetBuilder(table, std::move(roles), options).take(),
-                         model_schema);
-}
-
-}  // namespace bpnn
+}  // namespace bpnn::detail

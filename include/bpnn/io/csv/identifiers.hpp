@@ -1,6 +1,8 @@
 #pragma once
 
 #include <bpnn/io/csv/columns.hpp>
+#include <iterator>
+#include <sstream>
 
 // Recognises the columns that name rows, or groups of rows, instead of describing them.
 namespace bpnn::detail {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bpnn/io/files.hpp>
+#include <bpnn/io/file_error.hpp>
 #include <nlohmann/json.hpp>
 
 namespace bpnn::detail {

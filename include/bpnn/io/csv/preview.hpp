@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bpnn/io/csv/cells.hpp>
-#include <bpnn/io/files.hpp>
+#include <bpnn/io/file_error.hpp>
 #include <map>
 #include <span>
 

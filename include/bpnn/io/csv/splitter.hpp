@@ -1,15 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <bpnn/io/csv/table_options.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace bpnn {
-
-inline constexpr std::size_t max_columns = 20'000;  ///< In a table.
-
-namespace detail {
+namespace bpnn::detail {
 
 /// One row of delimited text.
 struct Record {
@@ -136,5 +133,4 @@ class Splitter {
   std::size_t at_ = 0;
 };
 
-}  // namespace detail
-}  // namespace bpnn
+}  // namespace bpnn::detail

@@ -1,48 +1,25 @@
 #pragma once
 
 #include <bpnn/core/xtensor.hpp>
-#include <bpnn/data/spelling.hpp>
-#include <bpnn/io/csv/lines.hpp>
-#include <bpnn/io/csv/top.hpp>
+#include <bpnn/io/csv/table_options.hpp>
+#include <bpnn/io/file_error.hpp>
 #include <cstdint>
-#include <limits>
 
 namespace bpnn {
 
-inline constexpr std::size_t max_table_bytes = 2000U << 20U;  ///< Of the text of a table.
+namespace detail {
+struct Preamble;
+struct Preview;
+struct Record;
+struct TableTop;
+}  // namespace detail
 
 /// The cells of delimited text. Rows and columns count from 0, but from 1 in messages, which are
 /// those of a `FileError`.
 class Table {
  public:
   /// Parses `content`. `source` names it in messages.
-  Table(std::string content, std::string source, const TableOptions& options = {})
-      : content_(std::move(content)),
-        source_(std::move(source)),
-        has_thousands_(options.decimal.has_value()) {
-    detail::check_file_size(source_, content_.size(), max_table_bytes);
-    const detail::Preamble preamble(detail::plain_lines(content_, options.skip_lines, source_),
-                                    options.skip_lines + 1);
-    const std::optional<char> separator =
-        options.separator ? options.separator : preamble.separator;
-    const detail::Preview preview =
-        separator ? detail::Preview(preamble.rest, *separator, preamble.first_line)
-                  : detail::choose_separator(preamble.rest, preamble.first_line);
-    const detail::TableTop top(preamble, preview, options.header, source_);
-    names_ = top.names;
-    header_ = top.has_header;
-    notes_ = top.notes;
-    read_rows(preamble, preview, top);
-    find_units();
-    if (options.decimal.value_or('.') != '.' && options.decimal != ',') {
-      detail::reject("decimal: expected '.' or ',', got '", options.decimal.value_or('.'), "'");
-    }
-    if (options.decimal) {
-      decimal_ = *options.decimal;
-    } else {
-      choose_decimal(preview.separator);
-    }
-  }
+  BPNN_API Table(std::string content, std::string source, const TableOptions& options = {});
 
   /// Rows of data, without titles, the header or empty rows.
   std::size_t rows() const { return lines_.size(); }
@@ -64,81 +41,22 @@ class Table {
 
   /// The column with this name: spelled like this if there is one, otherwise in any letter case and
   /// spacing. Throws if there is none, or several.
-  std::size_t find(std::string_view name) const {
-    const std::size_t column = detail::Spellings(names_).find(std::string(name));
-    if (column == detail::Spellings::several) {
-      const auto count =
-          std::ranges::count(names_, detail::spelling_key(name), detail::spelling_key);
-      detail::reject_file(source_, count, " columns are named ", detail::in_quotes(name),
-                          "; rename all but one");
-    }
-    if (column == detail::Spellings::none) {
-      detail::reject_file(
-          source_, "no column is named ", detail::in_quotes(name), "; ",
-          header_ ? "use one of " + detail::quoted_list(names_)
-                  : "there is no header, so add one, or give the column's number from 1");
-    }
-    return column;
-  }
+  BPNN_API std::size_t find(std::string_view name) const;
 
   /// Whether at least half of the column's values are numbers.
-  bool is_numeric(std::size_t column) const {
-    std::ptrdiff_t lead = 0;
-    // It stops once the rows that are left cannot change the answer.
-    for (std::size_t r = 0; r + std::abs(lead) <= rows() && r < rows(); ++r) {
-      if (!detail::is_missing(field(r, column))) {
-        lead += detail::is_number(field(r, column)) ? 1 : -1;
-      }
-    }
-    return lead >= 0;
-  }
+  BPNN_API bool is_numeric(std::size_t column) const;
 
   /// A cell as it was written, or empty if it is missing.
-  std::string text(std::size_t row, std::size_t column) const {
-    return detail::is_missing(field(row, column)) ? "" : detail::field_text(field(row, column));
-  }
+  BPNN_API std::string text(std::size_t row, std::size_t column) const;
 
   /// A cell as a number, or nothing if it is missing or is not one.
-  std::optional<double> try_number(std::size_t row, std::size_t column) const {
-    const std::string_view cell = field(row, column);
-    const std::string_view usual = units_[column];
-    // An amount of money rarely has three decimals, so there the other mark separates thousands.
-    const bool is_money = !usual.empty() && usual != "%";
-    const auto value = detail::parse_number(cell, decimal_, has_thousands_ || is_money);
-    if (!value || usual.empty()) {
-      return value;
-    }
-    const std::string_view unit = detail::Amount(cell).unit;
-    const bool agrees = unit.empty() ? is_money || std::abs(*value) <= 1 : unit == usual;
-    return agrees ? value : std::nullopt;
-  }
+  BPNN_API std::optional<double> try_number(std::size_t row, std::size_t column) const;
 
   /// A cell as a number, or NaN if it is missing. Throws for anything else.
-  double number(std::size_t row, std::size_t column) const {
-    if (const auto value = try_number(row, column)) {
-      return *value;
-    }
-    const std::string_view cell = field(row, column);
-    if (!detail::is_missing(cell)) {
-      detail::reject_cell(
-          source_, line(row), column, detail::in_quotes(text(row, column)),
-          !detail::is_number(cell) ? " is not a number"
-          : detail::parse_number(cell, decimal_, true) && !units_[column].empty()
-              ? " is not in " + std::string(units_[column]) + " like other cells of its column"
-              : " is not a number with the decimal mark of the others; if it has thousands, set "
-                "the decimal mark");
-    }
-    return std::numeric_limits<double>::quiet_NaN();
-  }
+  BPNN_API double number(std::size_t row, std::size_t column) const;
 
   /// The `number`s of these columns, as (rows, columns).
-  Array<double> numbers(const std::vector<std::size_t>& chosen) const {
-    Array<double> values = Array<double>::from_shape({rows(), chosen.size()});
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      values.data()[i] = number(i / chosen.size(), chosen[i % chosen.size()]);
-    }
-    return values;
-  }
+  BPNN_API Array<double> numbers(const std::vector<std::size_t>& chosen) const;
 
  private:
   std::size_t cells() const { return offsets_.size() - 1; }
@@ -147,119 +65,23 @@ class Table {
     return {content_.data() + offsets_[cell], offsets_[cell + 1] - offsets_[cell]};
   }
 
-  std::string_view field(std::size_t row, std::size_t column) const {
-    if (row >= rows() || column >= columns()) {
-      detail::reject("cell: expected a row below ", rows(), " and a column below ", columns(),
-                     ", got ", row, " and ", column);
-    }
-    return field(row * columns() + column);
-  }
+  BPNN_API std::string_view field(std::size_t row, std::size_t column) const;
 
   /// Moves the cells to the front of `content_`, end to end, so that one offset locates each. This
   /// overwrites the text that the preview's records point to.
-  void read_rows(const detail::Preamble& preamble, const detail::Preview& preview,
-                 const detail::TableTop& top) {
-    const bool begins_with_number = preview.is_numeric(0, 0);
-    const auto most_rows = static_cast<std::size_t>(std::ranges::count(preamble.rest, '\n')) + 1;
-    const std::uint64_t most_cells =
-        std::min<std::uint64_t>(std::uint64_t{most_rows} * columns(), content_.size());
-    offsets_.reserve(static_cast<std::size_t>(most_cells) + 2);
-    detail::Splitter splitter(preamble.rest, preview.separator, preamble.first_line);
-    std::size_t comments = 0;
-    std::size_t trailing_blanks = 0;
-    for (detail::Record record; splitter.next(record);) {
-      if (record.line <= top.last_line || (record.blank && (columns() > 1 || top.has_row_names))) {
-        continue;
-      }
-      trailing_blanks = record.blank ? trailing_blanks + 1 : 0;
-      if (record.is_empty()) {
-        empty_lines_.push_back(record.line);
-      } else if (detail::is_comment_row(record, preview, begins_with_number)) {
-        ++comments;
-      } else if (preview.fits(record)) {
-        add_row(record, top.has_row_names ? 1 : 0);
-      } else {
-        detail::reject_record(
-            preview, record, source_,
-            rows() < 20 ? "; if the table starts further down, set the lines to skip" : "");
-      }
-    }
-    empty_lines_.resize(empty_lines_.size() - trailing_blanks);
-    if (comments > 0) {
-      notes_.push_back(detail::text("passed over the lines that begin with # (", comments, ')'));
-    }
-    if (ends_in_totals()) {
-      notes_.push_back(detail::text("passed over the totals on line ", lines_.back()));
-      lines_.pop_back();
-      offsets_.resize(rows() * columns() + 1);
-    }
-    if (lines_.empty()) {
-      detail::reject_file(source_, "there are no rows of data");
-    }
-    content_.resize(offsets_.back());
-  }
+  BPNN_API void read_rows(const detail::Preamble& preamble, const detail::Preview& preview,
+                          const detail::TableTop& top);
 
-  void add_row(const detail::Record& record, std::size_t first_field) {
-    lines_.push_back(static_cast<std::uint32_t>(record.line));
-    for (const std::string_view cell : std::span(record.fields).subspan(first_field, columns())) {
-      std::char_traits<char>::move(content_.data() + offsets_.back(), cell.data(), cell.size());
-      offsets_.push_back(offsets_.back() + static_cast<std::uint32_t>(cell.size()));
-    }
-  }
+  BPNN_API void add_row(const detail::Record& record, std::size_t first_field);
 
   /// Takes the first currency or percent sign of each column as its unit.
-  void find_units() {
-    units_.resize(columns());
-    for (std::size_t i = 0; i < cells(); ++i) {
-      const std::string_view cell = field(i);
-      const std::string_view unit = detail::Amount(cell).unit;
-      if (!unit.empty() && units_[i % columns()].empty() && detail::is_number(cell)) {
-        units_[i % columns()] = unit;
-      }
-    }
-  }
+  BPNN_API void find_units();
 
-  bool ends_in_totals() const {
-    constexpr std::array<std::string_view, 7> words{"Total", "TOTAL",       "total",  "Totals",
-                                                    "Sum",   "Grand Total", "Average"};
-    if (rows() < 3 || std::ranges::count(words, text(rows() - 1, 0)) == 0) {
-      return false;
-    }
-    for (std::size_t r = 0; r + 1 < rows(); ++r) {
-      if (field(r, 0) == field(rows() - 1, 0)) {
-        return false;  // it is a category
-      }
-    }
-    return true;
-  }
+  BPNN_API bool ends_in_totals() const;
 
   /// Takes the mark that most numbers have, unless every use of it could separate thousands
   /// instead.
-  void choose_decimal(char separator) {
-    if (separator != ';' && content_.find(',') == std::string::npos) {
-      return;
-    }
-    detail::MarkTally points{'.'};
-    detail::MarkTally commas{','};
-    bool whole_numbers = false;
-    for (std::size_t i = 0; i < cells(); ++i) {
-      const std::string_view cell = field(i);
-      const bool marked = points.count(cell, i) || commas.count(cell, i);
-      whole_numbers = whole_numbers || (!marked && detail::is_number(cell));
-    }
-    const detail::MarkTally& most =
-        std::pair(commas.certain, commas.uses) > std::pair(points.certain, points.uses) ? commas
-                                                                                        : points;
-    // Semicolons go with decimal commas, and the other separators with points.
-    const bool usual = (most.mark == ',') == (separator == ';');
-    if (most.uses > 0 && !most.certain && !usual && (most.mark == ',' || whole_numbers)) {
-      detail::reject_cell(source_, line(most.first / columns()), most.first % columns(), '"',
-                          detail::bare(field(most.first)),
-                          "\" may be a decimal or thousands; set the decimal mark");
-    }
-    decimal_ = most.mark;
-    has_thousands_ = most.with_thousands;
-  }
+  BPNN_API void choose_decimal(char separator);
 
   std::string content_;
   std::string source_;
@@ -276,13 +98,13 @@ class Table {
 
 /// Reads UTF-8 text that is separated by commas, semicolons, tabs, bars or spaces. Where its form
 /// is ambiguous, throws `FileError` with the line, column and cause.
-inline Table read_table(const std::filesystem::path& path, const TableOptions& options = {}) {
-  return {detail::read_all(path, max_table_bytes), detail::path_text(path), options};
-}
+BPNN_API Table read_table(const std::filesystem::path& path, const TableOptions& options = {});
 
 /// The same from the rest of a stream.
-inline Table read_table(std::istream& in, const TableOptions& options = {}) {
-  return {detail::read_all(in, "stream", max_table_bytes), "stream", options};
-}
+BPNN_API Table read_table(std::istream& in, const TableOptions& options = {});
 
 }  // namespace bpnn
+
+#ifndef BPNN_COMPILED
+#include <bpnn/io/csv/table_impl.hpp>
+#endif

@@ -3,23 +3,7 @@
 #include <bpnn/io/csv/columns.hpp>
 #include <bpnn/model/model.hpp>
 
-namespace bpnn {
-
-/// A model's answers for a table. Each field has one entry for each row, including the empty rows.
-struct Predictions {
-  Array<double> values;               ///< (rows, outputs), or a classifier's probabilities.
-  Interval bounds;                    ///< Shaped like `values`, if the model has intervals.
-  std::vector<std::string> labels{};  ///< The likeliest class. Empty unless it is a classifier.
-  /// The columns whose value is unlike any in training: beyond the range, new, or missing.
-  std::vector<std::vector<std::string>> outside_range{};
-  std::vector<std::string> messages{};  ///< What was guessed or is outside the range. Often empty.
-  std::vector<std::size_t> lines{};     ///< Where the row begins in the file.
-
-  /// The number of rows.
-  std::size_t rows() const { return lines.size(); }
-};
-
-namespace detail {
+namespace bpnn::detail {
 
 /// Turns a table's rows into a model's inputs, and finds what is unusual about them.
 class TableInputs {
@@ -130,52 +114,4 @@ class TableInputs {
   std::vector<std::size_t> numeric_inputs_;  // the inputs that are NaN when missing
 };
 
-}  // namespace detail
-
-/// Predicts every row of a table, whose columns are matched by name. Unlike `Model::predict`, it
-/// answers even where a value is missing or a category is new, and says so in the row's message.
-/// `level` is the share of measurements that the intervals should contain. Throws `FileError` if a
-/// column is absent.
-inline Predictions predict(const Model& model, const Table& table, double level = 0.95) {
-  const detail::TableInputs inputs(model, table);
-  const Model guessing = model.guessing_gaps();
-  const std::vector<std::size_t>& empty_lines = table.empty_lines();
-  const std::size_t rows = table.rows() + empty_lines.size();
-  const std::size_t outputs = model.outputs();
-
-  Predictions all{Array<double>::from_shape({rows, outputs}), {}};
-  if (model.has_intervals()) {
-    all.bounds = {all.values, all.values};
-  }
-  all.outside_range.resize(rows);
-  constexpr std::size_t block_values = 1U << 17U;  // a megabyte of inputs at a time
-  const std::size_t block_rows = std::max<std::size_t>(1, block_values / model.inputs());
-  for (std::size_t first = 0, empty = 0; first < rows; first += block_rows) {
-    auto x = Array<double>::from_shape({std::min(block_rows, rows - first), model.inputs()});
-    for (std::size_t r = first; r < first + x.shape()[0]; ++r) {
-      double* const sample = &x(r - first, 0);
-      const std::size_t row = r - empty;
-      if (row == table.rows() ||
-          (empty < empty_lines.size() && empty_lines[empty] < table.line(row))) {
-        all.lines.push_back(empty_lines[empty++]);
-        all.messages.push_back(inputs.write_empty(sample, all.outside_range[r]));
-      } else {
-        all.lines.push_back(table.line(row));
-        all.messages.push_back(inputs.write(row, sample, all.outside_range[r]));
-      }
-    }
-    guessing.predict(x, {&all.values(first, 0), x.shape()[0] * outputs});
-    if (model.has_intervals()) {
-      const Interval bounds = guessing.interval(x, level);
-      std::ranges::copy(bounds.lower.storage(), &all.bounds.lower(first, 0));
-      std::ranges::copy(bounds.upper.storage(), &all.bounds.upper(first, 0));
-    }
-  }
-  for (std::size_t r = 0; r < rows && !model.classes().empty(); ++r) {
-    const double* const shares = &all.values(r, 0);
-    all.labels.push_back(model.classes()[std::max_element(shares, shares + outputs) - shares]);
-  }
-  return all;
-}
-
-}  // namespace bpnn
+}  // namespace bpnn::detail

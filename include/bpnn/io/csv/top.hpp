@@ -2,17 +2,7 @@
 
 #include <bpnn/io/csv/header.hpp>
 
-namespace bpnn {
-
-/// Settles what `read_table` would otherwise work out.
-struct TableOptions {
-  std::size_t skip_lines = 0;       ///< Lines to ignore at the top. Plain titles need none.
-  std::optional<char> separator{};  ///< A space means any run of spaces and tabs.
-  std::optional<char> decimal{};    ///< A point or a comma.
-  std::optional<bool> header{};     ///< Whether the first row names the columns.
-};
-
-namespace detail {
+namespace bpnn::detail {
 
 /// A line such as "# measured in May". But "#3", "#N/A" and "# of rooms" are cells.
 inline bool is_comment(std::string_view line) {
@@ -111,5 +101,4 @@ struct TableTop {
   }
 };
 
-}  // namespace detail
-}  // namespace bpnn
+}  // namespace bpnn::detail

@@ -1,16 +1,12 @@
 #pragma once
 
 #include <bpnn/core/topology.hpp>
-#include <bpnn/io/files.hpp>
+#include <bpnn/io/file_error.hpp>
+#include <bpnn/io/json/limits.hpp>
 #include <nlohmann/json.hpp>
 #include <span>
 
-namespace bpnn {
-
-inline constexpr std::size_t max_document_bytes = 512U << 20U;  ///< Of a model or checkpoint file.
-inline constexpr std::size_t max_nesting = 16;                  ///< Of their arrays and objects.
-
-namespace detail {
+namespace bpnn::detail {
 
 using Json = nlohmann::json;
 using Draft = nlohmann::ordered_json;  // keeps the format and version at the top of the file
@@ -209,5 +205,4 @@ inline std::string document_text(const Draft& document) {
   return content;
 }
 
-}  // namespace detail
-}  // namespace bpnn
+}  // namespace bpnn::detail

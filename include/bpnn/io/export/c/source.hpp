@@ -4,6 +4,7 @@
 #include <bpnn/io/export/c/runtime_intervals.hpp>
 #include <bpnn/io/export/c/size.hpp>
 #include <charconv>
+#include <locale>
 
 namespace bpnn::detail {
 

@@ -1,5 +1,0 @@
-#include "precompiled.hpp"
-
-namespace bpnn {
-INSTANTIATE_TRAINING(template);
-}

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <bpnn/inspect/evaluate.hpp>
+#include <bpnn/inspect/model_rows.hpp>
+#include <bpnn/inspect/shuffling.hpp>
+
+namespace bpnn {
+
+namespace detail {
+
+inline Evaluation evaluate(const Model& given, const DatasetView& data) {
+  const Model model = given.guessing_gaps();
+  const Samples<double> x(data.x, {2, data.rows, data.inputs});
+  Evaluation evaluation = evaluation_of(data, first_indices(data.rows), model.predict(x).storage());
+  if (model.has_intervals()) {
+    const Interval bounds = model.interval(x, 0.95);
+    for (std::size_t k = 0; k < data.targets; ++k) {
+      Moments inside;
+      for (std::size_t r = 0, at = k; r < data.rows; ++r, at += data.targets) {
+        const bool holds =
+            bounds.lower.data()[at] <= data.y[at] && data.y[at] <= bounds.upper.data()[at];
+        inside.add(holds ? 1 : 0, std::isnan(data.y[at]) ? 0 : data.weight(r));
+      }
+      evaluation.targets[k].coverage = inside.mean();
+    }
+  }
+  return evaluation;
+}
+
+inline Importance importance(const Model& model, const DatasetView& data) {
+  constexpr std::size_t repeats = 5;
+  constexpr std::size_t enough_rows = 2000;
+  Shuffling shuffling(data);
+  shuffling.add(model.parts().members, sample_rows(data, enough_rows));
+  return shuffling.run(repeats, thread_count(0)).importance;
+}
+
+}  // namespace detail
+
+Evaluation evaluate(const Model& model, const Dataset& test) {
+  return detail::evaluate(model, detail::ModelRows(model, test).view());
+}
+
+Evaluation evaluate(const Model& model, const Samples<double>& x, const Samples<double>& y) {
+  return detail::evaluate(model, detail::ModelRows(model, x, y).view());
+}
+
+Importance importance(const Model& model, const Dataset& test) {
+  return detail::importance(model, detail::ModelRows(model, test).view());
+}
+
+Importance importance(const Model& model, const Samples<double>& x, const Samples<double>& y) {
+  return detail::importance(model, detail::ModelRows(model, x, y).view());
+}
+
+}  // namespace bpnn

@@ -1,0 +1,17 @@
+#pragma once
+
+/// @file
+/// `Network`, the optimizers and `train`, without `fit`. It compiles sooner than bpnn/bpnn.hpp.
+
+#include <bpnn/core/version.hpp>
+#include <bpnn/network/network.hpp>
+#include <bpnn/optimizers/adam.hpp>
+#include <bpnn/optimizers/lbfgs.hpp>
+#include <bpnn/optimizers/levenberg_marquardt.hpp>
+#include <bpnn/optimizers/momentum.hpp>
+#include <bpnn/optimizers/rprop.hpp>
+#include <bpnn/optimizers/sgd.hpp>
+#include <bpnn/training/progress.hpp>
+#include <bpnn/training/restarts.hpp>
+#include <bpnn/training/schedules.hpp>
+#include <bpnn/training/train.hpp>
