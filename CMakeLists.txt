@@ -2,6 +2,9 @@ cmake_minimum_required(VERSION 3.22)
 
 file(READ include/bpnn/core/version.hpp version_header)
 string(REGEX MATCH "MAJOR ([0-9]+).*MINOR ([0-9]+).*PATCH ([0-9]+)" _ "${version_header}")
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  set(CMAKE_OSX_DEPLOYMENT_TARGET 13.3 CACHE STRING "The first macOS with std::to_chars for double")
+endif()
 project(bpnn VERSION ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}.${CMAKE_MATCH_3}
   DESCRIPTION "Backpropagation networks in C++20" LANGUAGES CXX)
 

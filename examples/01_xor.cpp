@@ -4,24 +4,52 @@
 //     xor
 //     xor --starts 200
 //
-// Expect the truth table with outputs near 0 and 1, the word "solved", and a plot of the error in
-// results/. The second command shows that about one in ten sets of initial weights fails.
+// Expect the truth table with outputs near 0 and 1, and the word "solved". The second command shows
+// that about one in ten sets of initial weights fails. This file needs nothing but bpnn, so you can
+// copy it into a project of your own.
 
-#include <bpnn/bpnn.hpp>
+#include <algorithm>
+#include <bpnn/network.hpp>
 #include <iostream>
+#include <sstream>
+#include <string>
+#include <vector>
 
-#include "support/results.hpp"
+namespace {
+
+struct Options {
+  std::size_t epochs = 50'000;  // passes over the four samples
+  double rate = 0.1;            // the learning rate
+  std::size_t starts = 0;       // further sets of random initial weights to train from
+  std::size_t seed = 0;
+};
+
+constexpr const char* usage = "usage: xor [--epochs 50000] [--rate 0.1] [--starts 0] [--seed 0]";
+
+Options read_options(const std::vector<std::string>& words) {
+  Options options;
+  for (std::size_t i = 0; i < words.size(); i += 2) {
+    std::istringstream value(i + 1 < words.size() ? words[i + 1] : "");
+    const auto read = [&](const char* name, auto& option) {
+      return words[i] == name && value.peek() != '-' && value >> option && value.eof();
+    };
+    if (!read("--epochs", options.epochs) && !read("--rate", options.rate) &&
+        !read("--starts", options.starts) && !read("--seed", options.seed)) {
+      throw std::invalid_argument(usage);
+    }
+  }
+  return options;
+}
+
+}  // namespace
 
 int main(int argc, char** argv) try {
-  std::size_t epochs = 50'000;
-  double rate = 0.1;
-  std::size_t starts = 0;
-  const auto [seed, folder] = example::parse_experiment(
-      argc, argv, "Learns XOR with plain backpropagation.",
-      {{"--epochs", &epochs, "Passes over the four samples"},
-       {"--rate", &rate, "Learning rate"},
-       {"--starts", &starts,
-        "Also train from this many sets of random initial weights, and report medians"}});
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (std::ranges::count(words, "--help") > 0) {
+    std::cout << "Learns XOR with plain backpropagation.\n" << usage << '\n';
+    return 0;
+  }
+  const auto [epochs, rate, starts, seed] = read_options(words);
 
   // Each row is one sample. The targets are the outputs that the network should learn to give.
   const xt::xtensor<double, 2> inputs{{1, 1}, {1, 0}, {0, 1}, {0, 0}};
@@ -35,9 +63,7 @@ int main(int argc, char** argv) try {
       {.seed = seed, .initializer = bpnn::Uniform{.low = 0, .high = 1, .bias_shift = -1}});
 
   // An epoch is one pass over the samples.
-  std::vector<double> errors;
   for (std::size_t epoch = 0; epoch < epochs; ++epoch) {
-    double error = 0;
     for (std::ptrdiff_t i = 0; i < 4; ++i) {
       // From the inputs x, compute the hidden units h and the output y:
       //   h = f(W1 x + b1)        y = f(W2 h + b2)
@@ -47,13 +73,12 @@ int main(int argc, char** argv) try {
       // the error back through the layers, and gives the derivative of L by every weight and bias:
       //   d2 = (y - t) y (1 - y)        dL/dW2 = d2 hᵀ        dL/db2 = d2
       //   d1 = (W2ᵀ d2) h (1 - h)       dL/dW1 = d1 xᵀ        dL/db1 = d1
-      error += net.backward(xt::row(targets, i));
+      net.backward(xt::row(targets, i));
 
       // Move every weight and bias w a little way downhill (gradient descent):
       //   w = w - rate * dL/dw
       net.step();
     }
-    errors.push_back(error);
   }
 
   const auto outputs = net.predict(inputs);
@@ -63,16 +88,22 @@ int main(int argc, char** argv) try {
     solved = solved && std::round(outputs(i, 0)) == targets(i, 0);
   }
   std::cout << (solved ? "solved\n" : "NOT solved: too few epochs, or a local minimum\n");
-  example::plot_errors(folder / "xor", "XOR", {{"2-2-1", {}, errors}});
 
   // Some initial weights lead to a local minimum, where more epochs do not help. The remedy is to
   // start again from other weights, and train_restarts runs many such starts at once.
   if (starts > 0) {
     const double goal = 0.5 * 0.5 / 2 / 4;  // below this mean loss, all outputs round correctly
-    example::print_starts(bpnn::train_restarts(
-        net, inputs, targets, {.max_epochs = epochs, .shuffle = false, .goal = goal},
-        {.count = starts}));
+    auto reports = bpnn::train_restarts(net, inputs, targets,
+                                        {.max_epochs = epochs, .shuffle = false, .goal = goal},
+                                        {.count = starts});
+    const auto reached = std::ranges::count(reports, bpnn::Stop::goal, &bpnn::Report::stop);
+    std::ranges::sort(reports, {}, &bpnn::Report::epochs);
+    std::cout << "  of " << starts << " starts, "
+              << 100 * static_cast<double>(reached) / static_cast<double>(starts)
+              << "% reach the goal; median epochs "
+              << (reports[starts / 2].epochs + reports[(starts - 1) / 2].epochs) / 2 << '\n';
   }
 } catch (const std::exception& error) {
-  return example::fail(error);
+  std::cerr << error.what() << '\n';
+  return 1;
 }

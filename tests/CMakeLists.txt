@@ -1,5 +1,6 @@
 bpnn_require(doctest doctest-dev doctest BUILD_TESTING)
 bpnn_require(nlohmann_json nlohmann-json3-dev nlohmann_json BUILD_TESTING)
+bpnn_require(FastFloat libfast-float-dev fast_float BUILD_TESTING)
 enable_language(C)  # for exported models
 
 set(BPNN_TEST_PROGRAMS
@@ -15,6 +16,7 @@ target_compile_definitions(test_main PUBLIC
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   BPNN_SOURCE="${PROJECT_SOURCE_DIR}" BPNN_BUILD="${PROJECT_BINARY_DIR}"
   BPNN_CMAKE="${CMAKE_COMMAND}" BPNN_PREFIX="$<JOIN:${CMAKE_PREFIX_PATH},:>"
+  BPNN_INSTALLS_COMPILED=$<BOOL:${BPNN_BUILD_COMPILED}>
   BPNN_COMPILER="${CMAKE_CXX_COMPILER}" BPNN_C_COMPILER="${CMAKE_C_COMPILER}")
 
 # A program is made of the SOURCES, or else of the folder of its name. Each source file becomes one

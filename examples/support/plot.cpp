@@ -21,7 +21,8 @@ std::string literal(const std::string& text) {
   std::string quoted = "'";
   for (const char c : text) {
     // gnuplot misreads a doubled quote at the very start, so use the typographic apostrophe.
-    quoted += c == '\'' ? "’" : std::string(1, static_cast<unsigned char>(c) < ' ' ? ' ' : c);
+    quoted +=
+        c == '\'' ? "\xE2\x80\x99" : std::string(1, static_cast<unsigned char>(c) < ' ' ? ' ' : c);
   }
   return quoted + "'";
 }

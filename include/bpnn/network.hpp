@@ -3,6 +3,8 @@
 /// @file
 /// `Network`, the optimizers and `train`, without `fit`. It compiles sooner than bpnn/bpnn.hpp.
 
+#include <bpnn/core/hide_macros.inc>
+
 #include <bpnn/core/version.hpp>
 #include <bpnn/network/network.hpp>
 #include <bpnn/optimizers/adam.hpp>
@@ -15,3 +17,5 @@
 #include <bpnn/training/restarts.hpp>
 #include <bpnn/training/schedules.hpp>
 #include <bpnn/training/train.hpp>
+
+#include <bpnn/core/restore_macros.inc>

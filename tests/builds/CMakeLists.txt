@@ -1,8 +1,15 @@
 # Programs that each need their own compiler flags or libraries.
-list(APPEND BPNN_TEST_PROGRAMS blas unsafe_math)
+list(APPEND BPNN_TEST_PROGRAMS blas unsafe_math both_forms)
 
 if(BPNN_USE_BLAS)
   add_test_program(blas HEADER_ONLY SOURCES blas.cpp)
+endif()
+
+if(BPNN_TESTED_TARGET STREQUAL bpnn::compiled)
+  add_library(header_only OBJECT header_only.cpp)
+  target_link_libraries(header_only PRIVATE bpnn::io $<TARGET_NAME_IF_EXISTS:bpnn::onnx>)
+  target_compile_options(header_only PRIVATE ${unoptimised})
+  add_test_program(both_forms SOURCES both_forms.cpp LINK header_only)
 endif()
 
 # The tests of the kernels again, with other flags and with the tests of `name`.cpp.

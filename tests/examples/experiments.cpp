@@ -66,7 +66,8 @@ TEST_CASE("plots are drawn, and without gnuplot the CSV is still written") {
 TEST_CASE("options have help, and bad ones fail with a message") {
   const Folder folder;
   CHECK(contains(folder.succeed("sine --help").out, "--seed"));
-  for (const char* const mistake : {"sine --rate 0", "sine --epochs -1", "xor --colour"}) {
+  for (const char* const mistake :
+       {"sine --rate 0", "sine --epochs -1", "xor --colour", "xor --epochs -1", "xor --rate 1x"}) {
     const Outcome run = folder.run(mistake);
     CHECK(run.status > 0);
     CHECK_FALSE(run.errors.empty());

@@ -1,18 +1,37 @@
-# A user's project. The package test writes the README's program beside the build folder.
+# A user's project. The package test writes the README's program and the first example beside the build folder.
 cmake_minimum_required(VERSION 3.22)
 project(user CXX)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(FORM bpnn CACHE STRING "The target that the README's program links")
+
+if(OWN_XTENSOR)
+  add_library(xtensor INTERFACE)
+  target_compile_definitions(xtensor INTERFACE THE_PARENTS_XTENSOR)
+endif()
 
 if(BPNN_CHECKOUT)
   include(FetchContent)
   FetchContent_Declare(bpnn SOURCE_DIR "${BPNN_CHECKOUT}")
   FetchContent_MakeAvailable(bpnn)
 else()
-  find_package(bpnn 0.1 REQUIRED)  # as a program written for the first release asks
+  find_package(bpnn 0.1 REQUIRED ${COMPONENTS})  # as a program written for the first release asks
 endif()
 
-add_executable(readme "${CMAKE_BINARY_DIR}/../readme.cpp")
-target_link_libraries(readme bpnn::bpnn)
+add_library(readme_code OBJECT "${CMAKE_BINARY_DIR}/../readme.cpp")
+set_target_properties(readme_code PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(readme_code bpnn::${FORM})
+add_executable(readme)
+target_link_libraries(readme readme_code)
+
+if(FORM STREQUAL compiled)
+  add_executable(xor "${CMAKE_BINARY_DIR}/../01_xor.cpp")
+  target_link_libraries(xor bpnn::compiled)
+
+  # Only position-independent code links into a shared library.
+  add_library(plugin SHARED $<TARGET_OBJECTS:readme_code>)
+  target_link_libraries(plugin bpnn::compiled)
+endif()
 
 add_executable(two_files with_xsimd.cpp without_xsimd.cpp)
 target_link_libraries(two_files bpnn::io)

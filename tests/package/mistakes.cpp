@@ -1,6 +1,6 @@
 // None of these compiles, and each message must name the remedy.
 
-#include <bpnn/bpnn.hpp>
+#include <bpnn/network.hpp>
 
 void mistakes() {
   bpnn::Network<bpnn::Adam, bpnn::Tanh> swapped({1, 1});

@@ -1,3 +1,7 @@
+#ifdef __linux__
+#include <sched.h>
+#endif
+
 // The `thread` preset runs this under ThreadSanitizer.
 
 #include <future>
@@ -46,3 +50,17 @@ TEST_CASE("so does the default fit, in which the candidates compete") {
   };
   CHECK(bounds(4) == bounds(1));
 }
+
+#ifdef __linux__
+TEST_CASE("the default number of threads is that of the cores in the affinity mask") {
+  cpu_set_t all;
+  REQUIRE(sched_getaffinity(0, sizeof(all), &all) == 0);
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  REQUIRE(sched_setaffinity(0, sizeof(one), &one) == 0);
+  CHECK(bpnn::detail::thread_count(0) == 1);
+  REQUIRE(sched_setaffinity(0, sizeof(all), &all) == 0);
+  CHECK(bpnn::detail::thread_count(0) == CPU_COUNT(&all));
+}
+#endif

@@ -9,7 +9,9 @@
 #include <cstdint>
 
 // These flags delete the checks for NaN, and cancel the rounding step of the fast exp.
-#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || __FINITE_MATH_ONLY__
+#if defined(_M_FP_FAST)
+#error "bpnn needs IEEE arithmetic: use /fp:precise in place of /fp:fast for this file"
+#elif defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || __FINITE_MATH_ONLY__
 #error "bpnn needs IEEE arithmetic: add -fno-fast-math after -ffast-math or -Ofast for this file"
 #endif
 

@@ -16,11 +16,11 @@ BPNN_NOINLINE void use_stack(const Use& use) {
 /// stack unless it is very large, and a small request takes little of the stack.
 template <class Real, class Use>
 void with_scratch(std::size_t size, const Use& use) {
-  constexpr std::size_t small = 256;
+  constexpr std::size_t little = 256;
   constexpr std::size_t medium = 1280;
   constexpr std::size_t large = 6144;
-  if (size <= small) {
-    use_stack<Real, small>(use);
+  if (size <= little) {
+    use_stack<Real, little>(use);
   } else if (size <= medium) {
     use_stack<Real, medium>(use);
   } else if (size <= large) {

@@ -40,7 +40,7 @@ class Moments {
   double total_ = 0;
   double mean_ = 0;
   double unit_ = 0;
-  double squares_ = 0;  // in units of unit_²
+  double squares_ = 0;  // in units of the square of unit_
 };
 
 inline void multiply_all(std::vector<double>& values, double factor) {

@@ -5,8 +5,12 @@
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <sched.h>
 #include <unistd.h>
 #endif
+
+#include <algorithm>
+#include <thread>
 
 namespace bpnn::detail {
 
@@ -16,6 +20,17 @@ inline bool stderr_is_terminal() {
 #else
   return ::isatty(STDERR_FILENO) != 0;
 #endif
+}
+
+/// The cores that this thread may run on. `hardware_concurrency` can ignore the affinity mask,
+/// which `taskset`, containers and batch systems set.
+inline std::size_t usable_cores() {
+#ifdef __linux__
+  if (cpu_set_t mask; ::sched_getaffinity(0, sizeof(mask), &mask) == 0) {
+    return static_cast<std::size_t>(CPU_COUNT(&mask));
+  }
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
 }
 
 }  // namespace bpnn::detail

@@ -6,7 +6,7 @@
 
 namespace bpnn::detail {
 
-/// Zero asks for every core.
+/// Zero asks for every core that the process may use.
 BPNN_API std::size_t thread_count(std::size_t requested);
 
 /// True while this thread runs jobs. It is set on the caller's thread too, so that what a job

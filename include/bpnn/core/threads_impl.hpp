@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bpnn/core/compiler.hpp>
+#include <bpnn/core/system.hpp>
 #include <bpnn/core/threads.hpp>
 #include <exception>
 #include <thread>
@@ -12,7 +13,7 @@
 namespace bpnn::detail {
 
 std::size_t thread_count(std::size_t requested) {
-  return requested > 0 ? requested : std::max(1U, std::thread::hardware_concurrency());
+  return requested > 0 ? requested : usable_cores();
 }
 
 void run_jobs(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& job) {

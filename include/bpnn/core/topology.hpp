@@ -67,7 +67,7 @@ class Layout {
   std::size_t outputs() const { return back().outputs; }
   std::size_t parameters() const { return back().biases + round_up(outputs(), padding_); }
   std::size_t units() const { return back().unit + outputs(); }
-  std::size_t slots() const { return back().slot + round_up(outputs(), max_lanes); }
+  std::size_t padded_units() const { return back().slot + round_up(outputs(), max_lanes); }
 
   template <class Visit>
   BPNN_INLINE void forwards(Visit visit) const {

@@ -1,6 +1,7 @@
 #pragma once
 
-#if __cplusplus < 202002L
+// MSVC keeps __cplusplus at the value for C++98, unless it is told otherwise.
+#if __cplusplus < 202002L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 202002L)
 #error "bpnn needs C++20: compile with -std=c++20, or link the CMake target bpnn::bpnn"
 #endif
 

@@ -1,12 +1,18 @@
 #pragma once
 
 #include <array>
+#include <bpnn/core/symbols.hpp>
 #include <charconv>
 #include <cmath>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
+
+#if defined(__ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__) && \
+    __ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__ < 130300
+#error "bpnn needs std::to_chars for double: set CMAKE_OSX_DEPLOYMENT_TARGET to 13.3 or later"
+#endif
 
 // When two column names, categories or classes are the same thing, spelled differently.
 namespace bpnn::detail {
@@ -45,11 +51,13 @@ inline std::string lower_case(std::string text) {
       text[i] = static_cast<char>(lead + ('a' - 'A'));
     } else if (lead >> 5U == 0b110 && i + 1 < text.size()) {  // a letter of two bytes
       const unsigned code = (lead & 31U) << 6U | (static_cast<unsigned char>(text[++i]) & 63U);
-      if ((code >= U'À' && code <= U'Þ' && code != U'×') || (code >= U'Α' && code <= U'Ω') ||
-          (code >= U'А' && code <= U'Я')) {
-        const unsigned small = code + 32;
-        text[i - 1] = static_cast<char>(0xC0U | small >> 6U);
-        text[i] = static_cast<char>(0x80U | (small & 63U));
+      const bool is_latin = code >= 0xC0 && code <= 0xDE && code != 0xD7;  // but the times sign
+      const bool is_greek = code >= 0x391 && code <= 0x3A9;
+      const bool is_cyrillic = code >= 0x410 && code <= 0x42F;
+      if (is_latin || is_greek || is_cyrillic) {
+        const unsigned lower = code + 32;
+        text[i - 1] = static_cast<char>(0xC0U | lower >> 6U);
+        text[i] = static_cast<char>(0x80U | (lower & 63U));
       }
     }
   }
@@ -64,7 +72,7 @@ inline std::string tidy_spelling(std::string_view text) {
   text.remove_prefix(text.size() > 1 && text.starts_with('#') ? 1 : 0);
   std::string tidy;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i).starts_with("\u00A0")) {
+    if (text.substr(i).starts_with(symbol::no_break_space)) {
       ++i;
     } else if (text[i] != ' ' && text[i] != '\t' && text[i] != '\n') {
       tidy += text[i];

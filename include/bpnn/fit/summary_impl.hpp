@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/core/symbols.hpp>
 #include <bpnn/fit/summary.hpp>
 #include <bpnn/inspect/figures.hpp>
 
@@ -15,8 +16,9 @@ std::string FitSummary::text() const {
   for (const Candidate& tried : candidates) {
     networks += tried.networks;
     if (tried.networks > 0) {
-      used += detail::text("\n  ", std::round(100 * tried.share), "% is ", tried.networks, " × ",
-                           tried.description, " (alone ", show(tried.error), ')');
+      used += detail::text("\n  ", std::round(100 * tried.share), "% is ", tried.networks, ' ',
+                           detail::symbol::times, ' ', tried.description, " (alone ",
+                           show(tried.error), ')');
     }
   }
   std::string lines = detail::text(

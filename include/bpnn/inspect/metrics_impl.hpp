@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/core/symbols.hpp>
 #include <bpnn/inspect/figures.hpp>
 #include <bpnn/inspect/metrics.hpp>
 
@@ -46,10 +47,11 @@ std::string Evaluation::text() const {
   }
   std::string lines;
   for (const TargetErrors& target : targets) {
-    lines += detail::text(
-        lines.empty() ? "" : "\n", target.name, ": RMSE ", rounded(target.rmse), ", MAE ",
-        rounded(target.mae), ", R² ", std::round(1e4 * target.r_squared) / 1e4,
-        target.coverage ? ", 95% intervals cover " + percent(*target.coverage) : "");
+    lines +=
+        detail::text(lines.empty() ? "" : "\n", target.name, ": RMSE ", rounded(target.rmse),
+                     ", MAE ", rounded(target.mae), ", R", detail::symbol::squared, ' ',
+                     std::round(1e4 * target.r_squared) / 1e4,
+                     target.coverage ? ", 95% intervals cover " + percent(*target.coverage) : "");
   }
   return lines;
 }

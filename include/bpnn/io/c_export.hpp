@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bpnn/core/hide_macros.inc>
+
 #include <bpnn/data/dataset.hpp>
 #include <bpnn/io/export/export_size.hpp>
 #include <bpnn/io/files.hpp>
@@ -35,3 +37,5 @@ BPNN_API ExportSize export_c(const Model& model, std::ostream& out,
 #ifndef BPNN_COMPILED
 #include <bpnn/io/c_export_impl.hpp>
 #endif
+
+#include <bpnn/core/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bpnn/core/hide_macros.inc>
+
 #include <bpnn/io/files.hpp>
 #include <bpnn/io/json/checkpoint_content.hpp>
 #include <bpnn/io/json/limits.hpp>
@@ -164,3 +166,5 @@ void load_checkpoint(Network<Parts...>& net, std::istream& in) {
 #ifndef BPNN_COMPILED
 #include <bpnn/io/checkpoint_impl.hpp>
 #endif
+
+#include <bpnn/core/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bpnn/core/hide_macros.inc>
+
 #include <bpnn/io/file_error.hpp>
 #include <string_view>
 #include <vector>
@@ -28,3 +30,5 @@ BPNN_API void check_replaceable(const std::filesystem::path& path);
 #ifndef BPNN_COMPILED
 #include <bpnn/io/files_impl.hpp>
 #endif
+
+#include <bpnn/core/restore_macros.inc>

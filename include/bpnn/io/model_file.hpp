@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bpnn/core/hide_macros.inc>
+
 #include <bpnn/io/files.hpp>
 #include <bpnn/io/json/limits.hpp>
 #include <bpnn/model/model.hpp>
@@ -43,3 +45,5 @@ Model load_model(std::istream& in) {
 #ifndef BPNN_COMPILED
 #include <bpnn/io/model_file_impl.hpp>
 #endif
+
+#include <bpnn/core/restore_macros.inc>

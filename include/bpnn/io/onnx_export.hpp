@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bpnn/core/hide_macros.inc>
+
 #include <bpnn/io/files.hpp>
 #include <bpnn/model/model.hpp>
 
@@ -23,3 +25,5 @@ BPNN_API void export_onnx(const Model& model, std::ostream& out, double level = 
 #ifndef BPNN_COMPILED
 #include <bpnn/io/onnx_export_impl.hpp>
 #endif
+
+#include <bpnn/core/restore_macros.inc>

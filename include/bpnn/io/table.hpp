@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bpnn/core/hide_macros.inc>
+
 #include <bpnn/data/dataset.hpp>
 #include <bpnn/io/csv/dataset_options.hpp>
 #include <bpnn/io/csv/table.hpp>
@@ -48,3 +50,5 @@ BPNN_API Predictions predict(const Model& model, const Table& table, double leve
 #ifndef BPNN_COMPILED
 #include <bpnn/io/table_impl.hpp>
 #endif
+
+#include <bpnn/core/restore_macros.inc>

@@ -15,7 +15,7 @@ inline constexpr std::size_t block_rows = 128;
 /// sample and W as [in, out], a layer takes three matrix products:
 ///
 ///     forward    Y = f(X W + b)
-///     backward   D of the layer below = (D Wᵀ) ⊙ f′
+///     backward   D of the layer below = (D Wᵀ) ⊙ f′(Z)
 ///     gradient   dW = Xᵀ D, and db = the sum of the rows of D
 ///
 /// Parameters must be padded like a `Buffer`.

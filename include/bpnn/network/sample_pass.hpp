@@ -21,18 +21,18 @@ class SamplePass {
   using Vector = typename LaneUse::Vector;
 
   static std::size_t forward_memory_size(const AnyLayout& layout) {
-    return 2 * layout.slots() * lanes<Cell>;
+    return 2 * layout.padded_units() * lanes<Cell>;
   }
   static std::size_t memory_size(const AnyLayout& layout) {
-    return 3 * layout.slots() * lanes<Cell>;
+    return 3 * layout.padded_units() * lanes<Cell>;
   }
 
   BPNN_INLINE SamplePass(const AnyLayout& layout, const Real* parameters, Real* memory)
       : layout_(layout),
         parameters_{parameters},
         sums_{memory},
-        outputs_(sums_ + layout.slots()),
-        deltas_(outputs_ + layout.slots()) {}
+        outputs_(sums_ + layout.padded_units()),
+        deltas_(outputs_ + layout.padded_units()) {}
 
   /// Returns the network's outputs.
   template <class Loss>

@@ -26,7 +26,7 @@ class ShallowLayout {
       : inputs_(layout.inputs()), hidden_(known_at_most<Units>(layout.back().inputs)) {}
 
   static constexpr std::size_t outputs() { return 1; }
-  static constexpr std::size_t slots() { return 2 * max_lanes; }
+  static constexpr std::size_t padded_units() { return 2 * max_lanes; }
 
   BPNN_INLINE Layer back() const {
     Layer layer = front().next(1, 1, true);
@@ -64,7 +64,7 @@ class FixedLayout {
   static constexpr std::size_t inputs() { return Inputs; }
   static constexpr std::size_t outputs() { return 1; }
   static constexpr std::size_t parameters() { return last.biases + Padding; }
-  static constexpr std::size_t slots() { return last.slot + max_lanes; }
+  static constexpr std::size_t padded_units() { return last.slot + max_lanes; }
 
   BPNN_INLINE Layer back() const {
     Layer layer = last;

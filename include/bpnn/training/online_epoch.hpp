@@ -33,7 +33,7 @@ class OnlineEpoch {
   // A `FixedLayout` works on local arrays, which the compiler turns into registers.
   template <class AnyLayout>
   BPNN_NOINLINE double run(AnyLayout layout) {
-    alignas(64) std::array<Real, 3 * AnyLayout::slots()> memory{};
+    alignas(64) std::array<Real, 3 * AnyLayout::padded_units()> memory{};
     alignas(64) std::array<Real, (1 + Parameters::state_arrays) * AnyLayout::parameters()> values;
     std::copy_n(parameters_.values(), values.size(), values.data());
     const double total = learn(layout, values.data(), memory.data());

@@ -14,9 +14,9 @@ inline void add_solver_candidates(const Recipes& recipes, const EncodingPlan& pl
   std::vector<Candidate> refinements;
   if (!recipes.options().layers && !profile.few_rows) {
     // On few rows, one layer's result says little about two. Nor can it form every monotonic shape.
-    const bool small =
+    const bool tiny =
         !data.has_classes() && data.inputs <= 12 && profile.rows <= tuning::cheap_rows / 2;
-    (small || (cheap && !plan.monotonic.empty()) ? all : refinements)
+    (tiny || (cheap && !plan.monotonic.empty()) ? all : refinements)
         .push_back(recipes.solver(plan, recipes.deep_layers()));
   }
   if (profile.long_tails && plan.log_inputs.empty()) {  // a long tail may be real, and not mistakes

@@ -45,15 +45,15 @@ class NoiseLearning {
 
  private:
   /// Residuals say little about their own size, so these are small, coarse and selective.
-  Candidate candidate(bool all_inputs, bool small) const {
+  Candidate candidate(bool all_inputs, bool compact) const {
     EncodingPlan plan{.clip = Clip::all,
-                      .segments = small ? 0 : std::min<std::size_t>(16, sizes_.rows / 50),
+                      .segments = compact ? 0 : std::min<std::size_t>(16, sizes_.rows / 50),
                       .lookup_width = 2};
     for (std::size_t i = sizes_.inputs - sizes_.outputs(); !all_inputs && i < sizes_.inputs; ++i) {
       plan.columns.push_back(i);
     }
     AdamRecipe recipe{plan,
-                      {small ? tuning::small_noise_units : 16},
+                      {compact ? tuning::small_noise_units : 16},
                       make_,
                       std::clamp<std::size_t>(sizes_.rows / 4, 600, 2000),
                       64};
@@ -76,8 +76,8 @@ class NoiseLearning {
   void improve(NoiseModel& model, std::size_t room, double seconds) const {
     const Folds folds(sizes_, options_.seed, tuning::noise_folds);
     const CrossValidation validation(sizes_, folds, options_);
-    const bool small = room < std::numeric_limits<std::size_t>::max();
-    std::array<Trial, 2> trials{Trial{candidate(false, small)}, Trial{candidate(true, small)}};
+    const bool compact = room < std::numeric_limits<std::size_t>::max();
+    std::array<Trial, 2> trials{Trial{candidate(false, compact)}, Trial{candidate(true, compact)}};
     validation.extend({trials.data(), trials.data() + 1}, folds.count(), seconds, {{}});
 
     const std::size_t outputs = sizes_.outputs();

@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 
 #include <array>
+#include <bpnn/core/symbols.hpp>
 #include <bpnn/io/csv/splitter.hpp>
 #include <cmath>
 #include <optional>
@@ -66,7 +67,9 @@ struct Amount {
   }
 
   /// Whether a comma in it can only separate thousands.
-  bool has_decimal_point() const { return unit == "$" || unit == "£" || unit == "¥"; }
+  bool has_decimal_point() const {
+    return unit == "$" || unit == symbol::pound || unit == symbol::yen;
+  }
 
  private:
   bool take_sign() {
@@ -74,7 +77,8 @@ struct Amount {
       digits = trimmed(digits.substr(1, digits.size() - 2));
       return negative = true;
     }
-    for (const std::string_view sign : {"+", "-", "\u2212"}) {
+    for (const std::string_view sign :
+         std::initializer_list<std::string_view>{"+", "-", symbol::minus}) {
       if (digits.starts_with(sign)) {
         digits.remove_prefix(sign.size());
         negative = sign != "+";
@@ -89,13 +93,15 @@ struct Amount {
   }
 
   void take_unit() {
-    for (const std::string_view known : {"%", "US$", "R$", "$", "€", "£", "¥", "₹", "₩", "₽", "₺",
-                                         "zł", "Kč", "kr", "CHF", "EUR", "USD", "GBP"}) {
+    for (const std::string_view known : std::initializer_list<std::string_view>{
+             "%", "US$", "R$", "$", symbol::euro, symbol::pound, symbol::yen, symbol::rupee,
+             symbol::won, symbol::rouble, symbol::lira, symbol::zloty, symbol::koruna, "kr", "CHF",
+             "EUR", "USD", "GBP"}) {
       const bool before = digits.starts_with(known);
       if (before || digits.ends_with(known)) {
         unit = known;
         digits = trimmed(digits.substr(before ? known.size() : 0, digits.size() - known.size()));
-        for (const std::string_view thin : {"\u202F", "\u2009"}) {
+        for (const std::string_view thin : {symbol::narrow_space, symbol::thin_space}) {
           digits.remove_suffix(digits.ends_with(thin) ? thin.size() : 0);
         }
         return;
@@ -120,7 +126,8 @@ inline std::optional<double> parse_number(std::string_view field, char decimal, 
     return std::nullopt;
   }
   std::string digits(amount.digits);
-  for (const std::string_view gap : {" ", "\u00A0", "\u202F", "'", "’"}) {
+  for (const std::string_view gap : std::initializer_list<std::string_view>{
+           " ", symbol::no_break_space, symbol::narrow_space, "'", symbol::apostrophe}) {
     close_gaps(digits, gap);
   }
   const std::string_view other = decimal == '.' ? "," : ".";

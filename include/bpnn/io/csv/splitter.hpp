@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bpnn/core/symbols.hpp>
 #include <bpnn/io/csv/table_options.hpp>
 #include <string>
 #include <string_view>
@@ -21,7 +22,7 @@ struct Record {
 
 /// Without the spaces, tabs and no-break spaces at either end.
 inline std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view no_break = "\u00A0";
+  constexpr std::string_view no_break = symbol::no_break_space;
   while (text.starts_with(' ') || text.starts_with('\t') || text.starts_with(no_break)) {
     text.remove_prefix(text.starts_with(no_break) ? no_break.size() : 1);
   }

@@ -220,7 +220,8 @@ inline CArrays interval_arrays(const ModelParts& parts, bool single_precision, d
 }
 
 /// Each sample's inputs, then each output's expected value and tolerance. The last sample has a
-/// gap, if the model takes one.
+/// gap, if the model takes one. A code gives its place, since NAN is no constant for every
+/// compiler.
 inline CArrays self_test_arrays(const Model& model, bool single_precision) {
   constexpr std::size_t samples = 3;
   // The tolerance allows for a small maths library, and for many times the simulated rounding.
@@ -249,7 +250,13 @@ inline CArrays self_test_arrays(const Model& model, bool single_precision) {
   CArrays arrays;
   arrays.codes.push_back(samples);
   for (std::size_t r = 0; r < samples; ++r) {
-    arrays.add_numbers({&rows(r, 0), model.inputs()});
+    const std::span<double> x(&rows(r, 0), model.inputs());
+    const auto gap = std::ranges::find_if(x, [](double value) { return std::isnan(value); });
+    arrays.codes.push_back(static_cast<std::size_t>(gap - x.begin()));
+    if (gap != x.end()) {
+      *gap = 0;
+    }
+    arrays.add_numbers(x);
     for (std::size_t k = 0; k < model.outputs(); ++k) {
       double error = rounding * std::abs(expected(r, k));
       for (std::size_t other = 0; other < samples; ++other) {

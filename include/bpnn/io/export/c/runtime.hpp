@@ -203,6 +203,8 @@ inline constexpr const char* self_test = R"(
 @FUNCTION int @passes(@reader* from, $_real* x, $_real* y) {
   /* volatile, so that the device computes the result, and not the compiler */
   for (size_t i = 0; i < $_INPUTS; ++i) ((volatile $_real*)x)[i] = @next(from);
+  const @code gap = @next_code(from);
+  if (gap < $_INPUTS) ((volatile $_real*)x)[gap] = ($_real)NAN;
   $_predict(x, y);
   for (size_t k = 0; k < $_OUTPUTS; ++k) {
     const $_real error = @math(fabs)(@next(from) - y[k]);

@@ -222,10 +222,8 @@ class CSource {
     add_items(arrays.codes.size(), 20,
               [&](std::size_t i) { return std::to_string(arrays.codes[i]); });
     add("static const $_real @", label, "_numbers[] @FLASH = {");
-    add_items(arrays.numbers.size(), single_ ? 5 : 3, [&](std::size_t i) {
-      const bool gap = &arrays == &constants_.self_test && std::isnan(arrays.numbers[i]);
-      return gap ? '(' + name_ + "_real)NAN" : literal(arrays.numbers[i]);
-    });
+    add_items(arrays.numbers.size(), single_ ? 5 : 3,
+              [&](std::size_t i) { return literal(arrays.numbers[i]); });
   }
 
   void add_activations() {

@@ -1,0 +1,4 @@
+// Undoes hide_macros.inc.
+
+#pragma pop_macro("min")
+#pragma pop_macro("max")
