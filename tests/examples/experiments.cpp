@@ -19,6 +19,10 @@ TEST_CASE("xor prints the truth table, and most starts solve it") {
   CHECK(contains(folder.succeed("xor --epochs 5").out, "NOT solved"));
 }
 
+TEST_CASE("the first example includes no file beside it, so it can be copied") {
+  CHECK_FALSE(contains(contents(BPNN_SOURCE "/examples/01_xor.cpp"), "#include \""));
+}
+
 TEST_CASE("xor_momentum reaches its goal") {
   const Outcome run = Folder().succeed("xor_momentum");
   CHECK(gap(run.numbers(" = "), std::vector{0, 1, 1, 0}) < 0.05);

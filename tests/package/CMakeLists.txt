@@ -1,4 +1,4 @@
-# A user's project. The package test writes the README's program and the first example beside the build folder.
+# A user's project. The package test writes the README's program beside the build folder.
 cmake_minimum_required(VERSION 3.22)
 project(user CXX)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -25,21 +25,20 @@ add_executable(readme)
 target_link_libraries(readme readme_code)
 
 if(FORM STREQUAL compiled)
-  add_executable(xor "${CMAKE_BINARY_DIR}/../01_xor.cpp")
-  target_link_libraries(xor bpnn::compiled)
-
   # Only position-independent code links into a shared library.
   add_library(plugin SHARED $<TARGET_OBJECTS:readme_code>)
   target_link_libraries(plugin bpnn::compiled)
 endif()
 
-add_executable(two_files with_xsimd.cpp without_xsimd.cpp)
-target_link_libraries(two_files bpnn::io)
-set_source_files_properties(with_xsimd.cpp PROPERTIES COMPILE_OPTIONS -march=native)
+add_library(with_xsimd with_xsimd.cpp)
+target_link_libraries(with_xsimd PRIVATE bpnn::${FORM})
+target_compile_options(with_xsimd PRIVATE -march=native)
+add_executable(two_files without_xsimd.cpp)
+target_link_libraries(two_files with_xsimd bpnn::io)
 
 add_library(mistakes OBJECT EXCLUDE_FROM_ALL mistakes.cpp)
 target_link_libraries(mistakes bpnn::bpnn)
 
 add_library(fast_math OBJECT EXCLUDE_FROM_ALL without_xsimd.cpp)
 target_link_libraries(fast_math bpnn::bpnn)
-target_compile_options(fast_math PRIVATE -ffast-math)
+target_compile_options(fast_math PRIVATE -ffast-math -E)  # the preprocessor refuses it

@@ -6,24 +6,22 @@ const std::string cmake = "CMAKE_PREFIX_PATH='" BPNN_PREFIX "' '" BPNN_CMAKE "' 
 const std::string configure =
     cmake + "-G Ninja -S '" BPNN_SOURCE "/tests/package' -DCMAKE_CXX_COMPILER='" BPNN_COMPILER "' ";
 
-void write_programs(const Folder& folder) {
+void write_readme_program(const Folder& folder) {
   const std::string readme = contents(BPNN_SOURCE "/README.md");
   const std::size_t begin = readme.find("```cpp\n") + 7;
   folder.write("readme.cpp", readme.substr(begin, readme.find("```", begin) - begin));
-  folder.write("01_xor.cpp", contents(BPNN_SOURCE "/examples/01_xor.cpp"));
 }
 
 }  // namespace
 
 TEST_CASE("an outside project builds and runs against an install that has been moved") {
   const Folder folder;
-  write_programs(folder);
+  write_readme_program(folder);
   folder.succeed(cmake + "--install '" BPNN_BUILD "' --prefix first && mv first moved");
   const std::string installed = configure + "-DCMAKE_PREFIX_PATH=\"$PWD/moved\" ";
   const std::string form = BPNN_INSTALLS_COMPILED ? "compiled" : "io";
   folder.succeed(installed + "-B app -DCOMPONENTS=" + form + " -DFORM=" + form);
   folder.succeed(cmake + "--build app --parallel 2");
-  CHECK((form == "io" || contains(folder.succeed("app/xor").out, "\nsolved")));
 
   const Outcome readme = folder.succeed("app/readme");
   CHECK(std::abs(readme.number("sin(2) is about ") - std::sin(2)) < 0.01);
@@ -42,14 +40,14 @@ TEST_CASE("an outside project builds and runs against an install that has been m
     CHECK_MESSAGE(contains(mistakes.out, remedy), std::string(remedy));
   }
   CHECK(contains(folder.run(cmake + "--build app --target fast_math 2>&1").out, "-fno-fast-math"));
-  CHECK(contains(folder.run(installed + "-B bare -DCMAKE_DISABLE_FIND_PACKAGE_xtensor=ON").errors,
-                 "libxtensor-dev"));
   CHECK(contains(folder.run(cmake + "app -DCOMPONENTS=plots").errors, "no component plots"));
+  CHECK(contains(folder.run(cmake + "app -DCMAKE_DISABLE_FIND_PACKAGE_xtensor=ON").errors,
+                 "libxtensor-dev"));
 }
 
 TEST_CASE("as a subproject, bpnn builds only what is linked, and takes its parent's xtensor") {
   const Folder folder;
-  write_programs(folder);
+  write_readme_program(folder);
   folder.succeed(
       configure +
       "-B app -DBPNN_CHECKOUT='" BPNN_SOURCE
@@ -72,7 +70,7 @@ TEST_CASE("as a subproject, bpnn builds only what is linked, and takes its paren
 
 TEST_CASE("with BPNN_USE_BLAS off, neither bpnn nor a project that uses its install needs BLAS") {
   const Folder folder;
-  write_programs(folder);
+  write_readme_program(folder);
   const std::string without_blas =
       "-DCMAKE_DISABLE_FIND_PACKAGE_BLAS=ON -DCMAKE_DISABLE_FIND_PACKAGE_xtensor-blas=ON ";
   folder.succeed(cmake + "-S '" BPNN_SOURCE "' -B lib -DCMAKE_CXX_COMPILER='" BPNN_COMPILER "' " +
@@ -87,7 +85,7 @@ TEST_CASE("with BPNN_USE_BLAS off, neither bpnn nor a project that uses its inst
 
 TEST_CASE("a BLAS without CBLAS is refused with the remedy") {
   const Folder folder;
-  write_programs(folder);
+  write_readme_program(folder);
   folder.write("fortran.c", "void sgemm_(void) {}\n");
   folder.succeed("mkdir lib && '" BPNN_C_COMPILER "' -shared fortran.c -o lib/libblas.so");
   const Outcome refused =
