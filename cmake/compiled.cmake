@@ -2,7 +2,10 @@
 # it is linked, or is to be installed.
 
 if(NOT TARGET nlohmann_json::nlohmann_json OR NOT TARGET FastFloat::fast_float)
-  add_library(bpnn::compiled ALIAS bpnn_io)  # so that only a project which links it hears of those
+  # Only a project that links it fails, and CMake's message then shows this name.
+  add_library(bpnn_compiled INTERFACE)
+  add_library(bpnn::compiled ALIAS bpnn_compiled)
+  target_link_libraries(bpnn_compiled INTERFACE bpnn::needs_nlohmann_json_and_fast_float_first)
   return()
 endif()
 
@@ -20,9 +23,10 @@ endif()
 # These follow the flags of the build type, and so hold in a Debug build too.
 if(MSVC)
   string(REPLACE "/RTC1" "" CMAKE_CXX_FLAGS_DEBUG "${CMAKE_CXX_FLAGS_DEBUG}")  # it forbids /O2
-  target_compile_options(bpnn_compiled PRIVATE /O2 /Ob2 /bigobj)
+  target_compile_options(bpnn_compiled PRIVATE /O2 /Ob2 /fp:precise /bigobj)
 else()
-  target_compile_options(bpnn_compiled PRIVATE -O2 -fno-lto)
+  target_compile_options(bpnn_compiled PRIVATE -O2 -fno-lto -fno-fast-math
+    $<$<CXX_COMPILER_ID:GNU>:-finline>)
 endif()
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)

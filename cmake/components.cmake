@@ -18,6 +18,10 @@ function(bpnn_check_component component)
   elseif(component STREQUAL "compiled" AND NOT TARGET bpnn::compiled)
     string(APPEND remedy "This bpnn is header-only: install it again with -DBPNN_BUILD_COMPILED=ON, "
       "or link bpnn::io.\n")
+  elseif(component STREQUAL "compiled" AND NOT bpnn_built_for STREQUAL
+      "${CMAKE_SYSTEM_NAME} ${CMAKE_SYSTEM_PROCESSOR} with pointers of ${CMAKE_SIZEOF_VOID_P} bytes")
+    string(APPEND remedy "This bpnn::compiled is for ${bpnn_built_for}: build it again with your "
+      "toolchain, or link bpnn::io.\n")
   endif()
   set(bpnn_remedy "${remedy}" PARENT_SCOPE)
 endfunction()

@@ -89,11 +89,9 @@ BPNN_INLINE void check_finite(const char* name, const Real* values, std::size_t 
 /// Gives `array` the shape of a result for inputs of shape `given`.
 template <class Real>
 BPNN_NOINLINE BPNN_API void shape_result(Array<Real>& array, Shape given, std::size_t outputs) {
-  if (given.rank == 1) {
-    array.resize({outputs});
-  } else {
-    array.resize({given.rows, outputs});
-  }
+  typename Array<Real>::shape_type shape(given.rank, given.rows);
+  shape.back() = outputs;
+  array.resize(shape);
 }
 
 BPNN_PREBUILT(bool all_finite(std::span<const float>));

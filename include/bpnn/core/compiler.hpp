@@ -34,7 +34,8 @@
 #endif
 
 // Forced inlining keeps an unoptimised program usable, but is slow to compile. A program that has
-// its kernels from the compiled library does without.
+// its matrix products from the compiled library does without, though its steps on one sample then
+// take about twice as long.
 #if BPNN_GNU_EXTENSIONS && (defined(__OPTIMIZE__) || !defined(BPNN_COMPILED))
 #define BPNN_INLINE [[gnu::always_inline]] inline
 #define BPNN_INLINE_LAMBDA __attribute__((always_inline))

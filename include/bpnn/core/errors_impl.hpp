@@ -16,7 +16,7 @@ std::string joined(std::initializer_list<Printable> parts) {
 }
 
 void reject_with(std::initializer_list<Printable> parts) {
-  throw std::invalid_argument("bpnn: " + joined(parts));
+  throw std::invalid_argument(text("bpnn: ", joined(parts)));
 }
 
 }  // namespace bpnn::detail

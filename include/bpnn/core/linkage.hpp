@@ -18,7 +18,8 @@
 #define BPNN_API [[gnu::abi_tag("compiled")]]
 #endif
 
-// Names an instance of a BPNN_API template that the compiled library holds.
+// Names an instance of a BPNN_API template that the compiled library holds. Every instance that
+// the library uses needs this, or a user's own copy could take its place.
 #if defined(BPNN_BUILDING_LIBRARY)
 #define BPNN_PREBUILT(...) template __VA_ARGS__
 #elif defined(BPNN_COMPILED)

@@ -77,8 +77,8 @@ ValidationProgress<To> converted(const ValidationProgress<From>& progress) {
 
 /// The type and layers of `net`. The settings point into `optimizer` and `loss`.
 template <class Net>
-CheckpointContent describe(const Net& net, typename Net::Optimizer& optimizer,
-                           typename Net::Loss& loss) {
+CheckpointContent content_of(const Net& net, typename Net::Optimizer& optimizer,
+                             typename Net::Loss& loss) {
   const auto check_settings = [&] {
     validated(loss);
     return state_size(validated(optimizer), net.parameters().size());
@@ -105,7 +105,7 @@ template <class Net, class File>
 void save_network(const Net& net, File& file) {
   auto optimizer = net.optimizer();
   auto loss = net.loss();
-  CheckpointContent content = describe(net, optimizer, loss);
+  CheckpointContent content = content_of(net, optimizer, loss);
   content.seed = net.seed();
   content.present.take(net);
   for (std::size_t l = 0; l < net.topology().depth(); ++l) {
@@ -119,7 +119,7 @@ template <class Net, class File>
 void load_network(Net& net, File& file) {
   auto optimizer = net.optimizer();
   auto loss = net.loss();
-  CheckpointContent content = describe(net, optimizer, loss);
+  CheckpointContent content = content_of(net, optimizer, loss);
   read_checkpoint(content, file);
   Net loaded(net.topology(), optimizer, {content.seed, net.initializer()}, loss);
   for (std::size_t l = 0; l < content.frozen.size(); ++l) {

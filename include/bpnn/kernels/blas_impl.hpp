@@ -12,7 +12,8 @@
 #endif
 #include <xtensor-blas/xblas_config.hpp>
 // The configuration must come first. The rest of xtensor-blas would only slow the build.
-#include <xflens/cxxblas/cxxblas.cxx>
+#include <xflens/cxxblas/drivers/drivers.tcc>
+#include <xflens/cxxblas/level3/gemm.tcc>
 
 namespace bpnn::detail {
 

@@ -9,7 +9,7 @@ namespace bpnn {
 /// A piecewise-linear function with several outputs: linear between its knots, and constant beyond
 /// them. It gives a network sharp thresholds (Gorishniy, Rubachev and Babenko, 2022).
 struct LookupTable {
-  std::vector<double> knots{};   ///< Strictly rising. At least two, or none for no table.
+  std::vector<double> knots{};   ///< Strictly rising. At least two, or none for no lookup.
   std::size_t width = 0;         ///< Outputs.
   std::vector<double> values{};  ///< The outputs at the first knot, then at the second, and so on.
 
@@ -31,7 +31,7 @@ struct LookupTable {
 };
 
 /// How one input of a model becomes features, which are the inputs of a first layer: its scaled
-/// value, then the gap marker if it has one, then the outputs of its table.
+/// value, then the gap marker if it has one, then the outputs of its lookup.
 struct InputEncoding {
   /// The smooth clip u / sqrt(1 + (u / 3)²) stays within this bound (Holzmüller and others, 2024).
   static constexpr double clip_bound = 3;

@@ -182,4 +182,11 @@ BPNN_PREBUILT_PASSES(Relu, float);
 BPNN_PREBUILT_PASSES(Relu, double);
 #undef BPNN_PREBUILT_PASSES
 
+// The rest of the instances that the library itself uses.
+BPNN_PREBUILT(void activate_array<LeakyRelu>(double*, std::size_t, double*));
+BPNN_PREBUILT(void activate_array<Silu>(double*, std::size_t, double*));
+BPNN_PREBUILT(void activate_array<Gelu>(double*, std::size_t, double*));
+BPNN_PREBUILT(double Workspace<Tanh, CrossEntropy, double>::run_blocks(
+    const double*, const Rows<double>&, Feedback, std::size_t, bool, double*, double*));
+
 }  // namespace bpnn::detail

@@ -150,9 +150,9 @@ inline void check_fits_float(const Model& model) {
   check_weights_fit_float(model);
 }
 
-/// The table, moved by about a rounding error so that interpolation in `Real` is safe. No two knots
-/// are equal. Each output's values lie on a grid on which their differences are exact, so that
-/// low + fraction * (high - low) cannot pass `high`, and a monotonic table stays so.
+/// The lookup, moved by about a rounding error so that interpolation in `Real` is safe. No two
+/// knots are equal. Each output's values lie on a grid on which their differences are exact, so
+/// that low + fraction * (high - low) cannot pass `high`, and a monotonic lookup stays so.
 template <class Real>
 LookupTable interpolable(LookupTable table) {
   using Limits = std::numeric_limits<Real>;

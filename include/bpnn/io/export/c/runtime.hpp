@@ -10,7 +10,7 @@
 namespace bpnn::detail::c_runtime {
 
 inline constexpr const char* reader = R"(
-/* A place in a pair of tables, which are read from start to end. */
+/* A place in a pair of arrays, which are read from start to end. */
 typedef struct {
   const @code* codes;
   const $_real* numbers;
@@ -176,7 +176,7 @@ static inline void @softmax($_real* values, size_t count) {
     if (!@next_code(&at->from) && @is_nan(x)) withheld = 1;
   for (size_t k = 0; k < $_OUTPUTS; ++k) at->y[k] = withheld ? ($_real)NAN : 0;
   @networks(at, @PREDICTION_STEPS, at->y, spread);
-  for (size_t k = 0; (@STEPS & @BASELINE) && k < $_OUTPUTS; ++k) at->y[k] += @next(&at->from);
+  for (size_t k = 0; (@STEPS & @COMMON_OFFSET) && k < $_OUTPUTS; ++k) at->y[k] += @next(&at->from);
 }
 
 /* x holds $_INPUTS raw values. y receives $_OUTPUTS values, or probabilities.

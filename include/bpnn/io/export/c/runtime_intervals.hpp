@@ -4,7 +4,7 @@
 namespace bpnn::detail::c_runtime {
 
 inline constexpr const char* outside_range = R"(
-/* A place in the table of ranges, and in a sample. */
+/* A place in the arrays of ranges, and in a sample. */
 typedef struct {
   @reader from;
   const $_real* x;

@@ -166,7 +166,7 @@ class CSource {
         {"EXPONENTIAL", c_exponential},
         {"SHARED", c_shared},
         {"SOFTMAX", c_softmax},
-        {"BASELINE", c_common_offset},
+        {"COMMON_OFFSET", c_common_offset},
         {"SPREAD", c_spread},
         {"NOISE", c_noise},
         {"PREDICTION_STEPS", constants_.prediction.steps},

@@ -51,7 +51,7 @@ inline Value clipped(OnnxGraph& graph, const Value& u) {
   return graph.apply("Div", {graph.apply("Sign", {u}), graph.apply("Sqrt", {sum})});
 }
 
-/// The outputs of the group's tables, which lie end to end and are searched together by bisection.
+/// The outputs of the group's lookups, which lie end to end and are searched together by bisection.
 inline Value looked_up(OnnxGraph& graph, const InputGroup& group, const Value& u) {
   std::vector<double> knots;
   std::vector<double> values;
