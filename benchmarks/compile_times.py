@@ -36,7 +36,7 @@ def least_times(commands: list[Command], folder: Path, repeats: int) -> list[flo
 
 
 def code_blocks(page: str, language: str) -> list[str]:
-    return re.findall(rf"```{re.escape(language)}\n(.*?)```", (ROOT / page).read_text(), re.S)
+    return re.findall(rf"```{re.escape(language)}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
 def write_programs(folder: Path) -> None:

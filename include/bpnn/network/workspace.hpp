@@ -165,6 +165,7 @@ double Workspace<Activation, Loss, Real>::run_blocks(const Real* parameters, con
 }
 
 // The passes of the commonest networks, as far as they do not depend on the compiler's flags.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them
 #define BPNN_PREBUILT_PASSES(Activation, Real)                                                     \
   BPNN_PREBUILT(void activate_array<Activation>(Real*, std::size_t, Real*));                       \
   BPNN_PREBUILT(void forward_sample<Activation>(const Layout&, const Real*, const SquaredError<>&, \
@@ -174,6 +175,7 @@ double Workspace<Activation, Loss, Real>::run_blocks(const Real* parameters, con
                                   BatchPass<Activation, SquaredError<>, Real>&));                  \
   BPNN_PREBUILT(double Workspace<Activation, SquaredError<>, Real>::run_blocks(                    \
       const Real*, const Rows<Real>&, Feedback, std::size_t, bool, Real*, Real*))
+// NOLINTEND(bugprone-macro-parentheses)
 BPNN_PREBUILT_PASSES(Sigmoid, float);
 BPNN_PREBUILT_PASSES(Sigmoid, double);
 BPNN_PREBUILT_PASSES(Tanh, float);
