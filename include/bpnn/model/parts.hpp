@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/data/schema.hpp>
+#include <bpnn/model/bounds.hpp>
 #include <bpnn/model/uncertainty.hpp>
 
 namespace bpnn {
@@ -20,6 +21,8 @@ struct ModelParts {
   std::vector<int> monotonic{};
   /// A NaN in a column that had no gaps in training makes every output NaN, unless this is set.
   bool guesses_gaps = false;
+  /// For each output, the range to which predictions and intervals are limited. Empty if none is.
+  std::vector<Bounds> bounds{};
 
   /// The real numbers that an export stores: one score for each output, and all the rest.
   std::size_t parameter_count() const {
@@ -35,6 +38,9 @@ struct ModelParts {
     }
     for (const Calibration& known : uncertainty.outputs) {
       count += 3 + known.worth.size();
+    }
+    for (const Bounds& ends : bounds) {
+      count += (std::isfinite(ends.low) ? 1 : 0) + (std::isfinite(ends.high) ? 1 : 0);
     }
     return count;
   }
