@@ -172,3 +172,33 @@ TEST_CASE("a hand-written loop that diverges keeps finite weights") {
       });
   CHECK(gap(net.parameters(), net.parameters()) == 0);
 }
+
+TEST_CASE_TEMPLATE("step refuses a gradient that was made non-finite", Net, AdamNet, FloatNet) {
+  Net net({2, 40, 1});
+  Net twin = net;
+  const auto gradient = net.gradient();  // once, before the loop
+  const auto backpropagate = [](Net& each) {
+    each.forward({1, 2});
+    each.backward({1});
+  };
+  for (const double bad : {not_a_number, infinity, -infinity}) {
+    for (const std::size_t i : {std::size_t{0}, gradient.size() - 1}) {
+      backpropagate(net);
+      const auto good = std::exchange(gradient[i], static_cast<typename Net::Real>(bad));
+      CHECK_REFUSES("in gradient()[" + std::to_string(i) + ']', net.step());
+      CHECK(gap(net.parameters(), twin.parameters()) == 0);
+
+      gradient[i] = good;
+      net.step();
+      backpropagate(twin);
+      twin.step();
+      CHECK(gap(net.parameters(), twin.parameters()) == 0);
+    }
+  }
+
+  net = twin;  // as when the best weights are restored, which leaves the span valid
+  REQUIRE(gradient.data() == std::as_const(net).gradient().data());
+  backpropagate(net);
+  gradient[0] = static_cast<typename Net::Real>(not_a_number);
+  CHECK_REFUSES("expected a finite gradient", net.step());
+}

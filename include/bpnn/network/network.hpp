@@ -2,6 +2,7 @@
 
 #include <bpnn/core/checks.hpp>
 #include <bpnn/network/frozen_layers.hpp>
+#include <bpnn/network/latch.hpp>
 #include <bpnn/network/snapshot.hpp>
 #include <bpnn/network/views.hpp>
 #include <bpnn/network/workspace.hpp>
@@ -112,7 +113,8 @@ class Network {
   }
 
   /// Moves the weights by the gradient, which is then used up. `rate_factor` scales the learning
-  /// rate. Once the loss has overflowed, throws `std::overflow_error` and keeps the weights.
+  /// rate. Once the loss has overflowed, throws `std::overflow_error` and keeps the weights. It
+  /// keeps them too if `gradient()` was given a value that is not finite, which is a bad argument.
   void step(double rate_factor = 1) {
     static_assert(UpdateRule<Optimizer, Real>,
                   "bpnn: a solver has no single step; call bpnn::train(net, X, Y)");
@@ -123,11 +125,14 @@ class Network {
       throw std::overflow_error(
           "bpnn: step: training has diverged; lower the learning rate or scale the data");
     }
+    if (gradient_lent_.is_set()) {
+      check_gradient();
+    }
     detail::require_non_negative("rate_factor", rate_factor);
     if constexpr (UpdateRule<Optimizer, Real>) {
       detail::validated(optimizer_);
       frozen_.update(topology_.layout(), optimizer_,
-                     {parameters(), gradient(), optimizer_state(), ++age_.steps, rate_factor},
+                     {parameters(), gradient_.span(), optimizer_state(), ++age_.steps, rate_factor},
                      gradient_.data());
     }
   }
@@ -208,8 +213,12 @@ class Network {
   std::span<Real> parameters() { return parameters_.span(); }
   /// The same, read-only.
   std::span<const Real> parameters() const { return parameters_.span(); }
-  /// From the last `backward`, ordered like `parameters()`. Changes to it reach `step`.
-  std::span<Real> gradient() { return gradient_.span(); }
+  /// From the last `backward`, ordered like `parameters()`. Changes to it reach `step`, which
+  /// from now on checks that it is finite.
+  std::span<Real> gradient() {
+    gradient_lent_.set();
+    return gradient_.span();
+  }
   /// The same, read-only.
   std::span<const Real> gradient() const { return gradient_.span(); }
   /// What the optimizer remembers, such as the velocity of `Momentum`.
@@ -251,6 +260,15 @@ class Network {
     early_stopping_.has_best = false;  // restoring older weights would change a frozen layer
     if constexpr (!UpdateRule<Optimizer, Real>) {
       std::ranges::fill(optimizer_state(), Real{0});  // it describes another set of parameters
+    }
+  }
+
+  BPNN_NOINLINE void check_gradient() const {
+    const std::span<const Real> values = gradient();
+    if (!detail::all_finite(values)) {
+      const auto bad = std::ranges::find_if(values, [](Real v) { return !std::isfinite(v); });
+      detail::reject("step: expected a finite gradient, got ", *bad, " in gradient()[",
+                     bad - values.begin(), "]; correct it, or skip this step");
     }
   }
 
@@ -296,6 +314,8 @@ class Network {
   bool backpropagated_ = false;  // since the last `forward`
   std::optional<Age> forward_age_;
   std::optional<Age> gradient_age_;
+  // The caller may write through a span taken at any earlier time. Only such loops pay for a check.
+  detail::Latch gradient_lent_;
 };
 
 }  // namespace bpnn
