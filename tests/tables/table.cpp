@@ -156,6 +156,24 @@ TEST_CASE("what is ambiguous or broken gets its line, column and cause") {
   }
 }
 
+TEST_CASE("a table past the limit on columns is told so, whatever separates them") {
+  const auto row = [](const std::string& cell, char separator, std::size_t columns) {
+    std::string line = cell;
+    for (std::size_t c = 1; c < columns; ++c) {
+      line += separator + cell;
+    }
+    return line + '\n';
+  };
+  for (const char separator : {',', ';', '\t', ' '}) {
+    const std::string numbers = row("1", separator, bpnn::max_columns + 1);
+    for (const std::string& first : {numbers, row("x", separator, bpnn::max_columns + 1)}) {
+      CHECK_REFUSES("line 1, column 20000: there are more columns than the limit of 20,000",
+                    bpnn::Table(first + numbers, "wide"));
+    }
+  }
+  CHECK(bpnn::Table(row("1", ',', bpnn::max_columns), "wide").columns() == bpnn::max_columns);
+}
+
 TEST_CASE("options settle what is ambiguous") {
   CHECK(all_numbers("a,b\n\"1,234\",5\n", {.decimal = ','}) == std::vector{1.234, 5.0});
   CHECK(all_numbers("a\n1,5\n2,25\n", {.separator = ';'}) == std::vector{1.5, 2.25});

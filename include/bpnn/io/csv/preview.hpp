@@ -33,7 +33,7 @@ struct Preview {
       }
       records.push_back(record);
       const std::size_t count = record.fields.size();
-      if (count > 1 && record.flaw == nullptr && ++counts[count] >= regular) {
+      if (count > 1 && record.splits_cleanly() && ++counts[count] >= regular) {
         fields = count;
         regular = counts[count];
       }
@@ -41,7 +41,7 @@ struct Preview {
     std::size_t unsplit = 0;  // below the first regular record, where no title can be
     bool begun = false;
     for (const Record& record : records) {
-      if (record.fields.size() == fields && record.flaw == nullptr) {
+      if (record.fields.size() == fields && record.splits_cleanly()) {
         begun = true;
         weigh(record);
       }
@@ -114,7 +114,8 @@ inline std::size_t count_titles(const Preview& preview, const std::string& sourc
     const auto words = std::ranges::count_if(record.fields, is_word);
     const auto numbers = std::ranges::count_if(record.fields, is_number);
     if (!preview.fits(record)) {
-      if (numbers > words && (numbers > 1 || preview.width == 2)) {  // a damaged row, not a title
+      const bool is_damaged_row = numbers > words && (numbers > 1 || preview.width == 2);
+      if (is_damaged_row || record.is_too_wide()) {
         reject_record(preview, record, source, "; if it is a title, set the lines to skip");
       }
       continue;

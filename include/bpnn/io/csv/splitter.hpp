@@ -9,6 +9,11 @@
 
 namespace bpnn::detail {
 
+inline constexpr const char* too_wide_flaw =
+    "there are more columns than the limit of 20,000; remove some from the file, or transpose it "
+    "if each sample is a column";
+static_assert(max_columns == 20'000, "the message gives the limit");
+
 /// One row of delimited text.
 struct Record {
   std::vector<std::string_view> fields;  // trimmed, with their quotes
@@ -18,6 +23,9 @@ struct Record {
   const char* flaw = nullptr;  // what is wrong with the last field, which ends the record
 
   bool is_empty() const { return used == 0 && flaw == nullptr; }
+  bool is_too_wide() const { return flaw != nullptr && fields.size() == max_columns; }
+  /// Whether the separator suits the line, however many fields that gives.
+  bool splits_cleanly() const { return flaw == nullptr || is_too_wide(); }
 };
 
 /// Without the spaces, tabs and no-break spaces at either end.
@@ -122,7 +130,7 @@ class Splitter {
     if (!spaced && peek() != separator_) {
       record.flaw = "text follows a closing quote";
     } else if (record.fields.size() == max_columns) {
-      record.flaw = "there are more columns than the limit";
+      record.flaw = too_wide_flaw;
     }
     at_ += spaced ? 0 : 1;
     return record.flaw == nullptr;
