@@ -30,11 +30,18 @@ inline bool may_write(const std::filesystem::path& path) {
   return ::_waccess(path.c_str(), write_access) == 0;
 }
 
-/// A new file takes its access rights from its folder.
-inline int create_file_like(const std::filesystem::path& path,
-                            const std::filesystem::path& /*old*/) {
+/// No path names a descriptor here.
+inline bool is_open_for_writing(int /*file*/) { return false; }
+
+inline int duplicate(int file) { return ::_dup(file); }
+
+inline int create_file(const std::filesystem::path& path, bool /*is_private*/) {
   return ::_wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY | _O_NOINHERIT,
                   _S_IREAD | _S_IWRITE);
+}
+
+inline int open_existing(const std::filesystem::path& path, int how) {
+  return ::_wopen(path.c_str(), _O_WRONLY | _O_BINARY | _O_NOINHERIT | how);
 }
 
 inline std::ptrdiff_t write_some(int file, std::string_view content) {
@@ -57,21 +64,21 @@ inline bool may_write(const std::filesystem::path& path) {
   return ::access(path.c_str(), W_OK) == 0;
 }
 
-/// Opens a new file for writing, or returns -1, also if it exists. If there is a file `old`, the
-/// new one gets its permissions, and its owner and group as far as this process may give them.
-inline int create_file_like(const std::filesystem::path& path, const std::filesystem::path& old) {
-  struct stat status {};
-  const bool inherits = ::stat(old.c_str(), &status) == 0;
-  const int file =
-      ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, inherits ? 0600 : 0666);
-  if (file >= 0 && inherits) {
-    const bool same_group = ::fchown(file, status.st_uid, status.st_gid) == 0 ||
-                            ::fchown(file, static_cast<uid_t>(-1), status.st_gid) == 0;
-    // Another group gets no more rights than everybody had.
-    const mode_t denied = same_group ? 0 : ~(status.st_mode << 3U) & S_IRWXG;
-    ::fchmod(file, status.st_mode & 0777 & ~denied);
-  }
-  return file;
+inline bool is_open_for_writing(int file) {
+  const int flags = ::fcntl(file, F_GETFL);
+  return flags >= 0 && (flags & O_ACCMODE) != O_RDONLY;
+}
+
+inline int duplicate(int file) { return ::fcntl(file, F_DUPFD_CLOEXEC, 0); }
+
+/// Opens a new file for writing, or returns -1, also if it exists.
+inline int create_file(const std::filesystem::path& path, bool is_private) {
+  return ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_private ? 0600 : 0666);
+}
+
+/// Opens for writing, or returns -1. `how` is `O_APPEND` or `O_TRUNC`.
+inline int open_existing(const std::filesystem::path& path, int how) {
+  return ::open(path.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC | how);
 }
 
 /// The number of bytes written, or -1.
@@ -92,5 +99,19 @@ inline void sync_folder(const std::filesystem::path& folder) {
 }
 
 #endif
+
+inline bool write_whole(int file, std::string_view content) {
+  while (!content.empty()) {
+    const std::ptrdiff_t written = write_some(file, content);
+    if (written < 0 && errno != EINTR) {
+      return false;
+    }
+    content.remove_prefix(written < 0 ? 0 : static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+/// Closes the file in any case. True if both that and the work before it succeeded.
+inline bool close_after(bool succeeded, int file) { return close_file(file) && succeeded; }
 
 }  // namespace bpnn::detail
