@@ -125,6 +125,7 @@ TEST_CASE("progress is a bar on a terminal, and a few plain lines elsewhere") {
   bar({.number = 2, .fraction = 0.5});
   CHECK(contains(screen.str(), "\r[##########..........] epoch 2"));
   CHECK(contains(screen.str(), " s left"));
+  CHECK(contains(screen.str(), " s spent"));
   bar({.number = 4, .fraction = 1, .last = true});
   CHECK(screen.str().ends_with("\n"));
 }

@@ -8,13 +8,13 @@
 
 namespace bpnn {
 
-/// A ready `on_epoch` callback: a bar with the time left on a terminal, and elsewhere a plain line
-/// every few seconds.
+/// A ready `on_epoch` callback: a bar with the time spent and left, or for a log a plain line every
+/// few seconds.
 class Progress {
  public:
-  /// Writes to standard error.
+  /// Draws the bar on standard error if that is a terminal, and otherwise writes nothing.
   BPNN_API Progress();
-  /// `out` must outlive the training.
+  /// Writes plain lines, or the bar if `terminal` is set. `out` must outlive the training.
   explicit Progress(std::ostream& out, bool terminal = false) : out_(&out), terminal_(terminal) {}
 
   /// Never stops the training.
@@ -30,7 +30,7 @@ class Progress {
 
   BPNN_API void show(std::string line, double fraction, bool last, double seconds) const;
 
-  std::ostream* out_;
+  std::ostream* out_;  // or null
   bool terminal_;
   bool begun_ = false;
   double first_fraction_ = 0;

@@ -8,7 +8,7 @@
 
 namespace bpnn {
 
-Progress::Progress() : Progress(std::cerr, detail::stderr_is_terminal()) {}
+Progress::Progress() : out_(detail::stderr_is_terminal() ? &std::cerr : nullptr), terminal_(true) {}
 
 bool Progress::operator()(const Epoch& epoch) {
   update(epoch.fraction, epoch.last, [&] {
@@ -24,6 +24,9 @@ void Progress::operator()(double fraction) {
 }
 
 void Progress::update(double fraction, bool last, const std::function<std::string()>& status) {
+  if (out_ == nullptr) {
+    return;
+  }
   const Clock::time_point now = Clock::now();
   if (!begun_) {
     began_ = now;
@@ -37,6 +40,9 @@ void Progress::update(double fraction, bool last, const std::function<std::strin
 }
 
 void Progress::show(std::string line, double fraction, bool last, double seconds) const {
+  if (terminal_ && !last) {  // the line then moves even while the fraction stands still
+    line += detail::text("  ", std::floor(seconds), " s spent");
+  }
   if (!last && fraction > first_fraction_) {
     const double left = seconds * (1 - fraction) / (fraction - first_fraction_);
     line += detail::text("  ", std::ceil(left), " s left");
