@@ -33,7 +33,8 @@ Arguments parse(int argc, char** argv) {
   std::vector<std::size_t> layers;
   std::size_t seed = 0;
   std::vector<example::Option> options{
-      {"table", &given.table, "A CSV or similar file, with one sample in each row"},
+      {"table", &given.table,
+       "A CSV or similar file, with one sample in each row, or - for standard input"},
       {"--target", &columns.targets, "A column to predict. Text gives a classifier"},
       {"--drop", &columns.drop, "A column to ignore"},
       {"--keep", &columns.keep, "A column to use as an input even if it looks like an identifier"},
@@ -83,6 +84,7 @@ bpnn::Dataset read_training_rows(Arguments& given, const std::optional<bpnn::Mod
   if (!given.columns.weight.empty()) {
     given.columns.weight = bpnn::column_name(table, given.columns.weight);
   }
+  const example::Activity activity("preparing the columns");
   return old ? bpnn::dataset(table, old->schema(), given.columns)
              : bpnn::dataset(table, given.columns);
 }
@@ -94,9 +96,10 @@ bpnn::Dataset read_test_rows(const Arguments& given, const bpnn::Schema& schema)
     try {
       options.weight = bpnn::column_name(table, weight);
     } catch (const bpnn::FileError&) {
-      std::cerr << given.test << " has no column " << weight << ", so its rows count equally\n";
+      std::cerr << table.source() << " has no column " << weight << ", so its rows count equally\n";
     }
   }
+  const example::Activity activity("preparing the columns");
   return bpnn::dataset(table, schema, options);
 }
 
@@ -107,19 +110,28 @@ int main(int argc, char** argv) try {
 
   // All that can be checked is checked before the fit, so that a mistake costs no time.
   given.outputs.check_paths({given.table, given.test}, given.from);
-  const auto old = given.from.empty() ? std::nullopt : std::optional(bpnn::load_model(given.from));
+  const auto old =
+      given.from.empty() ? std::nullopt : std::optional(example::read_model(given.from));
   const bpnn::Dataset data = read_training_rows(given, old);
   const auto test =
       given.test.empty() ? std::nullopt : std::optional(read_test_rows(given, data.schema));
   given.outputs.check_exports(data);
 
   const bpnn::Fit fit = old ? bpnn::refit(*old, data, given.fit) : bpnn::fit(data, given.fit);
+
+  // Printing comes last, since it ends the program if the reader of a pipe has gone.
+  const std::string saved = given.outputs.write(fit, data);
   std::cout << fit.summary << std::endl;
   if (test) {
-    std::cout << "on the " << test->rows() << " test rows of " << given.test << ":\n"
-              << bpnn::evaluate(fit.model, *test) << std::endl;
+    std::cout << "on the " << test->rows() << " test rows of " << example::input_name(given.test)
+              << ":\n"
+              << bpnn::evaluate(fit.model, *test) << '\n';
   }
-  given.outputs.write(fit, data);
+  if (!(std::cout << saved).flush()) {
+    throw std::runtime_error(
+        "the model is saved, but its summary could not be written to standard output; check where "
+        "that leads");
+  }
 } catch (const std::exception& error) {
   return example::fail(error);
 }

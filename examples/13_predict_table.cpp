@@ -11,6 +11,7 @@
 #include <iostream>
 
 #include "support/csv.hpp"
+#include "tables/headings.hpp"
 #include "tables/table_arguments.hpp"
 
 namespace {
@@ -29,7 +30,7 @@ std::string header(const bpnn::Model& model) {
     }
   }
   for (const std::string& label : model.classes()) {
-    line += csv_text("probability of " + label) + ',';
+    line += example::probability_heading(label) + ',';
   }
   return line + "\"outside range\",\"message\"\n";
 }
@@ -69,16 +70,20 @@ int main(int argc, char** argv) try {
   example::TableArguments reading;
   std::vector<example::Option> arguments{
       {"model", &model_file, "A model file, as fit_table saves it"},
-      {"table", &input, "A CSV or similar file with the model's input columns, in any order"},
+      {"table", &input,
+       "A CSV or similar file with the model's input columns, or - for standard input"},
       {"--level", &level,
        "The share of measurements that the prediction intervals should contain"}};
   reading.add_to(arguments);
   example::parse(argc, argv, "Predicts each row of a table, and writes CSV to standard output.",
                  arguments);
 
-  const bpnn::Model model = bpnn::load_model(model_file);
+  const bpnn::Model model = example::read_model(model_file);
   const bpnn::Table table = reading.read(input);
-  const bpnn::Predictions all = bpnn::predict(model, table, level);
+  const bpnn::Predictions all = [&] {
+    const example::Activity activity("predicting");
+    return bpnn::predict(model, table, level);
+  }();
   for (const std::string& note : table.notes()) {
     std::cerr << note << '\n';
   }
@@ -89,7 +94,8 @@ int main(int argc, char** argv) try {
     std::cout << row(model, all, r);
   }
   if (!std::cout.flush()) {
-    throw std::runtime_error("cannot write the predictions");
+    throw std::runtime_error(
+        "the predictions could not be written to standard output; check where it leads");
   }
 } catch (const std::exception& error) {
   return example::fail(error);

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 #include <iostream>
+#include <new>
 #include <sstream>
 
 namespace example {
@@ -80,8 +81,15 @@ MomentumOptions parse_momentum(int argc, char** argv, const std::string& descrip
   return stated;
 }
 
+const char* explain(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) == nullptr
+             ? error.what()
+             : "the program ran out of memory; give it more, or use fewer rows, fewer columns, a "
+               "smaller network or fewer threads";
+}
+
 int fail(const std::exception& error) {
-  std::cerr << "error: " << error.what() << '\n';
+  std::cerr << "error: " << explain(error) << '\n';
   return EXIT_FAILURE;
 }
 

@@ -56,6 +56,9 @@ struct MomentumOptions {
 MomentumOptions parse_momentum(int argc, char** argv, const std::string& description,
                                MomentumOptions stated);
 
+/// The error's message, with a plain one for lack of memory.
+const char* explain(const std::exception& error);
+
 /// Writes the error to standard error, and returns the exit status.
 int fail(const std::exception& error);
 

@@ -1,13 +1,15 @@
 #include "outputs.hpp"
 
 #include <bpnn/io/model_file.hpp>
-#include <iostream>
 #include <sstream>
 #ifdef BPNN_HAS_ONNX
 #include <bpnn/io/onnx_export.hpp>
 #endif
 
 #include "../support/csv.hpp"
+#include "activity.hpp"
+#include "headings.hpp"
+#include "inputs.hpp"
 #include "plots.hpp"
 
 namespace example {
@@ -15,8 +17,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_same_file(const fs::path& a, const fs::path& b) {
-  return fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
+/// `output` need not exist yet, and `other` may be a pipe or `-`.
+bool is_same_file(const fs::path& output, const fs::path& other) {
+  std::error_code unknown;
+  return other == "-" ? fs::equivalent(output, "/dev/stdin", unknown)
+                      : fs::equivalent(output, other, unknown) ||
+                            fs::weakly_canonical(fs::absolute(output)) ==
+                                fs::weakly_canonical(fs::absolute(other), unknown);
 }
 
 bool is_model_file(const fs::path& path) try {
@@ -26,7 +33,8 @@ bool is_model_file(const fs::path& path) try {
   return false;
 }
 
-/// Each held-out row's line in the table, then its actual and predicted value of each target.
+/// Each held-out row's line in the table, then its actual and predicted value of each target, then
+/// a classifier's probabilities.
 std::string held_out_csv(const bpnn::Fit& fit, const bpnn::Dataset& data) {
   const std::vector<std::string>& classes = fit.model.classes();
   const std::size_t targets = data.targets.shape(1);
@@ -34,6 +42,9 @@ std::string held_out_csv(const bpnn::Fit& fit, const bpnn::Dataset& data) {
   for (std::size_t k = 0; k < targets; ++k) {
     csv +=
         ',' + csv_text(target_name(data, k)) + ',' + csv_text(target_name(data, k) + " predicted");
+  }
+  for (const std::string& label : classes) {
+    csv += ',' + probability_heading(label);
   }
   for (std::size_t i = 0; i < fit.summary.held_out_rows.size(); ++i) {
     const std::size_t row = fit.summary.held_out_rows[i];
@@ -50,8 +61,25 @@ std::string held_out_csv(const bpnn::Fit& fit, const bpnn::Dataset& data) {
             csv_text(classes[std::max_element(predicted, predicted + classes.size()) - predicted]);
       }
     }
+    for (std::size_t k = 0; k < classes.size(); ++k) {
+      csv += ',' + csv_number(predicted[k]);
+    }
   }
   return csv + '\n';
+}
+
+/// Returns the line that tells how it went.
+std::string draw_beside(const std::string& model, const bpnn::Fit& fit,
+                        const bpnn::Dataset& data) try {
+  if (bpnn::is_stream(model)) {
+    return "drew no plots: they go beside the model, and " + model + " is not a file\n";
+  }
+  const Activity activity("drawing the plots");
+  const std::string picture = fs::path(model).replace_extension().string() + "_plots.png";
+  draw_plots(picture, fit, data);
+  return "drew " + picture + '\n';
+} catch (const std::exception& error) {
+  return bpnn::detail::text("drew no plots: ", explain(error), '\n');
 }
 
 }  // namespace
@@ -81,16 +109,19 @@ void Outputs::check_paths(const std::vector<std::string>& tables,
       continue;
     }
     bpnn::check_replaceable(path);
+    if (bpnn::is_stream(path)) {
+      continue;
+    }
     for (const std::string& other : taken) {
       if (!other.empty() && is_same_file(path, other)) {
         throw std::invalid_argument(
-            bpnn::detail::text("writing ", path, " would replace ", other,
+            bpnn::detail::text("writing ", path, " would replace ", input_name(other),
                                "; choose another name, for the model with --output"));
       }
     }
     taken.push_back(path);
   }
-  if (model_.empty() && fs::exists(model_path()) && !is_model_file(model_path())) {
+  if (model_.empty() && fs::is_regular_file(model_path()) && !is_model_file(model_path())) {
     throw std::invalid_argument(
         model_path() + " exists and is not a bpnn model; name the model file with --output");
   }
@@ -112,12 +143,14 @@ void Outputs::check_exports(const bpnn::Dataset& data) const {
   }
 }
 
-void Outputs::write(const bpnn::Fit& fit, const bpnn::Dataset& data) const {
+std::string Outputs::write(const bpnn::Fit& fit, const bpnn::Dataset& data) const {
   std::vector<bpnn::FileContent> files;
   std::ostringstream report;
   std::ostringstream content;
+  content.exceptions(std::ios::badbit);  // or it would hide a lack of memory
   const auto add = [&](const std::string& path) {
-    files.push_back({path, std::exchange(content, {}).str()});
+    files.push_back({path, content.str()});
+    content.str("");
   };
   bpnn::save(fit.model, content);
   add(model_path());
@@ -139,17 +172,7 @@ void Outputs::write(const bpnn::Fit& fit, const bpnn::Dataset& data) const {
     report << "wrote " << held_out_ << '\n';
   }
   bpnn::replace_files(files);
-  std::cout << report.str() << std::flush;
-
-  if (!no_plots_) {
-    const std::string picture = fs::path(model_path()).replace_extension().string() + "_plots.png";
-    try {
-      draw_plots(picture, fit, data);
-      std::cout << "drew " << picture << '\n';
-    } catch (const std::exception& error) {
-      std::cout << "drew no plots: " << error.what() << '\n';
-    }
-  }
+  return report.str() + (no_plots_ ? "" : draw_beside(model_path(), fit, data));
 }
 
 }  // namespace example

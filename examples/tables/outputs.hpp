@@ -21,7 +21,8 @@ class Outputs {
   void check_exports(const bpnn::Dataset& data) const;
 
   /// Replaces no file until all are ready. The plots come last, and their failure is only reported.
-  void write(const bpnn::Fit& fit, const bpnn::Dataset& data) const;
+  /// Returns the lines that tell what was written.
+  std::string write(const bpnn::Fit& fit, const bpnn::Dataset& data) const;
 
  private:
   std::string model_path() const { return model_.empty() ? "model.json" : model_; }

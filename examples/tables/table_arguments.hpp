@@ -4,6 +4,7 @@
 #include <map>
 
 #include "../support/command_line.hpp"
+#include "inputs.hpp"
 
 namespace example {
 
@@ -21,7 +22,7 @@ class TableArguments {
   }
 
   bpnn::Table read(const std::string& path) const {
-    return bpnn::read_table(
+    return example::read_table(
         path,
         {skip_lines_,
          choice<char>(

@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <bpnn/io/table.hpp>
 
 #include "../support/shell.hpp"
@@ -15,6 +18,8 @@ std::string timber(const std::string& seventh = "22") {
   }
   return content;
 }
+
+const std::string quick_fit = "fit_table data.csv --target y --layers 0 --no-plots";
 
 }  // namespace
 
@@ -99,11 +104,17 @@ TEST_CASE("labels stay text, and signed labels stay numbers") {
   const Outcome fit = folder.succeed("fit_table data.csv --target 2 --held-out folds.csv");
   CHECK_FALSE(std::filesystem::exists(folder / "ran"));
   CHECK_FALSE(contains(fit.out, "gnuplot failed"));
-  CHECK(contains(contents(folder / "folds.csv"), "\n2,\"'=1+1\",\"'=1+1\"\n"));
+  CHECK(contains(contents(folder / "folds.csv"), "\n2,\"'=1+1\",\"'=1+1\","));
   const bpnn::Table out(folder.succeed("predict_table model.json data.csv").out, "out");
   CHECK(out.text(0, 0) == "'=1+1");
   CHECK(out.text(26, 0) == "-1");
   CHECK(out.number(0, out.find("probability of =1+1")) > 0.9);
+
+  const bpnn::Table folds = bpnn::read_table(folder / "folds.csv");
+  REQUIRE(folds.columns() == 6);
+  CHECK(std::equal(folds.names().begin() + 3, folds.names().end(), out.names().begin() + 1));
+  CHECK(folds.number(0, 3) + folds.number(0, 4) + folds.number(0, 5) == doctest::Approx(1));
+  CHECK(folds.number(0, folds.find("probability of =1+1")) > 0.5);
 }
 
 TEST_CASE("fit_table overwrites only what the user named or what it made itself") {
@@ -150,3 +161,91 @@ TEST_CASE("fit_table fails with a message before it fits, and replaces nothing")
   CHECK(contents(folder / "data.csv") == timber());
   CHECK_FALSE(std::filesystem::exists(folder / "model.json"));
 }
+
+TEST_CASE("fit_table keeps the model when nobody reads its summary, and says that it failed") {
+  const Folder folder;
+  folder.write("data.csv", timber());
+  // The reader of the pipe has gone before the program starts.
+  const std::string unread = "mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; rm pipe; ";
+  for (const char* const output : {" >&4", " --held-out /dev/stdout >&4", " >&-"}) {
+    CHECK(folder.run(unread + quick_fit + output).status != 0);
+    CHECK(std::filesystem::remove(folder / "model.json"));
+  }
+  CHECK(contains(folder.run(quick_fit + " >&-").errors, "the model is saved, but"));
+}
+
+TEST_CASE("fit_table adds to a log, and draws no plots beside a stream") {
+  const Folder folder;
+  folder.write("data.csv", timber());
+  folder.write("log", "earlier\n");
+  folder.succeed(quick_fit + " --held-out /dev/stdout >> log");
+  CHECK(contents(folder / "log").starts_with("earlier\n\"line\","));
+  CHECK(contains(contents(folder / "log"), "\nheld-out RMSE "));
+
+  const Outcome run = folder.succeed(
+      "fit_table data.csv --target y --layers 0 --output /dev/fd/3 --held-out /dev/fd/3 "
+      "3>/dev/null");
+  CHECK(contains(run.out, "drew no plots: they go beside the model"));
+}
+
+TEST_CASE("both programs read standard input and pipes") {
+  const Folder folder;
+  folder.write("data.csv", timber());
+  folder.succeed(quick_fit);
+  const std::string expected = folder.succeed("predict_table model.json data.csv").out;
+  for (const std::string table : {"-", "/dev/stdin"}) {
+    folder.succeed("cat data.csv | fit_table --target y --layers 0 --no-plots " + table);
+    CHECK(folder.succeed("cat data.csv | predict_table model.json " + table).out == expected);
+  }
+  CHECK(folder.succeed("predict_table - data.csv < model.json").out == expected);
+  CHECK(contains(folder.run("true | predict_table model.json -").errors, "standard input: "));
+  CHECK(contains(folder.run("fit_table - --target y --test - < data.csv").errors, "only once"));
+  CHECK(contains(folder.run("fit_table - --target y --output data.csv < data.csv").errors,
+                 "would replace standard input"));
+}
+
+TEST_CASE("only a terminal is shown progress") {
+  const Folder folder;
+  folder.write("data.csv", timber());
+  const std::string both = quick_fit + " && predict_table model.json data.csv";
+  CHECK(folder.succeed(both).errors.empty());
+
+  const int screen = posix_openpt(O_RDWR | O_NOCTTY);
+  REQUIRE((screen >= 0 && grantpt(screen) == 0 && unlockpt(screen) == 0));
+  const std::string terminal = ptsname(screen);
+  const int kept_open = open(terminal.c_str(), O_WRONLY | O_NOCTTY);
+  folder.succeed("exec 2>" + terminal + "; " + both + " && echo end >&2");
+  std::string shown;
+  for (char letter = 0; !shown.ends_with("end") && read(screen, &letter, 1) == 1;) {
+    shown += letter;
+  }
+  close(kept_open);
+  close(screen);
+  for (const char* const part : {"reading the table", "preparing", "] 100%", "predicting"}) {
+    CHECK(contains(shown, part));
+  }
+}
+
+#ifdef __linux__
+TEST_CASE("fit_table saves to a file that is mounted, as in a container") {
+  const Folder folder;
+  folder.write("data.csv", timber());
+  folder.write("outside", "old");
+  folder.write("inside", "hidden");
+  const std::string mounted = "unshare -rm sh -c 'mount --bind outside inside && ";
+  if (folder.run(mounted + "true'").status != 0) {
+    MESSAGE("skipped: this user may not mount");
+    return;
+  }
+  folder.succeed(mounted + quick_fit + " --output inside'");
+  folder.succeed("predict_table outside data.csv");
+}
+
+TEST_CASE("running out of memory is said in plain words") {
+  const Folder folder;
+  std::filesystem::resize_file(folder.write("data.csv", ""), bpnn::max_table_bytes);  // a hole
+  const Outcome run = folder.run("ulimit -v 1500000; OPENBLAS_NUM_THREADS=1 " + quick_fit);
+  CHECK(run.status == 1);
+  CHECK(contains(run.errors, "ran out of memory; give it more"));
+}
+#endif

@@ -100,8 +100,9 @@ class Table {
 /// is ambiguous, throws `FileError` with the line, column and cause.
 BPNN_API Table read_table(const std::filesystem::path& path, const TableOptions& options = {});
 
-/// The same from the rest of a stream.
-BPNN_API Table read_table(std::istream& in, const TableOptions& options = {});
+/// The same from the rest of a stream. `source` names it in messages.
+BPNN_API Table read_table(std::istream& in, const TableOptions& options = {},
+                          const std::string& source = "stream");
 
 }  // namespace bpnn
 

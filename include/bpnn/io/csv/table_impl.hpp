@@ -219,8 +219,8 @@ Table read_table(const std::filesystem::path& path, const TableOptions& options)
   return {detail::read_all(path, max_table_bytes), detail::path_text(path), options};
 }
 
-Table read_table(std::istream& in, const TableOptions& options) {
-  return {detail::read_all(in, "stream", max_table_bytes), "stream", options};
+Table read_table(std::istream& in, const TableOptions& options, const std::string& source) {
+  return {detail::read_all(in, source, max_table_bytes), source, options};
 }
 
 }  // namespace bpnn
