@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/core/scratch.hpp>
+#include <bpnn/core/statistics.hpp>
 #include <bpnn/model/member.hpp>
 #include <bpnn/model/packed_mlp.hpp>
 #include <bpnn/model/packed_scaling.hpp>
@@ -27,19 +28,17 @@ class Ensemble {
     each_output(x, rows, [out](std::size_t at, double share, double y) { out[at] += share * y; });
   }
 
-  /// Also sets the members' weighted standard deviation, in one pass (West, 1979).
+  /// Also sets the members' weighted standard deviation.
   void predict(const double* x, std::size_t rows, double* out, double* spread) const {
     std::fill_n(out, rows * outputs_, 0);
-    std::fill_n(spread, rows * outputs_, 0);
-    std::vector<double> totals(rows * outputs_);
+    std::vector<Moments> given(rows * outputs_);
     each_output(x, rows, [&](std::size_t at, double share, double y) {
-      if (totals[at] > 0) {
-        const double weight = share * totals[at] / (share + totals[at]);
-        spread[at] = std::hypot(spread[at], std::sqrt(weight) * (y - out[at] / totals[at]));
-      }
-      out[at] += share * y;
-      totals[at] += share;
+      out[at] += share * y;  // summed as above, so that both give the same bits
+      given[at].add(y, share);
     });
+    for (const Moments& values : given) {
+      *spread++ = values.deviation() * std::sqrt(values.total());  // shares need not add up to 1
+    }
   }
 
  private:
