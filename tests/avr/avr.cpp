@@ -150,6 +150,26 @@ TEST_CASE("1000 parameters fit an ATmega328P in 9000 bytes, and predict as on th
   }
 }
 
+TEST_CASE("bounds hold on the device, and cost the flash that the export says") {
+  const bpnn::Model free = sensor_model(bpnn::Relu{});
+  bpnn::ModelParts parts = free.parts();
+  parts.bounds = {{29.9, 30.1}};
+  const bpnn::Model bounded(parts);
+  const Measured measured = check_on_device(bounded, sensor_rows());
+  for (const char* const label : {"y=", "lower=", "upper="}) {
+    check_within_bounds(floats(measured.run, label), bounded);
+  }
+  const Folder folder;
+  const auto stated = [&](const bpnn::Model& model) {
+    return static_cast<double>(bpnn::export_c(model, folder / "model.h", {"model", true}).flash);
+  };
+  const double stated_with = stated(bounded);
+  const double stated_cost = stated_with - stated(free);
+  const double cost = measured.predict.flash - footprint(folder, "model_predict(in, out);").flash;
+  CHECK(std::abs(stated_cost / cost - 1) < 0.3);
+  std::cout << "bounds: " << cost << " bytes of flash\n";
+}
+
 TEST_CASE("random models predict on the device as on the host") {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     INFO(seed);

@@ -138,6 +138,49 @@ TEST_CASE("the self-test fails for a damaged weight, and predict may write over 
   CHECK(run_c(folder, header, body).number("passed=") == 0);
 }
 
+TEST_CASE("only a model with bounds pays for them") {
+  bpnn::ModelParts parts = bounded_line({}).parts();
+  std::ostringstream open_ends;
+  const bpnn::ExportSize plain = bpnn::export_c(bpnn::Model(parts), open_ends);
+  parts.bounds.clear();
+  CHECK(c_text(bpnn::Model(parts)) == open_ends.str());
+  CHECK_FALSE(contains(open_ends.str(), "bounds_numbers"));
+
+  std::ostringstream out;
+  const bpnn::ExportSize one_end = bpnn::export_c(bounded_line({.low = 0}), out);
+  CHECK(one_end.flash > plain.flash);
+  CHECK(one_end.full_flash - plain.full_flash == one_end.flash - plain.flash);
+  CHECK(bpnn::export_c(bounded_line({0, 1}), out).flash == one_end.flash + sizeof(double));
+}
+
+TEST_CASE("bounds are rounded inward to floats") {
+  const auto inner = [](bpnn::Bounds bounds) { return bpnn::detail::float_bounds({bounds})[0]; };
+  CHECK(inner({0, 100}) == bpnn::Bounds{0, 100});
+  CHECK(inner({0.1, 0.7}) == bpnn::Bounds{0.1F, 0.7F});  // the nearest floats lie inside
+  CHECK(inner({-0.1, 0.1}) ==
+        bpnn::Bounds{std::nextafter(-0.1F, 0.0F), std::nextafter(0.1F, 0.0F)});
+  CHECK(inner({1e-60, 1e60}) == bpnn::Bounds{.low = std::numeric_limits<float>::min()});
+  CHECK(inner({-1e-60, infinity}) == bpnn::Bounds{.low = 0});
+  CHECK_REFUSES("no float lies between", c_text(bounded_line({0.1, 0.1 + 1e-12}), true));
+}
+
+TEST_CASE("the self-test finds a damaged weight or bound, though most samples reach the bound" *
+          needs_shell) {
+  const bpnn::Mlp line{{{xt::ones<double>({1, 1}), xt::zeros<double>({1}), bpnn::Linear{}}}};
+  bpnn::ModelParts parts = bpnn::Model(line).parts();
+  parts.bounds = {{.high = -0.75}};  // the samples lie between -1 and 1
+  const std::string sound = c_text(bpnn::Model(parts));
+  const auto passes = [](const std::string& header) {
+    return run_c(Folder(), header, R"(printf("%d", model_self_test());)").out == "1";
+  };
+  CHECK(passes(sound));
+  for (const auto& [right, wrong] :
+       {std::pair(" 1e+00,", " 9e-01,"), std::pair("-7.5e-01,", "-7.4e-01,")}) {
+    std::string damaged = sound;
+    CHECK_FALSE(passes(damaged.replace(damaged.find(right), std::string(right).size(), wrong)));
+  }
+}
+
 TEST_CASE("a monotonic model stays so to the last bit of a float" * needs_shell) {
   bpnn::Random random(3);
   bpnn::LookupTable table{{}, 1, {}};
@@ -214,8 +257,8 @@ TEST_CASE("the header stores about parameter_count numbers, and its code does no
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     const bpnn::Model model = RandomModel(seed).model();
     const bpnn::detail::CConstants tables(model, true, 0.95);
-    CHECK(tables.prediction.numbers.size() + tables.range.numbers.size() +
-              tables.interval.numbers.size() <=
+    CHECK(tables.prediction.numbers.size() + tables.bounds.numbers.size() +
+              tables.range.numbers.size() + tables.interval.numbers.size() <=
           model.parameter_count() + model.outputs());
   }
 }
@@ -261,6 +304,9 @@ TEST_CASE("an export that would be wrong is refused") {
   mlp.layers[0].biases.fill(0);
   mlp.layers[1].weights.storage() = {1e7 + 1, -1e7};
   CHECK_REFUSES("its weights are so large", c_text(bpnn::Model(mlp), true));
+  bpnn::ModelParts held = bpnn::Model(mlp).parts();
+  held.bounds = {{.low = 5}};  // which holds every probe, but not every sample
+  CHECK_REFUSES("its weights are so large", c_text(bpnn::Model(held), true));
   mlp.layers[1].weights.fill(not_a_number);
   const bpnn::Model diverged(mlp);
   CHECK_REFUSES("diverged", c_text(diverged));

@@ -63,6 +63,24 @@ TEST_CASE("a file keeps the monotonic directions") {
   CHECK(loaded(saved(bpnn::Model(parts))).parts().monotonic == parts.monotonic);
 }
 
+TEST_CASE("a file keeps the bounds, and leaves out open ends") {
+  bpnn::ModelParts parts = sample_model(false).parts();
+  CHECK_FALSE(contains(saved(bpnn::Model(parts)), "bounds"));
+  parts.bounds = {{}, {.high = 0.1}};
+  const std::string file = saved(bpnn::Model(parts));
+  CHECK(contains(file, R"("version":3)"));
+  CHECK(contains(file, R"("bounds":[{"output":1,"high":0.1}])"));
+  CHECK(loaded(file).parts().bounds == parts.bounds);
+
+  const auto load_bounds = [](const char* items) {
+    load_changed("/bounds", nlohmann::json::parse(items));
+  };
+  CHECK_REFUSES("bounds[0]: expected an object", load_bounds("[[0, 1]]"));
+  CHECK_REFUSES("bounds[0].output: expected at most 1", load_bounds(R"([{"output": 2}])"));
+  CHECK_REFUSES("low < high", load_bounds(R"([{"output": 0, "low": 1, "high": 0}])"));
+  CHECK_REFUSES("at most once", load_bounds(R"([{"output": 0, "low": 1}, {"output": 0}])"));
+}
+
 TEST_CASE("the manual's example of the format computes what it says") {
   const std::string page = contents(BPNN_SOURCE "/docs/model-format.md");
   const std::size_t begin = page.find("```json") + 7;
@@ -168,8 +186,8 @@ TEST_CASE("damaged files are refused with the place and the cause") {
   }
   CHECK_REFUSES("absent.json: cannot be opened", bpnn::load_model(folder / "absent.json"));
   CHECK_REFUSES("cannot be read", bpnn::load_model(folder.path()));
-  CHECK_REFUSES("found format version 3, but this bpnn supports versions up to 2",
-                load_changed("/version", 3));
+  CHECK_REFUSES("found format version 4, but this bpnn supports versions up to 3",
+                load_changed("/version", 4));
   CHECK_REFUSES("got bpnn-checkpoint", load_changed("/format", "bpnn-checkpoint"));
   CHECK_REFUSES("networks[0].layers[0].weights[1][2]: expected a finite number, got null",
                 load_changed("/networks/0/layers/0/weights/1/2", nullptr));

@@ -54,6 +54,20 @@ std::vector<Case> random_cases(const Folder& folder) {
 
 }  // namespace
 
+TEST_CASE("random models: their bounds hold some predictions, and leave others free") {
+  std::array<std::size_t, 3> counts{};  // at the low end, between, and at the high end
+  for (std::uint64_t seed = 0; seed < random_model_count; ++seed) {
+    RandomModel random(seed);
+    const std::vector<bpnn::Bounds> bounds = random.model().parts().bounds;
+    const Matrix y = random.model().predict(random.rows(4));
+    for (std::size_t at = 0; !bounds.empty() && at < y.size(); ++at) {
+      const auto [low, high] = bounds[at % bounds.size()];
+      ++counts[y.flat(at) == low ? 0 : y.flat(at) == high ? 2 : 1];
+    }
+  }
+  CHECK(std::ranges::min(counts) >= 10);
+}
+
 TEST_CASE("random models: the Jacobian equals finite differences") {
   constexpr double step = 1e-7;
   for (std::uint64_t seed = 0; seed < random_model_count; ++seed) {

@@ -81,6 +81,15 @@ def total(given: list[tuple[int, float, float]], k: int) -> float:
     return sum(share * value for output, share, value in given if output == k)
 
 
+def limit(model: Object, values: list[float]) -> list[float]:
+    result = list(values)
+    for item in model.get("bounds", []):
+        k = item["output"]
+        if not math.isnan(result[k]):
+            result[k] = clamp(result[k], item.get("low", -math.inf), item.get("high", math.inf))
+    return result
+
+
 def columns(model: Object, x: list[float]) -> list[tuple[Object, list[float]]]:
     """Each item of the domain, with the inputs that it covers."""
     result = []
@@ -124,7 +133,8 @@ def score(scores: list[float], level: float) -> float:
 
 def evaluate(model: Object, x: list[float], level: float) -> dict[str, list[float]]:
     given = contributions(model["networks"], x)
-    y = [total(given, k) for k in range(model["outputs"])]
+    mean = [total(given, k) for k in range(model["outputs"])]
+    y = limit(model, mean)
     result = {"y": y}
     intervals = model.get("intervals", {})
     novelties = [novelty(*pair, intervals.get("extrapolation", 0)) for pair in columns(model, x)]
@@ -132,7 +142,7 @@ def evaluate(model: Object, x: list[float], level: float) -> dict[str, list[floa
         noises = contributions(intervals.get("networks", []), x + y)
         result |= {"lower": [], "upper": []}
         for k, item in enumerate(intervals["outputs"]):
-            spread = math.sqrt(total([(o, s, (v - y[k]) ** 2) for o, s, v in given], k))
+            spread = math.sqrt(total([(o, s, (v - mean[k]) ** 2) for o, s, v in given], k))
             sigma = math.hypot(
                 item["noise"] + total(noises, k),
                 item["spread_weight"] * spread / (y[k] if item["logarithm"] else 1),
@@ -141,6 +151,7 @@ def evaluate(model: Object, x: list[float], level: float) -> dict[str, list[floa
             reach = score(item["scores"], level) * sigma
             result["lower"].append(move(y[k], -reach, item))
             result["upper"].append(move(y[k], reach, item))
+        result = {label: limit(model, values) for label, values in result.items()}
     if is_withheld(model, x):
         result = {label: [math.nan] * len(y) for label in result}
     return result | {"outside": [int(any(n is not None for n in novelties))]}

@@ -17,11 +17,22 @@ inline std::string rows_text(const Matrix& rows) {
   return out.str();
 }
 
+/// Not even rounding may take a value outside its output's bounds.
+inline void check_within_bounds(const std::vector<double>& values, const bpnn::Model& model) {
+  const std::vector<bpnn::Bounds>& bounds = model.parts().bounds;
+  for (std::size_t at = 0; !bounds.empty() && at < values.size(); ++at) {
+    CHECK_FALSE(bounds[at % bounds.size()].excludes(values[at]));
+  }
+}
+
 /// The labels are `name` followed by .y, .lower and .upper.
 inline void check_evaluation(const Outcome& run, const std::string& name, const bpnn::Model& model,
                              const Matrix& rows, double tolerance, double level = 0.95) {
   INFO(name);
   CHECK(relative_gap(run.numbers(name + ".y="), model.predict(rows)) < tolerance);
+  for (const char* const label : {".y=", ".lower=", ".upper="}) {
+    check_within_bounds(run.numbers(name + label), model);
+  }
   if (model.has_intervals()) {
     const bpnn::Interval bounds = model.interval(rows, level);
     CHECK(relative_gap(run.numbers(name + ".lower="), bounds.lower) < tolerance);

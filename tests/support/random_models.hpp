@@ -24,6 +24,9 @@ class RandomModel {
     if (!classifier && chance(0.85)) {
       add_uncertainty();
     }
+    if (seed % 3 == 1) {
+      add_bounds(bpnn::Random(seed, 1));
+    }
   }
 
   bpnn::Model model() const { return bpnn::Model(parts_); }
@@ -170,12 +173,35 @@ class RandomModel {
     }
   }
 
+  /// Near the targets' offsets, so that some predictions reach them and others do not.
+  void add_bounds(bpnn::Random random) {
+    parts_.bounds.resize(parts_.outputs);
+    for (bpnn::Bounds& ends : parts_.bounds) {
+      ends.low = random.uniform() < 0.7 ? random.uniform(1.5, 3) : ends.low;
+      ends.high = random.uniform() < 0.7 ? random.uniform(3, 4.5) : ends.high;
+    }
+  }
+
   bpnn::Random random_;
   bpnn::ModelParts parts_;
   bpnn::Domain columns_;
   std::vector<bool> is_category_;
   std::vector<bool> positive_;
 };
+
+/// Predicts its input twice, the first time within the `bounds`. Two members lie 0.3 to each side,
+/// and the first output's noise is 0.8 y, so its interval reaches hypot(0.3, 0.8 y).
+inline bpnn::Model bounded_line(bpnn::Bounds bounds) {
+  const bpnn::Mlp twice{{{xt::ones<double>({2, 1}), xt::zeros<double>({2}), bpnn::Linear{}}}};
+  bpnn::ModelParts parts{1, 2, {}};
+  for (const double offset : {-0.3, 0.3}) {
+    parts.members.push_back({{{{0}}, {{0, offset}, {1, offset}}}, twice, {0.5, 0.5}});
+  }
+  const bpnn::Calibration known{false, 0, 1, {}, std::vector(99, 1.0)};
+  parts.uncertainty = {{known, known}, {{{{{1}}, {{0, 0, 0.8}, {1, 0, 0}}}, twice, {1, 1}}}};
+  parts.bounds = {bounds, {}};
+  return bpnn::Model(std::move(parts));
+}
 
 /// The largest difference, over 1 plus the expected size. Infinite unless NaN meets NaN.
 template <class A, class B>

@@ -12,6 +12,8 @@ struct Bounds {
 
   /// The nearest value within the bounds. NaN stays NaN.
   double limit(double value) const { return std::clamp(value, low, high); }
+  /// Whether `limit` changes the value.
+  bool excludes(double value) const { return value < low || value > high; }
   /// Equal at both ends.
   bool operator==(const Bounds&) const = default;
 };

@@ -13,7 +13,7 @@ namespace detail {
 class Predictor;
 }
 
-/// Bounds that are shaped like the prediction.
+/// The ends of prediction intervals, which are shaped like the prediction.
 struct Interval {
   Array<double> lower;  ///< The lower ends.
   Array<double> upper;  ///< The upper ends.
@@ -43,16 +43,18 @@ class Model {
 
   /// The outputs, or a classifier's probabilities: (outputs) or (rows, outputs). NaN is a missing
   /// value in a column that had gaps in training. In any other column it makes the outputs NaN.
+  /// Each output is limited to its `parts().bounds`, if there are any.
   BPNN_API Array<double> predict(const Samples<double>& x) const;
 
   /// The same into `out`, row after row. One sample allocates nothing, up to about 2000 units.
   BPNN_API void predict(const Samples<double>& x, std::span<double> out) const;
 
-  /// The derivatives (outputs, inputs) for one sample, or (rows, outputs, inputs).
+  /// The derivatives (outputs, inputs) for one sample, or (rows, outputs, inputs). They are zero
+  /// for an output that is held at a bound.
   BPNN_API Array<double> jacobian(const Samples<double>& x) const;
 
-  /// Prediction intervals, which should contain the share `level` of new measurements. Throws
-  /// `std::logic_error` unless `has_intervals()`.
+  /// Prediction intervals, which should contain the share `level` of new measurements. They lie
+  /// within the bounds. Throws `std::logic_error` unless `has_intervals()`.
   BPNN_API Interval interval(const Samples<double>& x, double level = 0.95) const;
 
   /// For each sample, whether a value lies clearly beyond the training data, or is missing in a
@@ -86,7 +88,8 @@ class Model {
   std::size_t outputs() const { return parts().outputs; }
   /// How many networks it averages.
   std::size_t networks() const { return parts().members.size(); }
-  /// The numbers that an export stores: weights, lookup tables, scaling, ranges and intervals.
+  /// The numbers that an export stores: weights, lookup tables, scaling, bounds, ranges and
+  /// intervals.
   std::size_t parameter_count() const { return parts().parameter_count(); }
   /// The labels, in the order of the probabilities. Empty unless it is a classifier.
   const std::vector<std::string>& classes() const { return schema().classes; }

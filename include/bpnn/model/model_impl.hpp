@@ -90,12 +90,12 @@ Interval Model::interval(const Samples<double>& x, double level) const {
   }
   detail::require_positive("level", level);
   detail::require_fraction("level", level);
-  Interval bounds{result_for(x), result_for(x)};
+  Interval ends{result_for(x), result_for(x)};
   for_blocks(x, [&](const double* rows, std::size_t first, std::size_t count) {
-    predictor_->interval(rows, count, level, bounds.lower.data() + first * outputs(),
-                         bounds.upper.data() + first * outputs());
+    predictor_->interval(rows, count, level, ends.lower.data() + first * outputs(),
+                         ends.upper.data() + first * outputs());
   });
-  return bounds;
+  return ends;
 }
 
 std::vector<bool> Model::outside_range(const Samples<double>& x) const {

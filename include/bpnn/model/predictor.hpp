@@ -25,6 +25,7 @@ class Predictor {
 
   void predict(const double* x, std::size_t rows, double* out) const {
     mean_.predict(x, rows, out);
+    limit(out, rows);
     withhold(x, rows, out, parts_.outputs);
   }
 
@@ -36,6 +37,7 @@ class Predictor {
         add_jacobian(member, x + r * parts_.inputs, parts_.inputs, out + r * size);
       }
     }
+    flatten_at_bounds(x, rows, out);
     withhold(x, rows, out, size);
   }
 
@@ -49,6 +51,7 @@ class Predictor {
     }
     // Until they are replaced, `lower` holds the predictions and `upper` their spread.
     mean_.predict(x, rows, lower, upper);
+    limit(lower, rows);
     withhold(x, rows, lower, outputs);
     std::vector<double> extended(inputs + outputs);
     std::vector<double> noise(outputs);
@@ -63,10 +66,34 @@ class Predictor {
         lower[k] = around.decode(-1);
         upper[k] = around.decode(1);
       }
+      limit(lower, 1);
+      limit(upper, 1);
     }
   }
 
  private:
+  void limit(double* values, std::size_t rows) const {
+    for (std::size_t k = 0; k < parts_.bounds.size(); ++k) {
+      for (std::size_t at = k; at < rows * parts_.outputs; at += parts_.outputs) {
+        values[at] = parts_.bounds[k].limit(values[at]);
+      }
+    }
+  }
+
+  /// An output that is held at a bound does not move with the inputs.
+  void flatten_at_bounds(const double* x, std::size_t rows, double* jacobians) const {
+    if (parts_.bounds.empty()) {
+      return;
+    }
+    std::vector<double> means(rows * parts_.outputs);
+    mean_.predict(x, rows, means.data());
+    for (std::size_t at = 0; at < means.size(); ++at) {
+      if (parts_.bounds[at % parts_.outputs].excludes(means[at])) {
+        std::fill_n(jacobians + at * parts_.inputs, parts_.inputs, 0);
+      }
+    }
+  }
+
   /// A dead sensor must not yield a plausible value.
   void withhold(const double* x, std::size_t rows, double* out, std::size_t per_row) const {
     for (std::size_t r = 0; r < rows; ++r, x += parts_.inputs) {

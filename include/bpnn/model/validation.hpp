@@ -148,6 +148,22 @@ inline void validate_directions(const std::vector<int>& monotonic, std::size_t i
   }
 }
 
+inline void validate_bounds(const std::vector<Bounds>& bounds, std::size_t outputs,
+                            bool is_classifier) {
+  if (!bounds.empty() && is_classifier) {
+    reject("bounds: expected none for a classifier");
+  }
+  if (!bounds.empty() && bounds.size() != outputs) {
+    reject("bounds: expected ", outputs, ", one for each output, got ", bounds.size());
+  }
+  for (std::size_t k = 0; k < bounds.size(); ++k) {
+    if (!(bounds[k].low < bounds[k].high)) {
+      reject("bounds: expected low < high for output ", k, ", got ", bounds[k].low, " and ",
+             bounds[k].high);
+    }
+  }
+}
+
 inline void validate(const ModelParts& parts) {
   require_count("inputs", parts.inputs, max_width);
   require_count("outputs", parts.outputs, max_width);
@@ -160,6 +176,7 @@ inline void validate(const ModelParts& parts) {
   validate(parts.domain, parts.inputs);
   validate_uncertainty(parts);
   validate_directions(parts.monotonic, parts.inputs);
+  validate_bounds(parts.bounds, parts.outputs, !parts.schema.classes.empty());
 }
 
 }  // namespace bpnn::detail

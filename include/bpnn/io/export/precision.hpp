@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/core/statistics.hpp>
 #include <bpnn/data/dataset.hpp>
 #include <bpnn/io/export/input_names.hpp>
 #include <bpnn/io/export/probes.hpp>
@@ -36,6 +37,31 @@ inline float narrowed(double value) {
   return std::abs(value) < std::numeric_limits<float>::min() ? 0 : static_cast<float>(value);
 }
 
+/// The least float that is not below `low`, and is not subnormal.
+inline float narrowed_upward(double low) {
+  using Limits = std::numeric_limits<float>;
+  if (low < Limits::lowest()) {
+    return -Limits::infinity();  // which no finite float can tell from `low`
+  }
+  const float nearest = narrowed(low);
+  if (nearest >= low) {
+    return nearest;
+  }
+  return nearest == 0 ? Limits::min() : std::nextafter(nearest, Limits::infinity());
+}
+
+/// The bounds as floats, rounded inward so that no limited value falls outside the true ones.
+inline std::vector<Bounds> float_bounds(const std::vector<Bounds>& bounds) {
+  std::vector<Bounds> inner;
+  for (const auto& [low, high] : bounds) {
+    inner.push_back({narrowed_upward(low), -narrowed_upward(-high)});
+    if (inner.back().low > inner.back().high) {
+      reject_float("no float lies between the bounds of output ", inner.size() - 1, "; widen them");
+    }
+  }
+  return inner;
+}
+
 inline std::string column_text(const char* kind, std::size_t index,
                                const std::vector<std::string>& names) {
   return index < names.size() ? text(kind, " \"", names[index], '"') : text(kind, ' ', index);
@@ -54,26 +80,22 @@ inline void check_variation(const std::string& column, double centre, double var
   }
 }
 
-/// Checks the mean and standard deviation (Welford, 1962) of each column, leaving out its gaps.
+/// Checks the mean and standard deviation of each column, leaving out its gaps.
 inline void check_columns_fit_float(const char* kind, const Array<double>& values,
                                     const std::vector<std::string>& names) {
   const std::size_t columns = values.dimension() == 2 ? values.shape()[1] : 1;
-  std::vector<double> counts(columns);
-  std::vector<double> means(columns);
-  std::vector<double> squares(columns);
+  std::vector<Moments> moments(columns);
   for (std::size_t at = 0; at < values.size(); ++at) {
     if (const double value = values.data()[at]; std::isfinite(value)) {
-      const std::size_t c = at % columns;
-      const double step = value - means[c];
-      means[c] += step / ++counts[c];
-      squares[c] += step * (value - means[c]);
+      moments[at % columns].add(value);
     }
   }
   for (std::size_t c = 0; c < columns; ++c) {
-    const double deviation = std::sqrt(squares[c] / std::max(counts[c], 1.0));
+    const double mean = moments[c].mean();
+    const double deviation = moments[c].deviation();
     // A column that differs only by the rounding of a double is a constant.
-    if (deviation > 4 * std::numeric_limits<double>::epsilon() * std::abs(means[c])) {
-      check_variation(column_text(kind, c, names), means[c], deviation);
+    if (deviation > 4 * std::numeric_limits<double>::epsilon() * std::abs(mean)) {
+      check_variation(column_text(kind, c, names), mean, deviation);
     }
   }
 }
@@ -147,7 +169,7 @@ inline void check_fits_float(const Model& model) {
                       one.logarithm ? one.scale * std::abs(one.offset) : one.scale);
     }
   }
-  check_weights_fit_float(model);
+  check_weights_fit_float(without_bounds(model));
 }
 
 /// The lookup, moved by about a rounding error so that interpolation in `Real` is safe. No two

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/core/random.hpp>
+#include <bpnn/core/statistics.hpp>
 #include <bpnn/model/model.hpp>
 
 // Made-up samples, on which an export is tested without giving away any of the user's data.
@@ -37,6 +38,35 @@ inline Array<double> probe_rows(const ModelParts& parts, std::size_t count) {
         return random.uniform(0, 2) / static_cast<double>(column.categories);
       });
     }
+  }
+  return rows;
+}
+
+/// A bound hides what rounding does to the networks, and other samples will not reach it.
+inline Model without_bounds(const Model& model) {
+  ModelParts parts = model.parts();
+  parts.bounds.clear();
+  return Model(std::move(parts));
+}
+
+/// Probes of which the first meets the bounds, if any does, and the others meet them least. Only
+/// an output that is not held at a bound shows a damaged weight.
+inline Array<double> telling_probe_rows(const Model& model, std::size_t count) {
+  constexpr std::size_t candidates_for_each = 16;
+  const std::vector<Bounds>& bounds = model.parts().bounds;
+  if (std::ranges::all_of(bounds, [](const Bounds& ends) { return ends == Bounds{}; })) {
+    return probe_rows(model.parts(), count);
+  }
+  const Array<double> candidates = probe_rows(model.parts(), candidates_for_each * count);
+  const Array<double> means = without_bounds(model).predict(candidates);
+  std::vector<double> held(candidates_for_each * count);
+  for (std::size_t at = 0; at < means.size(); ++at) {
+    held[at / bounds.size()] += bounds[at % bounds.size()].excludes(means.data()[at]) ? 1 : 0;
+  }
+  const std::vector<std::size_t> order = ranking(held);
+  auto rows = Array<double>::from_shape({count, model.inputs()});
+  for (std::size_t r = 0; r < count; ++r) {
+    std::copy_n(&candidates(r == 0 ? order.back() : order[r - 1], 0), model.inputs(), &rows(r, 0));
   }
   return rows;
 }

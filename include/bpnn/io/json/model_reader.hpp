@@ -114,6 +114,20 @@ inline Calibration read_calibration(const Field& field) {
   return known;
 }
 
+inline std::vector<Bounds> read_bounds(const Field& items, std::size_t outputs) {
+  const std::size_t count = items.size(0, outputs);
+  std::vector<Bounds> bounds(count == 0 ? 0 : outputs);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Field item = items.at(i);
+    Bounds& ends = bounds[item["output"].count(outputs - 1)];
+    if (ends != Bounds{}) {
+      item.reject("expected each output at most once");
+    }
+    ends = {item.number_or("low", ends.low), item.number_or("high", ends.high)};
+  }
+  return bounds;
+}
+
 inline ModelParts read_parts(const Field& root, KnownActivations known) {
   ModelParts parts{root["inputs"].count(), root["outputs"].count(), {}};
   parts.members = read_members(root["networks"], known);
@@ -138,6 +152,9 @@ inline ModelParts read_parts(const Field& root, KnownActivations known) {
         root["monotonic"].each(0, max_width, [](const Field& item) { return item.sign(); });
   }
   parts.guesses_gaps = root.is_set("guesses_gaps");
+  if (root.has("bounds")) {
+    parts.bounds = read_bounds(root["bounds"], parts.outputs);
+  }
   return parts;
 }
 

@@ -6,7 +6,7 @@
 // Writes the model format that docs/model-format.md describes.
 namespace bpnn::detail {
 
-inline constexpr std::uint64_t model_format_version = 2;
+inline constexpr std::uint64_t model_format_version = 3;
 
 /// Sets a key, unless its value is the one that readers assume when the key is left out.
 template <class Value>
@@ -88,6 +88,14 @@ inline Draft uncertainty_document(const Uncertainty& uncertainty) {
   return document;
 }
 
+/// JSON has no infinity, so an open end is left out.
+inline Draft bounds_document(std::size_t output, const Bounds& bounds) {
+  Draft document{{"output", output}};
+  set_optional(document, "low", bounds.low, Bounds{}.low);
+  set_optional(document, "high", bounds.high, Bounds{}.high);
+  return document;
+}
+
 inline std::string model_text(const Model& model) {
   const ModelParts& parts = model.parts();
   Draft document{{"format", "bpnn-model"},
@@ -104,6 +112,11 @@ inline std::string model_text(const Model& model) {
   set_optional(document, "classes", parts.schema.classes);
   set_optional(document, "monotonic", parts.monotonic);
   set_optional(document, "guesses_gaps", parts.guesses_gaps);
+  for (std::size_t k = 0; k < parts.bounds.size(); ++k) {
+    if (parts.bounds[k] != Bounds{}) {
+      document["bounds"].push_back(bounds_document(k, parts.bounds[k]));
+    }
+  }
   for (const ColumnDomain& column : parts.domain) {
     document["domain"].push_back(domain_document(column));
   }

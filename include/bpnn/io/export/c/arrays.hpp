@@ -170,6 +170,20 @@ inline CArrays prediction_arrays(const ModelParts& parts, bool single_precision)
   return arrays;
 }
 
+/// For each output, whether it has a low and a high end, and those ends. Empty if none has any.
+inline CArrays bounds_arrays(const ModelParts& parts, bool single_precision) {
+  CArrays arrays;
+  for (const Bounds& ends : single_precision ? float_bounds(parts.bounds) : parts.bounds) {
+    for (const double end : {ends.low, ends.high}) {
+      arrays.codes.push_back(std::isfinite(end) ? 1 : 0);
+      if (std::isfinite(end)) {
+        arrays.numbers.push_back(end);
+      }
+    }
+  }
+  return arrays.numbers.empty() ? CArrays() : arrays;
+}
+
 /// Only intervals need each column's middle.
 inline CArrays range_arrays(const ModelParts& parts) {
   CArrays arrays;
@@ -230,7 +244,7 @@ inline CArrays self_test_arrays(const Model& model, bool single_precision) {
   const double rounding =
       single_precision ? float_rounding : std::numeric_limits<double>::epsilon() / 2;
 
-  Array<double> rows = probe_rows(model.parts(), samples);
+  Array<double> rows = telling_probe_rows(model, samples);
   for (double& value : rows.storage()) {
     value = single_precision ? narrowed(value) : value;
   }
@@ -245,7 +259,9 @@ inline CArrays self_test_arrays(const Model& model, bool single_precision) {
   Random random(0);
   Array<double> moved = rows;
   jitter(moved, 2 * rounding, random);
-  const Array<double> rounded = jittered(model, 2 * rounding).predict(moved);
+  const Model unbounded = without_bounds(model);
+  const Array<double> exact = unbounded.predict(rows);
+  const Array<double> rounded = jittered(unbounded, 2 * rounding).predict(moved);
 
   CArrays arrays;
   arrays.codes.push_back(samples);
@@ -260,7 +276,7 @@ inline CArrays self_test_arrays(const Model& model, bool single_precision) {
     for (std::size_t k = 0; k < model.outputs(); ++k) {
       double error = rounding * std::abs(expected(r, k));
       for (std::size_t other = 0; other < samples; ++other) {
-        error = std::max(error, std::abs(rounded(other, k) - expected(other, k)));
+        error = std::max(error, std::abs(rounded(other, k) - exact(other, k)));
       }
       arrays.add_numbers(
           std::array{expected(r, k), library_error * variation(r, k) + margin * error});
@@ -272,6 +288,7 @@ inline CArrays self_test_arrays(const Model& model, bool single_precision) {
 /// All the constants of a header. A program links only those of the functions that it calls.
 struct CConstants {
   CArrays prediction;
+  CArrays bounds;
   CArrays range;
   CArrays interval;
   CArrays self_test;
@@ -279,6 +296,7 @@ struct CConstants {
 
   CConstants(const Model& model, bool single_precision, double level)
       : prediction(prediction_arrays(model.parts(), single_precision)),
+        bounds(bounds_arrays(model.parts(), single_precision)),
         range(range_arrays(model.parts())),
         interval(interval_arrays(model.parts(), single_precision, level, prediction)),
         self_test(self_test_arrays(model, single_precision)) {
@@ -290,6 +308,7 @@ struct CConstants {
     code_bytes = largest <= 0xFF ? 1 : largest <= 0xFFFF ? 2 : 4;
   }
 
+  bool has_bounds() const { return !bounds.numbers.empty(); }
   std::size_t widest() const { return std::max(prediction.widest, interval.widest); }
 };
 

@@ -103,6 +103,19 @@ static inline void @look_up($_real u, @state* at) {
 }
 )";
 
+inline constexpr const char* limit = R"(
+/* Limits each output to its bounds. NaN stays NaN. */
+@FUNCTION void @limit($_real* y) {
+  @reader from;
+  from.codes = @bounds_codes;
+  from.numbers = @bounds_numbers;
+  for (size_t k = 0; k < $_OUTPUTS; ++k) {
+    if (@next_code(&from) && @next(&from) > y[k]) y[k] = @number(from.numbers - 1);
+    if (@next_code(&from) && @next(&from) < y[k]) y[k] = @number(from.numbers - 1);
+  }
+}
+)";
+
 inline constexpr const char* networks = R"(
 static inline void @softmax($_real* values, size_t count) {
   $_real top = values[0], total = 0;
@@ -177,6 +190,9 @@ static inline void @softmax($_real* values, size_t count) {
   for (size_t k = 0; k < $_OUTPUTS; ++k) at->y[k] = withheld ? ($_real)NAN : 0;
   @networks(at, @PREDICTION_STEPS, at->y, spread);
   for (size_t k = 0; (@STEPS & @COMMON_OFFSET) && k < $_OUTPUTS; ++k) at->y[k] += @next(&at->from);
+#if @HAS_BOUNDS
+  @limit(at->y);
+#endif
 }
 
 /* x holds $_INPUTS raw values. y receives $_OUTPUTS values, or probabilities.

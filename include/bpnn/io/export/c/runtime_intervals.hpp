@@ -67,7 +67,7 @@ static inline void @widen(@reader* from, const $_real* x, $_real* sigma) {
 }
 #endif
 
-@FUNCTION void @bounds(@state* at, const $_real* x, $_real* lower, $_real* upper) {
+@FUNCTION void @ends(@state* at, const $_real* x, $_real* lower, $_real* upper) {
   $_real sigma[$_OUTPUTS] = {0}, spread[2 * $_OUTPUTS] = {0};
   @mean(at, x, (@STEPS & @SPREAD) ? spread : NULL);
   at->from.codes = @interval_codes;
@@ -89,13 +89,17 @@ static inline void @widen(@reader* from, const $_real* x, $_real* sigma) {
     lower[k] = @move(-reach, at->y[k], steps);
     upper[k] = @move(reach, at->y[k], steps);
   }
+#if @HAS_BOUNDS
+  @limit(lower);
+  @limit(upper);
+#endif
 }
 
 /* The prediction interval, which should contain the share $_LEVEL of new measurements.
    lower and upper each receive $_OUTPUTS values. */
 @FUNCTION void $_interval(const $_real* x, $_real* lower, $_real* upper) {
   @state at;
-  @bounds(&at, x, lower, upper);
+  @ends(&at, x, lower, upper);
 }
 )";
 

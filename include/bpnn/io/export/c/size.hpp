@@ -35,6 +35,7 @@ inline std::size_t network_code_bytes(unsigned steps, const CArrays& arrays) {
 inline ExportSize export_size(const Model& model, const CConstants& constants,
                               std::size_t real_bytes) {
   // Measured like the networks' code.
+  constexpr std::size_t bounds_code = 180;
   constexpr std::size_t range_code = 300;
   constexpr std::size_t interval_code = 850;
   constexpr std::size_t self_test_code = 260;
@@ -43,10 +44,11 @@ inline ExportSize export_size(const Model& model, const CConstants& constants,
   const auto bytes = [&](const CArrays& arrays) {
     return array_bytes(arrays, constants.code_bytes, real_bytes);
   };
+  const std::size_t limits = constants.has_bounds() ? bytes(constants.bounds) + bounds_code : 0;
   ExportSize size;
-  size.flash = bytes(constants.prediction) +
+  size.flash = bytes(constants.prediction) + limits +
                network_code_bytes(constants.prediction.steps, constants.prediction);
-  size.full_flash = bytes(constants.prediction) + bytes(constants.range) +
+  size.full_flash = bytes(constants.prediction) + limits + bytes(constants.range) +
                     bytes(constants.interval) + bytes(constants.self_test) +
                     network_code_bytes(constants.prediction.steps | constants.interval.steps,
                                        constants.interval) +

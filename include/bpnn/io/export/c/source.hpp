@@ -178,7 +178,8 @@ class CSource {
     }
     add("\n#define @WIDEST ", constants_.widest(), "\n#define @COLUMNS ",
         model_.parts().domain.size(), "\n#define @HAS_INTERVALS ", model_.has_intervals(),
-        "\n#define @CLIP_BOUND ", literal(InputEncoding::clip_bound), "\n#define @MAX_EXPONENT ",
+        "\n#define @HAS_BOUNDS ", constants_.has_bounds(), "\n#define @CLIP_BOUND ",
+        literal(InputEncoding::clip_bound), "\n#define @MAX_EXPONENT ",
         literal(TargetEncoding::max_exponent), "\n#define @EXTRAPOLATION ",
         literal(model_.parts().uncertainty.extrapolation), '\n');
   }
@@ -190,6 +191,10 @@ class CSource {
     }
     add_activations();
     add_arrays("prediction", constants_.prediction);
+    if (constants_.has_bounds()) {
+      add_arrays("bounds", constants_.bounds);
+      add(c_runtime::limit);
+    }
     add(c_runtime::encoder, c_runtime::networks);
     if (!model_.classes().empty()) {
       add(c_runtime::classify);

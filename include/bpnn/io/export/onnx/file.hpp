@@ -57,8 +57,8 @@ inline std::string file(const Model& model, double level) {
   const Value rows = graph.input("inputs", parts.inputs);
   const CommonOffset common_offset(parts.members, parts.outputs);
   const Contributions given = contributions(graph, parts.members, rows, common_offset.subtracted);
-  const Value y = withheld(graph, parts, rows,
-                           graph.apply("Add", {given.sum, graph.floats(common_offset.added)}));
+  const Value mean = graph.apply("Add", {given.sum, graph.floats(common_offset.added)});
+  const Value y = withheld(graph, parts, rows, limited(graph, parts.bounds, mean));
   graph.output("outputs", y, parts.outputs);
   if (model.has_intervals()) {
     add_interval(graph, parts, level, rows, given, y);

@@ -47,6 +47,8 @@ class OnnxGraph {
     return float_constant(data, dimensions);
   }
   Value floats(const std::vector<double>& values) { return floats(values, {values.size()}); }
+  /// Unlike `floats`, these may be infinite.
+  Value limits(const std::vector<float>& values) { return float_constant(values, {values.size()}); }
   Value scalar(float value) { return float_constant({value}, {}); }
 
   Value indices(const std::vector<std::size_t>& values, const Dimensions& dimensions) {

@@ -137,8 +137,12 @@ inline void add_interval(OnnxGraph& graph, const ModelParts& parts, double level
   }
   const Value reach = graph.apply("Mul", {graph.apply("Sqrt", {variance}), graph.floats(scores)});
   const std::vector<bool> logarithm = field_of(known, &Calibration::logarithm);
-  graph.output("lower", decoded(graph, y, graph.apply("Neg", {reach}), logarithm), parts.outputs);
-  graph.output("upper", decoded(graph, y, reach, logarithm), parts.outputs);
+  const auto add_end = [&](const char* name, const Value& step) {
+    graph.output(name, limited(graph, parts.bounds, decoded(graph, y, step, logarithm)),
+                 parts.outputs);
+  };
+  add_end("lower", graph.apply("Neg", {reach}));
+  add_end("upper", reach);
 }
 
 }  // namespace bpnn::detail::onnx

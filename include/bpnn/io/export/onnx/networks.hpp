@@ -188,6 +188,20 @@ inline Value decoded(OnnxGraph& graph, const Value& offset, const Value& product
                                graph.apply("Add", {offset, product})});
 }
 
+/// Each column within its bounds. It compares, since runtimes differ in what Min makes of NaN.
+inline Value limited(OnnxGraph& graph, const std::vector<Bounds>& bounds, Value y) {
+  const std::vector<Bounds> inner = float_bounds(bounds);
+  for (const auto& side : {std::pair("Less", &Bounds::low), std::pair("Greater", &Bounds::high)}) {
+    const std::vector<float> ends =
+        field_of(inner, [&](const Bounds& one) { return static_cast<float>(one.*side.second); });
+    if (std::ranges::any_of(ends, [](float end) { return std::isfinite(end); })) {
+      const Value end = graph.limits(ends);
+      y = graph.apply("Where", {graph.apply(side.first, {y, end}), end, y});
+    }
+  }
+  return y;
+}
+
 /// What the members give for each output, less their `CommonOffset`.
 struct Contributions {
   Value values;                ///< (rows, outputs, depth).
