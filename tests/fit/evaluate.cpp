@@ -47,6 +47,60 @@ TEST_CASE("evaluate gives accuracy, balanced accuracy, log loss and the confusio
   CHECK_REFUSES("one of the model's classes", bpnn::evaluate(model, {1, 1}, {1, 0}));
 }
 
+TEST_CASE("the median relative error counts weights, and is only for a positive target") {
+  const bpnn::Model model = linear_model(column({1}));
+  bpnn::Dataset data{{}, column({11, 8, 15, 7, 7}), column({10, 10, 10, not_a_number, -1})};
+  const auto median = [&] {
+    return bpnn::evaluate(model, data).targets.at(0).median_relative_error;
+  };
+  CHECK_FALSE(median());
+  data.weights = {1, 1, 1, 1, 0};
+  CHECK(median().value() == doctest::Approx(0.2));
+  CHECK(contains(bpnn::evaluate(model, data).text(), "median relative error 20%"));
+  data.weights = {1, 2, 9, 1, 0};  // half the weight is 4 / 5.5 of the way between two middles
+  CHECK(median().value() == doctest::Approx(0.2 + 0.3 * 4 / 5.5));
+  data.targets(0, 0) = 0;
+  CHECK_FALSE(median());
+}
+
+TEST_CASE("AUC and average precision count ties and weights") {
+  const bpnn::Model model = linear_model(column({0, 1}), true).with_classes({"no", "yes"});
+  bpnn::Dataset data{model.schema(), column({3, 2, 2, 1, 0}), column({1, 1, 0, 0, 0})};
+  const auto errors = [&] { return bpnn::evaluate(model, data).classes.value(); };
+  CHECK(errors().auc.value() == doctest::Approx(5.5 / 6));
+  CHECK(errors().average_precision.value() == doctest::Approx((1 + 2.0 / 3) / 2));
+  CHECK(errors().commonest_class_error == doctest::Approx(0.4));
+  for (const char* const part : {"AUC 0.9167", "average precision 0.8333 for finding \"yes\"",
+                                 "commonest class would be wrong for 40%"}) {
+    CHECK(contains(bpnn::evaluate(model, data).text(), part));
+  }
+
+  data.weights = {1, 4, 2, 1, 0};  // now "no" is the rarer
+  CHECK(errors().auc.value() == doctest::Approx((15 - 4.0) / 15));
+  CHECK(errors().rarer_class == 0);
+  CHECK(errors().average_precision.value() == doctest::Approx((1 + 2 * 3.0 / 7) / 3));
+  CHECK(errors().commonest_class_error == doctest::Approx(3.0 / 8));
+
+  data.inputs.fill(1);
+  CHECK(errors().auc.value() == doctest::Approx(0.5));
+  CHECK(errors().average_precision.value() == doctest::Approx(3.0 / 8));
+
+  data.weights = {1, 1, 0, 0, 0};
+  CHECK_FALSE(errors().auc);
+  CHECK_FALSE(errors().average_precision);
+}
+
+TEST_CASE("the AUC of several classes is the mean over those that the rows have") {
+  const bpnn::Model model =
+      linear_model(column({-1, 0, 1, 0}), true).with_classes({"0", "1", "2", "3"});
+  // Classes 0 and 2 rank by x, and class 1 by its nearness to 0.
+  const bpnn::ClassErrors errors =
+      bpnn::evaluate(model, {-3, 1, -0.5, 2, 0.1}, {0, 0, 1, 2, 2}).classes.value();
+  CHECK(errors.auc.value() == doctest::Approx((4.0 / 6 + 3.0 / 4 + 5.0 / 6) / 3));
+  CHECK_FALSE(errors.average_precision);
+  CHECK(errors.commonest_class_error == doctest::Approx(0.6));
+}
+
 TEST_CASE("importance and partial dependence show a known model's effects") {
   const bpnn::Model model =
       linear_model({{1, 0, 4, -2, 2}})

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bpnn/core/quantiles.hpp>
 #include <bpnn/core/statistics.hpp>
 #include <bpnn/data/view.hpp>
+#include <bpnn/inspect/class_ranking.hpp>
 #include <bpnn/inspect/metrics.hpp>
 
 // Computes the metrics from predictions.
@@ -59,21 +61,83 @@ inline ClassErrors class_errors(const DatasetView& data, std::span<const std::si
     overconfidence[static_cast<std::size_t>(9.999 * confidence)] += weight * (confidence - hit);
   }
   Moments recall;
+  double commonest = 0;
   for (std::size_t k = 0; k < count; ++k) {
     const double total = std::accumulate(confusion + k * count, confusion + (k + 1) * count, 0.0);
     recall.add(confusion[k * count + k] / total);  // NaN for an absent class, which is passed over
+    commonest = std::max(commonest, total);
   }
   errors.accuracy = right.mean();
   errors.balanced_accuracy = recall.mean();
   errors.log_loss = loss.mean();
+  errors.commonest_class_error = 1 - commonest / right.total();
   for (const double gap : overconfidence) {
     errors.calibration_error += std::abs(gap) / right.total();
   }
   return errors;
 }
 
-inline Evaluation evaluation_of(const DatasetView& data, std::span<const std::size_t> rows,
-                                const std::vector<double>& predictions) {
+inline std::optional<double> median_relative_error(const DatasetView& data,
+                                                   std::span<const std::size_t> rows,
+                                                   const std::vector<double>& predictions,
+                                                   std::size_t k) {
+  std::vector<double> errors;
+  std::vector<double> weights;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const double y = data.target(rows[i], data.fitted[k]);
+    if (y <= 0 && data.weight(rows[i]) > 0) {
+      return std::nullopt;
+    }
+    errors.push_back(std::abs(predictions[i * data.fitted.size() + k] - y) / y);
+    weights.push_back(data.weight(rows[i]));
+  }
+  const double median = weighted_quantile(errors, weights, 0.5);
+  return std::isnan(median) ? std::nullopt : std::optional(median);
+}
+
+/// Sets the AUC and the average precision.
+inline void measure_ranking(const DatasetView& data, std::span<const std::size_t> rows,
+                            const std::vector<double>& predictions, ClassErrors& errors) {
+  const std::size_t known = data.fitted.size();
+  const auto scored = [&](std::size_t i, std::size_t k) {
+    return ClassRanking::Row{k < known ? predictions[i * known + k] : 0, data.weight(rows[i])};
+  };
+  std::vector<std::vector<ClassRanking::Row>> own_rows(data.outputs());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    own_rows[data.class_of(rows[i])].push_back(scored(i, data.class_of(rows[i])));
+  }
+  std::vector<std::pair<std::size_t, ClassRanking>> present;
+  for (std::size_t k = 0; k < own_rows.size(); ++k) {
+    if (ClassRanking ranked(own_rows[k]); ranked.own_weight() > 0) {
+      present.emplace_back(k, std::move(ranked));
+    }
+  }
+  if (present.size() < 2) {
+    return;
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (auto& [k, ranked] : present) {
+      if (k != data.class_of(rows[i])) {
+        ranked.add_other(scored(i, k));
+      }
+    }
+  }
+  Moments auc;
+  for (const auto& [k, ranked] : present) {
+    auc.add(ranked.auc());
+  }
+  errors.auc = auc.mean();
+  if (present.size() == 2) {
+    const auto& [k, ranked] =
+        present[present[0].second.own_weight() < present[1].second.own_weight() ? 0 : 1];
+    errors.rarer_class = k;
+    errors.average_precision = ranked.average_precision();
+  }
+}
+
+/// Leaves out the figures that need sorting, for callers that measure many times.
+inline Evaluation quick_evaluation_of(const DatasetView& data, std::span<const std::size_t> rows,
+                                      const std::vector<double>& predictions) {
   Evaluation evaluation{rows.size()};
   if (data.has_classes()) {
     evaluation.classes = class_errors(data, rows, predictions);
@@ -84,10 +148,22 @@ inline Evaluation evaluation_of(const DatasetView& data, std::span<const std::si
   return evaluation;
 }
 
+inline Evaluation evaluation_of(const DatasetView& data, std::span<const std::size_t> rows,
+                                const std::vector<double>& predictions) {
+  Evaluation evaluation = quick_evaluation_of(data, rows, predictions);
+  if (evaluation.classes) {
+    measure_ranking(data, rows, predictions, *evaluation.classes);
+  }
+  for (std::size_t k = 0; k < evaluation.targets.size(); ++k) {
+    evaluation.targets[k].median_relative_error = median_relative_error(data, rows, predictions, k);
+  }
+  return evaluation;
+}
+
 /// The RMSE over all targets, or the share of wrong labels.
 inline double overall_error(const DatasetView& data, std::span<const std::size_t> rows,
                             const std::vector<double>& predictions) {
-  const Evaluation evaluation = evaluation_of(data, rows, predictions);
+  const Evaluation evaluation = quick_evaluation_of(data, rows, predictions);
   Moments errors;
   for (const TargetErrors& target : evaluation.targets) {
     errors.add(target.rmse);

@@ -16,6 +16,8 @@ struct TargetErrors {
   double r_squared = 0;  ///< The share of variance explained: 1 is perfect, and the mean gets 0.
   /// The share of rows inside their 95% interval, if the model has intervals.
   std::optional<double> coverage{};
+  /// The median of |error| / actual value, if every actual value is positive.
+  std::optional<double> median_relative_error{};
 };
 
 /// How well classes are predicted. Rows count by their weights.
@@ -28,6 +30,16 @@ struct ClassErrors {
   /// equal ranges of that probability (the expected calibration error).
   double calibration_error = 0;
   Array<double> confusion{};  ///< (actual class, predicted class): the rows, or their weights.
+  /// The share of rows that always naming their commonest class would get wrong.
+  double commonest_class_error = 0;
+  /// The area under the ROC curve: how often a row of a class gets a higher probability of it than
+  /// a row of another class, with ties counting half. It is the mean over the classes that the rows
+  /// have, if they have at least two.
+  std::optional<double> auc{};
+  /// If the rows have just two classes: the mean, over the rows of the `rarer_class`, of its share
+  /// among the rows that get at least as high a probability of it.
+  std::optional<double> average_precision{};
+  std::size_t rarer_class = 0;  ///< Its position in `classes`. Of two equally rare, the later.
 };
 
 /// A model's errors on some rows.

@@ -35,23 +35,44 @@ inline std::string confusion_text(const ClassErrors& errors) {
   return lines;
 }
 
+inline std::string class_text(const ClassErrors& errors) {
+  std::string lines =
+      text("accuracy ", percent(errors.accuracy), ", balanced accuracy ",
+           percent(errors.balanced_accuracy), ", log loss ", rounded(errors.log_loss),
+           "\nalways naming the commonest class would be wrong for ",
+           percent(errors.commonest_class_error), " of the rows");
+  if (errors.auc) {
+    lines += text("\nAUC ", rounded(*errors.auc),
+                  " for ranking the rows by probability (1 is perfect, and guessing gets 0.5)");
+  }
+  if (errors.average_precision) {
+    // Of two classes, the rarer one's share is the error of naming the other.
+    lines += text("\naverage precision ", rounded(*errors.average_precision), " for finding \"",
+                  errors.classes[errors.rarer_class], "\" (1 is perfect, and guessing gets ",
+                  rounded(errors.commonest_class_error), ')');
+  }
+  return lines + confusion_text(errors);
+}
+
+inline std::string target_text(const TargetErrors& errors) {
+  std::string line =
+      text(errors.name, ": RMSE ", rounded(errors.rmse), ", MAE ", rounded(errors.mae), ", R",
+           symbol::squared, ' ', std::round(1e4 * errors.r_squared) / 1e4);
+  if (errors.median_relative_error) {
+    line += text(", median relative error ", rounded(100 * *errors.median_relative_error), '%');
+  }
+  return line + (errors.coverage ? ", 95% intervals cover " + percent(*errors.coverage) : "");
+}
+
 }  // namespace detail
 
 std::string Evaluation::text() const {
-  using detail::percent;
-  using detail::rounded;
   if (classes) {
-    return detail::text("accuracy ", percent(classes->accuracy), ", balanced accuracy ",
-                        percent(classes->balanced_accuracy), ", log loss ",
-                        rounded(classes->log_loss), detail::confusion_text(*classes));
+    return detail::class_text(*classes);
   }
   std::string lines;
   for (const TargetErrors& target : targets) {
-    lines +=
-        detail::text(lines.empty() ? "" : "\n", target.name, ": RMSE ", rounded(target.rmse),
-                     ", MAE ", rounded(target.mae), ", R", detail::symbol::squared, ' ',
-                     std::round(1e4 * target.r_squared) / 1e4,
-                     target.coverage ? ", 95% intervals cover " + percent(*target.coverage) : "");
+    lines += (lines.empty() ? "" : "\n") + detail::target_text(target);
   }
   return lines;
 }
