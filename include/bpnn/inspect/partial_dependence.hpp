@@ -14,7 +14,9 @@ struct Effect {
   Array<double> outputs{};                ///< (values or categories, outputs).
 };
 
-/// The effect of one of the model's columns, counted from 0, over the range of the data.
+/// The effect of one of the model's columns, counted from 0, over the range of the data. Rows count
+/// by their weights. If they are many, the means are estimated from a sample, which grows until
+/// their standard errors are below 0.5% of the target's standard deviation in the data.
 BPNN_API Effect partial_dependence(const Model& model, const Dataset& data, std::size_t column);
 
 }  // namespace bpnn
