@@ -26,12 +26,13 @@ TEST_CASE("a counter is left out only under the name of an identifier, or none")
     return bpnn::dataset(table, {.targets = {"y"}, .keep = keep}).schema.inputs.size() == 2;
   };
   for (const std::string name : {"", "id", "SampleID", "patient_nr", "userid", "Unnamed: 0", "No.",
-                                 "#", "Row Number", "ID_code", "plank no"}) {
+                                 "#", "Row Number", "ID_code", "ID2", "plank no"}) {
     CAPTURE(name);
     CHECK_FALSE(is_used(name));
     CHECK(is_used(name, {"1"}));
   }
-  for (const std::string name : {"day", "week no", "acid", "Reynolds number", "time_index", "x1"}) {
+  for (const std::string name :
+       {"day", "week no", "acid", "Reynolds number", "time_index", "x1", "PT08.S4(NO2)"}) {
     CAPTURE(name);
     CHECK(is_used(name));
   }

@@ -14,7 +14,8 @@ enum class Naming {
   identifier,  // "SampleID", "patient", "batch no"
 };
 
-/// In lower case. They are separated by anything but letters and '#', or begin with a capital.
+/// In lower case. They are separated by anything but letters and '#', or begin with a capital. A
+/// digit after a capital belongs to its word, as in "NO2", unless that is "ID".
 inline std::vector<std::string> name_words(const std::string& name) {
   const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
   const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
@@ -25,7 +26,9 @@ inline std::vector<std::string> name_words(const std::string& name) {
     if (c == '#' || (is_capital(c) && i > 0 && is_small(name[i - 1]))) {
       spaced += ' ';
     }
-    spaced += is_letter || c == '#' ? c : ' ';
+    const bool is_formula =
+        c >= '0' && c <= '9' && i > 0 && is_capital(name[i - 1]) && !spaced.ends_with("ID");
+    spaced += is_letter || is_formula || c == '#' ? c : ' ';
   }
   std::istringstream in(lower_case(spaced));
   return {std::istream_iterator<std::string>(in), {}};
