@@ -180,7 +180,7 @@ void add_effects(std::vector<Panel>& panels, const std::vector<bpnn::Effect>& ef
 
 /// Evenly spaced rows, which show the same effects as all the rows of a large table, but sooner.
 bpnn::Dataset thinned(const bpnn::Dataset& data) {
-  constexpr std::size_t enough_rows = 5000;
+  constexpr std::size_t enough_rows = 100'000;
   const std::size_t step = (data.rows() + enough_rows - 1) / enough_rows;
   const auto spaced_rows = [&](const bpnn::Array<double>& all) {
     auto part = bpnn::Array<double>::from_shape({(data.rows() + step - 1) / step, all.shape(1)});
