@@ -13,7 +13,8 @@ struct ActivationFunctions {
   std::string_view c_expression;
   double (*value)(double z);
   double (*slope)(double z, double y);
-  decltype(&dense_layer<Linear>) layer;
+  void (*layer)(const double*, std::size_t, std::size_t, const double*, std::size_t, double*);
+  void (*array)(double* values, std::size_t count, double* slopes);
 };
 
 template <class Activation>
@@ -28,10 +29,12 @@ constexpr std::string_view c_expression_of() {
 template <class Activation>
 BPNN_API const ActivationFunctions& activation_functions() {
   static constexpr ActivationFunctions functions{
-      Activation::name, c_expression_of<Activation>(),
+      Activation::name,
+      c_expression_of<Activation>(),
       [](double z) -> double { return Activation::value(z); },
       [](double z, double y) -> double { return Activation::slope(z, y); },
-      dense_layer<Activation>};
+      dense_layer<Activation>,
+      activate_array<Activation, double>};
   return functions;
 }
 
@@ -61,8 +64,8 @@ class AnyActivation {
   double value(double z) const { return functions_().value(z); }
   /// Its derivative at `z`.
   double slope(double z) const { return functions_().slope(z, value(z)); }
-  /// A whole layer with this activation, for the library's own use.
-  auto layer_function() const { return functions_().layer; }
+  /// Its kernels, for the library's own use.
+  const detail::ActivationFunctions& functions() const { return functions_(); }
 
  private:
   const detail::ActivationFunctions& (*functions_)();

@@ -17,7 +17,7 @@ class PackedMlp {
     widest_[0] = mlp.inputs();
     for (const Mlp::Layer& layer : mlp.layers) {
       layers_.push_back({Buffer<double>(layer.weights.size() + layer.biases.size()), layer.inputs(),
-                         layer.outputs(), layer.activation.layer_function()});
+                         layer.outputs(), layer.activation.functions().layer});
       flatten(layer, layers_.back().parameters.data());
       std::size_t& widest = widest_[layers_.size() % 2];
       widest = std::max(widest, layer.outputs());

@@ -25,6 +25,14 @@ class BatchPass {
   /// Without `keep_slopes` it is quicker, but `backward` cannot follow.
   void forward(const Layout& layout, const Real* parameters, const Loss& loss, const Real* x,
                std::size_t rows, bool keep_slopes) {
+    forward(layout, parameters, loss, x, rows, keep_slopes,
+            [](const Layer& /*layer*/) { return activate_array<Activation, Real>; });
+  }
+
+  /// The same with the `activate_array` that `activation_of` gives for each hidden layer.
+  template <class ActivationOf>
+  void forward(const Layout& layout, const Real* parameters, const Loss& loss, const Real* x,
+               std::size_t rows, bool keep_slopes, ActivationOf activation_of) {
     rows_ = rows;
     outputs_.grow(layout.units() * padded_rows());
     slopes_.grow(keep_slopes ? layout.back().unit * padded_rows() : 0);
@@ -38,8 +46,8 @@ class BatchPass {
                                .c = {y, layer.outputs},
                                .addend = {parameters + layer.biases, 0}});
       if (!layer.last) {
-        activate_array<Activation>(y, rows * layer.outputs,
-                                   keep_slopes ? part(slopes_, layer.unit) : nullptr);
+        activation_of(layer)(y, rows * layer.outputs,
+                             keep_slopes ? part(slopes_, layer.unit) : nullptr);
       }
     }
     last_.activate(loss, last_sums(layout), rows, layout.outputs());

@@ -185,6 +185,7 @@ BPNN_PREBUILT_PASSES(Relu, double);
 #undef BPNN_PREBUILT_PASSES
 
 // The rest of the instances that the library itself uses.
+BPNN_PREBUILT(void activate_array<Linear>(double*, std::size_t, double*));
 BPNN_PREBUILT(void activate_array<LeakyRelu>(double*, std::size_t, double*));
 BPNN_PREBUILT(void activate_array<Silu>(double*, std::size_t, double*));
 BPNN_PREBUILT(void activate_array<Gelu>(double*, std::size_t, double*));
