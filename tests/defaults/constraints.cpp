@@ -2,10 +2,12 @@
 
 TEST_CASE("monotonic fits match free ones on convex, concave and saturating shapes") {
   using Shape = double (*)(double);
-  const auto ratio_to_free = [](Shape shape, std::size_t rows) {
-    const Simulation data(rows, 2, [&](Row x, bpnn::Random& random) {
+  const auto ratio_to_free = [](Shape shape, std::size_t rows, std::uint64_t seed) {
+    const auto draw = [&](Row x, bpnn::Random& random) {
       return shape(x[0]) * (1 + x[1] / 4) - x[1] * x[1] / 2 + 0.05 * random.normal();
-    });
+    };
+    Simulation data(rows, 2, draw);
+    data.train = simulate(rows, 2, seed, draw);
     const auto [model, summary] = bpnn::fit(data.train, {.monotonic = {1, 0}});
     CHECK_FALSE(has_notice(summary, "contradict"));
     return data.rmse_of(model) / data.rmse_of(bpnn::fit(data.train).model);
@@ -14,10 +16,12 @@ TEST_CASE("monotonic fits match free ones on convex, concave and saturating shap
   for (const Shape shape : std::array<Shape, 3>{[](double x) { return std::exp(2 * x) / 3; },
                                                 [](double x) { return std::log(x + 1.2); },
                                                 [](double x) { return std::min(2 * x, 0.5); }}) {
-    CHECK(ratio_to_free(shape, 150) < 1.1);
-    product *= ratio_to_free(shape, 30);
+    CHECK(ratio_to_free(shape, 150, 1) < 1.1);
+    for (const std::uint64_t seed : {1, 3, 4}) {  // 2 is that of the test rows
+      product *= ratio_to_free(shape, 30, seed);
+    }
   }
-  CHECK(std::cbrt(product) < 1.1);  // on 30 rows, chance moves one ratio by a fifth either way
+  CHECK(std::pow(product, 1.0 / 9) < 1.1);  // on 30 rows, chance moves one ratio by up to a half
 }
 
 TEST_CASE("a monotonic classifier learns its boundary") {
@@ -36,10 +40,11 @@ TEST_CASE("data that contradict the constraint are reported, and it holds anyway
   CHECK(model.predict({0, 1})(0) <= model.predict({0, -1})(0));
 }
 
-TEST_CASE("a small model does not claim less error than the full one that taught it") {
-  const auto data =
-      simulate(100, 3, 1, [](Row x, bpnn::Random& random) { return x[0] + random.normal(); });
-  CHECK(bpnn::fit(data, {.max_parameters = 300}).summary.error >= bpnn::fit(data).summary.error);
+TEST_CASE("a small model reports held-out predictions of its own, which do not flatter it") {
+  const Simulation data(100, 3, [](Row x, bpnn::Random& random) { return x[0] + random.normal(); });
+  const auto [model, summary] = bpnn::fit(data.train, {.max_parameters = 300});
+  CHECK(gap(summary.held_out_predictions, bpnn::fit(data.train).summary.held_out_predictions) > 0);
+  CHECK(summary.error > 0.9 * data.rmse_of(model));
 }
 
 TEST_CASE("max_parameters is kept, and spent well") {

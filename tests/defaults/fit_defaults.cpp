@@ -82,3 +82,14 @@ TEST_CASE("the Jacobian of a fitted model is right through its tables and logari
   CHECK(contains(summary.text(), "lookup tables, log inputs, log target"));
   check_jacobian(model, {2.1, 0.3}, 1e-7);
 }
+
+TEST_CASE("with a rare class and a logistic truth, the model is about as good as its baseline") {
+  const auto fault = [](Row x, bpnn::Random& random) {
+    return random.uniform() < 1 / (1 + std::exp(4.4 - 2 * x[0] - x[1])) ? 1 : 0;
+  };
+  const Simulation data(1500, 3, fault, two_classes());
+  const auto log_loss = [&](const bpnn::FitOptions& options) {
+    return bpnn::evaluate(bpnn::fit(data.train, options).model, data.test).classes.value().log_loss;
+  };
+  CHECK(log_loss({}) < 1.03 * log_loss({.layers = std::vector<std::size_t>{}}));
+}

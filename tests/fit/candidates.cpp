@@ -29,10 +29,10 @@ bpnn::detail::Trained train_once(const AdamRecipe& recipe, const bpnn::Dataset& 
 
 TEST_CASE("knots, medians and target scales come from the training rows alone") {
   bpnn::Dataset data = simulate(90, 2, 1, wave);
-  const bpnn::Encoder before = train_once(short_recipe(), data).member.encoder;
+  const bpnn::Encoder before = train_once(short_recipe(), data).members.at(0).encoder;
   std::fill(data.inputs.begin() + 120, data.inputs.end(), 5);
   std::fill(data.targets.begin() + 60, data.targets.end(), 5);
-  const bpnn::Encoder after = train_once(short_recipe(), data).member.encoder;
+  const bpnn::Encoder after = train_once(short_recipe(), data).members.at(0).encoder;
   CHECK(before.inputs[0].table.knots.size() == 9);
   CHECK(after.inputs[0].table.knots == before.inputs[0].table.knots);
   CHECK(after.inputs[0].centre == before.inputs[0].centre);
@@ -64,10 +64,10 @@ TEST_CASE("a member computes what was trained, with tables, gaps and categories"
     recipe.plan.lookup_width = width;
     recipe.stops_early = false;
     const bpnn::detail::Trained trained = train_once(recipe, data);
-    const bpnn::Model model(bpnn::ModelParts{5, 1, {trained.member}});
+    const bpnn::Model model(bpnn::ModelParts{5, 1, {trained.members.at(0)}});
     CHECK(gap(model.guessing_gaps().predict(rows_of(data.inputs, 60, 30)), trained.predictions) <
           1e-5);
-    CHECK(std::ranges::max(trained.member.encoder.inputs[0].table.values) > 0.01);
+    CHECK(std::ranges::max(trained.members.at(0).encoder.inputs[0].table.values) > 0.01);
   }
 }
 
@@ -116,7 +116,7 @@ TEST_CASE("monotonic inputs hold for any weights that training reaches, and any 
     recipe.stops_early = false;
     const bpnn::Model model =
         seed < 4 ? bpnn::Model(bpnn::ModelParts{
-                       3, classes ? 2U : 1U, {train_once(recipe, data, seed).member}})
+                       3, classes ? 2U : 1U, {train_once(recipe, data, seed).members.at(0)}})
                  : bpnn::fit(data, {.layers = {{3, 2}},
                                     .method = bpnn::Method::lbfgs,
                                     .networks = 1,

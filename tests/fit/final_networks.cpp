@@ -20,17 +20,17 @@ bpnn::Member linear_member(const bpnn::Dataset& data, const bpnn::detail::Encodi
                                           .activation = bpnn::Tanh{},
                                           .iterations = 50,
                                           .weight_decay = weight_decay};
-  return bpnn::detail::train_smooth_network(recipe, {view, rows, {}, rows}).member;
+  return bpnn::detail::train_smooth_network(recipe, {view, rows, {}, rows}).members.at(0);
 }
 
 void check_correction(const bpnn::Dataset& data, const bpnn::Member& member,
-                      const bpnn::detail::Indices& log_outputs) {
+                      const bpnn::detail::Task& task) {
   const auto view = bpnn::detail::view_of(data);
   const auto rows = bpnn::detail::first_indices(data.rows());
   const std::vector<double> plain = bpnn::detail::predict_rows({&member, 1}, view, rows);
   std::vector<double> corrected = plain;
   const bpnn::Member finished =
-      bpnn::detail::Correction(log_outputs, view, rows, corrected).applied_to(member);
+      bpnn::detail::Correction(task, view, rows, corrected).applied_to(member);
   CHECK(gap(corrected, plain) > 0.05);
   CHECK(gap(bpnn::detail::predict_rows({&finished, 1}, view, rows), corrected) < 1e-9);
 }
@@ -42,7 +42,8 @@ std::size_t final_steps(std::size_t steps, double seconds) {
   const auto rows = bpnn::detail::first_indices(data.rows());
   const bpnn::detail::AdamRecipe recipe{
       {}, {4}, bpnn::detail::NetworkWith<bpnn::Relu>::make, 200, 16};
-  const bpnn::detail::Split split{view, rows, {}, rows, 0, 0, steps, seconds};
+  const bpnn::detail::Split split{
+      view, rows, {}, rows, 0, 0, steps, bpnn::detail::RunControl({.time_budget = seconds})};
   return bpnn::detail::AdamTraining(recipe, split).run().steps;
 }
 
@@ -51,13 +52,15 @@ std::size_t final_steps(std::size_t steps, double seconds) {
 TEST_CASE("a member's probabilities are sharpened as its held-out predictions were") {
   bpnn::Dataset data = simulate(200, 2, 1, [](Row x, bpnn::Random&) { return x[0] > 0.3 ? 1 : 0; });
   data.schema = two_classes();
-  check_correction(data, linear_member<bpnn::CrossEntropy>(data, {}, 0.3), {});
+  const auto task = bpnn::detail::Task::of(bpnn::detail::view_of(data));
+  check_correction(data, linear_member<bpnn::CrossEntropy>(data, {task}, 0.3), task);
 }
 
 TEST_CASE("a member of a log target loses its bias as its held-out predictions did") {
   const bpnn::Dataset data = simulate(
       200, 2, 1, [](Row x, bpnn::Random& random) { return std::exp(x[0] + random.normal()); });
-  check_correction(data, linear_member<bpnn::SquaredError<>>(data, {.log_outputs = {0}}, 0), {0});
+  const auto task = bpnn::detail::Task().on_log_scale({0});
+  check_correction(data, linear_member<bpnn::SquaredError<>>(data, {task}, 0), task);
 }
 
 TEST_CASE("to a linear member, an unknown category is exactly the average of the rows") {

@@ -76,3 +76,69 @@ TEST_CASE("the solvers' sample keeps a rare class, and weighs it as before") {
   CHECK(4 * rows.weights.back() / static_cast<double>(rows.source.size()) ==
         doctest::Approx(0.002).scale(0));
 }
+
+TEST_CASE("the solvers' sample keeps heavy rows, with their share of the weight") {
+  bpnn::Dataset data = simulate(2000, 2, 1, wave);
+  data.weights.assign(2000, 1);
+  data.weights.back() = 1999;
+  const auto view = bpnn::detail::view_of(data);
+  const auto all = bpnn::detail::first_indices(2000);
+  const bpnn::detail::SolverRows rows(view, all, 100, bpnn::detail::Features(view, all, {}));
+  REQUIRE(rows.source.back() == 1999);
+  CHECK(rows.weights.back() / static_cast<double>(rows.source.size()) ==
+        doctest::Approx(0.5).epsilon(0.01));
+}
+
+TEST_CASE(
+    "replicates of a few standards stay in one fold, unless they are whole numbers that recur "
+    "often") {
+  const auto folds_for = [](std::size_t rows, const std::vector<double>& levels) {
+    std::size_t row = 0;
+    return folds_of(
+        simulate(rows, 1, 1, [&](Row x, bpnn::Random&) { return x[0] = levels[row++ % 6]; }));
+  };
+  for (const auto& standards :
+       {folds_for(60, {0, 1, 2, 5, 10, 20}), folds_for(18, {0, 1, 2, 3, 4, 5})}) {
+    CHECK(std::equal(standards.begin() + 6, standards.end(), standards.begin()));
+  }
+  const auto grid = folds_for(60, {0, 1, 2, 3, 4, 5});
+  CHECK(std::set(grid.begin(), grid.end()).size() == 10);
+}
+
+TEST_CASE("categories recur, even beside columns that follow from them") {
+  bpnn::Dataset data = simulate(100, 5, 1, [](Row x, bpnn::Random& random) {
+    return x[0] = std::sqrt(draw_category(x.subspan(1), random));
+  });
+  data.schema.inputs = {{"density"}, {"wood", {"ash", "elm", "fir", "oak"}}};
+  const auto folds = folds_of(data);
+  CHECK(std::set(folds.begin(), folds.end()).size() == 10);
+}
+
+TEST_CASE("a series is held out in contiguous blocks, and a sweep or a shuffled table is not") {
+  const auto blocks_in = [](const bpnn::Dataset& data) {
+    auto folds = folds_of(data);
+    return std::unique(folds.begin(), folds.end()) - folds.begin();
+  };
+  double level = 0;
+  CHECK(blocks_in(simulate(600, 2, 1, [&](Row x, bpnn::Random& random) {
+          return x[1] = level = 0.95 * level + random.normal();
+        })) <= 20);
+  CHECK(blocks_in(simulate(600, 2, 1, wave)) > 400);
+  std::array<double, 2> setting{};
+  CHECK(blocks_in(simulate(600, 2, 1,
+                           [&, row = 0](Row x, bpnn::Random&) mutable {  // each measured four times
+                             setting = row++ % 4 == 0 ? std::array{x[0], x[1]} : setting;
+                             std::ranges::copy(setting, x.begin());
+                             return x[0];
+                           })) > 100);
+  for (const bool there_and_back : {false, true}) {
+    std::size_t row = 0;
+    CHECK(blocks_in(simulate(600, 2, 1, [&](Row x, bpnn::Random& random) {
+            const std::size_t sweep = row / 30;
+            const std::size_t step = row++ % 30;
+            x[0] = static_cast<double>(sweep);
+            return x[1] = static_cast<double>(there_and_back && sweep % 2 == 1 ? 29 - step : step) +
+                          0.1 * random.normal();
+          })) > 400);
+  }
+}

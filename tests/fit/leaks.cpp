@@ -19,7 +19,7 @@ TEST_CASE("the scale that a residual is divided by was learned without it") {
     const bpnn::detail::NoiseModel noise =
         bpnn::detail::NoiseLearning(bpnn::detail::view_of(sizes), {},
                                     bpnn::detail::NetworkWith<bpnn::Relu>::make)
-            .learn(std::numeric_limits<std::size_t>::max(), 0);
+            .learn(160, std::numeric_limits<std::size_t>::max(), {});
     CHECK_FALSE(noise.networks.empty());
     return std::accumulate(noise.held_out.begin(), noise.held_out.begin() + marked_rows, 0.0);
   };
@@ -47,6 +47,19 @@ TEST_CASE("with groups, intervals do not rely on the noise of subjects that will
   CHECK(learns_noise());
   data.groups = groups;
   CHECK_FALSE(learns_noise());
+}
+
+TEST_CASE("a few groups' offsets are not learned as noise that depends on the prediction") {
+  // Without its group, a row's prediction gives that group's offset away.
+  std::vector<std::size_t> groups;
+  bpnn::Dataset data = simulate(300, 1, 1, [&](Row, bpnn::Random& random) {
+    groups.push_back(groups.size() / 25);
+    return static_cast<double>(groups.back()) + 0.1 * random.normal();
+  });
+  data.groups = groups;
+  const auto [lower, upper] =
+      bpnn::fit(data, {.layers = std::vector<std::size_t>{}}).model.interval({0.0});
+  CHECK(upper(0) - lower(0) > 11);
 }
 
 TEST_CASE("columns that only served to memorise noise have no importance in the summary") {
@@ -79,10 +92,13 @@ TEST_CASE("in a fold, a student learns from the teacher that did not see that fo
     member.shares = {1};
     return std::vector{member};
   };
-  const bpnn::detail::Selection teacher{teacher_of(30), {teacher_of(10), teacher_of(20)}};
+
   const bpnn::FitOptions options{
       .layers = {{2}}, .method = bpnn::Method::adam, .max_parameters = 100};
   const bpnn::detail::Folds folds(view, 0);
+  const bpnn::detail::OutOfFold held_out(view, folds, folds.count());
+  const bpnn::detail::Selection teacher{
+      teacher_of(30), {teacher_of(10), teacher_of(20)}, held_out, held_out};
   const auto engines = bpnn::detail::engines_for<void, bpnn::SquaredError<>>();
   const bpnn::detail::SizeLimit budget(view, folds, options, engines);
   const bpnn::detail::Candidate student = budget.candidates(teacher).back();
@@ -90,7 +106,7 @@ TEST_CASE("in a fold, a student learns from the teacher that did not see that fo
     const bpnn::detail::Trained trained =
         student.train({view, std::span(rows).first(training_rows),
                        std::span(rows).subspan(training_rows), rows, fold});
-    return bpnn::detail::predict_rows({&trained.member, 1}, view, rows).front();
+    return bpnn::detail::predict_rows(trained.members, view, rows).front();
   };
   CHECK(learned(0, 20) == doctest::Approx(10));
   CHECK(learned(1, 20) == doctest::Approx(20));

@@ -57,14 +57,28 @@ inline double quantile(const std::vector<double>& sorted, double share) {
                    place - static_cast<double>(below));
 }
 
-/// The paired t statistic of a - b, over the rows that both have.
-inline double paired_t(const std::vector<double>& a, const std::vector<double>& b) {
-  Moments difference;
-  for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
-    difference.add(a[i] - b[i]);
+// Student's t with these degrees of freedom, and the standard normal value with the same tail
+// (Wallace, 1959).
+
+inline double student_from_normal(double z, double degrees) {
+  const double stretched = z * (8 * degrees + 3) / (8 * degrees + 1);
+  return std::copysign(std::sqrt(degrees * std::expm1(stretched * stretched / degrees)), z);
+}
+
+inline double normal_from_student(double t, double degrees) {
+  return std::copysign(std::sqrt(degrees * std::log1p(t * t / degrees)), t) * (8 * degrees + 1) /
+         (8 * degrees + 3);
+}
+
+/// How many equal weights would be as informative as these (Kish, 1965).
+inline double effective_count(const std::vector<double>& weights) {
+  Moments moments;
+  for (const double weight : weights) {
+    moments.add(weight);
   }
-  return difference.mean() * std::sqrt(difference.total() - 1) /
-         std::max(difference.deviation(), std::numeric_limits<double>::min());
+  return moments.mean() == 0
+             ? 0
+             : moments.total() * std::pow(moments.mean() / moments.root_mean_square(), 2);
 }
 
 /// The positions of `keys`, lowest key first. Ties keep their order.

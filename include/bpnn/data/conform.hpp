@@ -136,7 +136,12 @@ inline Dataset conform(const Dataset& data, const Schema& model_schema) {
     result.inputs = Array<double>::from_shape({data.rows(), input_count(model_schema.inputs)});
     std::size_t first = 0;
     for (const Column& column : model_schema.inputs) {
-      ColumnInputs(column, columns.find(column.name)).write_all(result.inputs, first);
+      SourceColumn source = columns.find(column.name);
+      ColumnInputs(column, source).write_all(result.inputs, first);
+      if (!column.categories.empty()) {  // whose inputs cannot show a new category
+        source.name = column.name;
+        result.originals.push_back(std::move(source));
+      }
       first += column.inputs();
     }
   }

@@ -1,58 +1,61 @@
 #pragma once
 
 #include <bpnn/core/random.hpp>
-#include <bpnn/data/view.hpp>
+#include <bpnn/data/clusters.hpp>
 #include <tuple>
-#include <unordered_map>
 
 namespace bpnn::detail {
 
-/// Splits the rows into folds at random, with each class spread evenly. Rows that are not
-/// independent form a cluster, which stays in one fold: the user's groups, or else rows with equal
-/// inputs, since a network that memorised a copy would look better than it is. Rows of weight zero
-/// are in no fold.
+/// Splits the rows into folds at random, with each class spread evenly, and each of their
+/// `Clusters` in one fold. Rows of weight zero are in no fold.
 class Folds {
  public:
-  /// With fewer distinct rows than this, held-out errors are too erratic to choose much by.
-  static constexpr std::size_t few_rows = 20;
   /// Each network then trains on 90% of the rows, and their mean is about as good as on all.
   static constexpr std::size_t usual_folds = 10;
-  /// More rows in one fold would not measure its error usefully better.
-  static constexpr std::size_t max_fold_rows = 20'000;
+  /// An error from fewer clusters depends much on which they are, so no fold is spared then.
+  static constexpr std::size_t enough_clusters = 100;
 
-  Folds(const DatasetView& data, std::uint64_t seed, std::size_t folds = usual_folds)
-      : order_(data.rows), cluster_(data.rows) {
-    Random(seed, ~std::uint64_t{0}).permutation(order_);
-    std::erase_if(order_, [&](std::size_t row) { return data.weight(row) == 0; });
-    if (order_.size() < 3) {
-      reject("X: expected at least 3 rows of samples, got ", order_.size());
-    }
-    const Indices sizes = find_clusters(data);
-    if (sizes.size() < 2) {
+  Folds(const DatasetView& data, std::uint64_t seed, std::optional<bool> series = {},
+        std::size_t folds = usual_folds)
+      : order_(rows_that_count(data, seed)), clusters_(data, order_, series) {
+    if (clusters_.count() < 2) {
       reject("group: expected at least 2 groups, so that one can be held out, got 1");
     }
-    const std::size_t parts =
-        sizes.size() < few_rows ? sizes.size() : std::max(folds, order_.size() / max_fold_rows);
-    assign(data, sizes, std::min(parts, sizes.size()));
+    // More rows in one fold would not measure its error usefully better.
+    constexpr std::size_t most_fold_rows = 20'000;
+    // With many rows, networks differ less, so that averaging more of them gains less.
+    constexpr std::size_t rows_for_one_fold = 400'000;
+    const std::size_t affordable = std::max<std::size_t>(2, rows_for_one_fold / order_.size());
+    const std::size_t parts = clusters_.count() < Clusters::few_rows ? clusters_.count() : folds;
+    if (clusters_.count() < enough_clusters) {
+      assign(data, std::min(parts, std::max(affordable, folds / 2)));
+    } else {
+      assign(data, std::min(clusters_.count(), std::max(parts, order_.size() / most_fold_rows)));
+    }
+    for (std::size_t fold = 0; fold < clusters_in_.size() &&
+                               (fold < affordable || clusters_before(fold) < enough_clusters);
+         ++fold) {
+      std::ranges::copy_if(order_, std::back_inserter(held_),
+                           [&](std::size_t row) { return fold_of(row) == fold; });
+      starts_.push_back(held_.size());
+    }
   }
 
-  std::size_t distinct_rows() const { return distinct_; }
   /// The folds that are held out in turn. With very many rows, that is only a few of them.
   std::size_t count() const { return starts_.size() - 1; }
   /// Every row that counts, in random order.
   const Indices& shuffled_rows() const { return order_; }
-  /// For each row, a number that is the same throughout its cluster and otherwise random.
-  const Indices& clusters() const { return cluster_; }
+  const Clusters& clusters() const { return clusters_; }
 
   /// The rows of the folds from `first` up to `end`, fold after fold.
   std::span<const std::size_t> rows_in(std::size_t first, std::size_t end) const {
     return std::span(held_).subspan(starts_[first], starts_[end] - starts_[first]);
   }
 
-  /// How many of the first folds it takes to hold this many rows, or all of them if they do not.
-  std::size_t count_to_hold(std::size_t rows) const {
+  /// How many of the first folds it takes to hold this many rows and clusters, or all of them.
+  std::size_t count_to_hold(std::size_t rows, std::size_t clusters = enough_clusters) const {
     std::size_t folds = 1;
-    while (folds < count() && starts_[folds] < rows) {
+    while (folds < count() && (starts_[folds] < rows || clusters_before(folds) < clusters)) {
       ++folds;
     }
     return folds;
@@ -61,117 +64,53 @@ class Folds {
   /// In random order.
   Indices rows_outside(std::size_t fold) const {
     Indices rows = order_;
-    std::erase_if(rows, [&](std::size_t row) { return fold_[cluster_[row]] == fold; });
+    std::erase_if(rows, [&](std::size_t row) { return fold_of(row) == fold; });
     return rows;
   }
 
  private:
-  /// Whether all inputs are switches or categories, and the rows cover most of their combinations
-  /// several times over. New rows will then repeat these inputs, as held-out rows should.
-  bool covers_all_combinations(const DatasetView& data) const {
-    constexpr std::size_t max_levels = 12;
-    constexpr std::size_t min_repeats = 3;
-    if (order_.size() < min_repeats * distinct_) {
-      return false;
+  static Indices rows_that_count(const DatasetView& data, std::uint64_t seed) {
+    Indices rows(data.rows);
+    Random(seed, ~std::uint64_t{0}).permutation(rows);
+    std::erase_if(rows, [&](std::size_t row) { return data.weight(row) == 0; });
+    if (rows.size() < 3) {
+      reject("X: expected at least 3 rows of samples, got ", rows.size());
     }
-    double combinations = 1;
-    for (const auto& [first, categories] : data.columns()) {
-      std::vector<double> levels;
-      for (std::size_t i = 0; categories == 0 && i < order_.size(); ++i) {
-        const double value = data.row(order_[i])[first];
-        if (!std::isnan(value) && std::ranges::count(levels, value) == 0) {
-          levels.push_back(value);
-        }
-        if (levels.size() > max_levels) {
-          return false;
-        }
-      }
-      combinations *= static_cast<double>(std::max({categories, levels.size(), std::size_t{1}}));
-    }
-    return combinations <= 2 * static_cast<double>(distinct_);
+    return rows;
   }
 
-  /// For each row, the first in random order with the same inputs.
-  Indices first_with_equal_inputs(const DatasetView& data) {
-    const auto less = [&](std::size_t a, std::size_t b) {
-      return std::lexicographical_compare(
-          data.row(a), data.row(a + 1), data.row(b), data.row(b + 1),
-          [](double p, double q) { return p < q || (std::isnan(q) && !std::isnan(p)); });
-    };
-    Indices sorted = order_;
-    std::stable_sort(sorted.begin(), sorted.end(), less);
-    Indices first(data.rows);
-    for (std::size_t i = 0; i < sorted.size(); ++i) {
-      const bool is_new = i == 0 || less(sorted[i - 1], sorted[i]);
-      first[sorted[i]] = is_new ? sorted[i] : first[sorted[i - 1]];
-      distinct_ += is_new ? 1 : 0;
-    }
-    return first;
-  }
+  std::size_t fold_of(std::size_t row) const { return fold_[clusters_.of_rows()[row]]; }
 
-  /// Numbers the clusters in random order, and returns their sizes.
-  Indices find_clusters(const DatasetView& data) {
-    Indices leader = first_with_equal_inputs(data);
-    if (data.groups.empty()) {
-      const bool all_recur = distinct_ < few_rows || covers_all_combinations(data);
-      Indices copies(data.rows);
-      for (const std::size_t row : order_) {
-        ++copies[leader[row]];
-      }
-      for (const std::size_t row : order_) {
-        // Inputs that would fill a fold by themselves are sure to recur too.
-        const bool common = copies[leader[row]] > std::max(few_rows, order_.size() / usual_folds);
-        leader[row] = all_recur || common ? row : leader[row];
-      }
-    } else {
-      std::unordered_map<std::size_t, std::size_t> first_in_group;
-      for (const std::size_t row : order_) {
-        leader[row] = first_in_group.emplace(data.groups[row], row).first->second;
-      }
-    }
-    Indices sizes;
-    for (const std::size_t row : order_) {
-      if (leader[row] == row) {
-        cluster_[row] = sizes.size();
-        sizes.push_back(0);
-      }
-      ++sizes[cluster_[row] = cluster_[leader[row]]];
-    }
-    return sizes;
+  std::size_t clusters_before(std::size_t fold) const {
+    return std::accumulate(clusters_in_.data(), clusters_in_.data() + fold, std::size_t{0});
   }
 
   /// Gives each cluster, class by class and largest first, to the fold that has fewest rows.
-  void assign(const DatasetView& data, const Indices& sizes, std::size_t parts) {
+  void assign(const DatasetView& data, std::size_t parts) {
+    const Indices& sizes = clusters_.sizes();
     Indices queue = first_indices(sizes.size());
     fold_.resize(sizes.size());  // until it is filled, it holds each cluster's class
     for (const std::size_t row : order_) {
-      fold_[cluster_[row]] = data.has_classes() ? data.class_of(row) : 0;
+      fold_[clusters_.of_rows()[row]] = data.has_labels() ? data.class_of(row) : 0;
     }
     std::sort(queue.begin(), queue.end(), [&](std::size_t a, std::size_t b) {
       return std::tuple(fold_[a], sizes[b], a) < std::tuple(fold_[b], sizes[a], b);
     });
     Indices loads(parts);
+    clusters_in_.resize(parts);
     for (const std::size_t cluster : queue) {
       fold_[cluster] = static_cast<std::size_t>(std::ranges::min_element(loads) - loads.begin());
       loads[fold_[cluster]] += sizes[cluster];
-    }
-    // With many rows, networks differ less, so that averaging more of them gains less.
-    constexpr std::size_t rows_for_one_fold = 400'000;
-    constexpr std::size_t fewest = 2;
-    const std::size_t count = std::min(parts, std::max(fewest, rows_for_one_fold / order_.size()));
-    for (std::size_t fold = 0; fold < count; ++fold) {
-      std::ranges::copy_if(order_, std::back_inserter(held_),
-                           [&](std::size_t row) { return fold_[cluster_[row]] == fold; });
-      starts_.push_back(held_.size());
+      ++clusters_in_[fold_[cluster]];
     }
   }
 
   Indices order_;
-  Indices cluster_;  // of each row
-  Indices fold_;     // of each cluster
+  Clusters clusters_;
+  Indices fold_;         // of each cluster
+  Indices clusters_in_;  // of each fold, also those that are never held out
   Indices held_;
   Indices starts_{0};  // of each fold in held_
-  std::size_t distinct_ = 0;
 };
 
 /// Each target needs values to train on whichever fold is held out, and some to hold out.
@@ -190,9 +129,11 @@ inline void check_targets_span_folds(const DatasetView& data, const Folds& folds
       most_held_out = std::max(most_held_out, values_in(folds.rows_in(fold, fold + 1)));
     }
     if (most_held_out == 0 || most_held_out == total) {
-      reject("Y: \"", data.target_name(k),
-             "\" has values in too few groups or rows for "
-             "cross-validation; fit that target by itself, without a group if it has only one");
+      reject("Y: \"", data.target_name(k), "\" has values in too few ",
+             folds.clusters().is_series() ? "blocks of the series" : "groups or rows",
+             " for cross-validation; fit that target by itself",
+             folds.clusters().is_series() ? ", or set `series` to false (--series no)"
+                                          : ", without a group if it has only one");
     }
   }
 }

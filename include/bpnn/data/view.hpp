@@ -39,6 +39,8 @@ struct DatasetView {
   Indices fitted = first_indices(outputs());  // the outputs that are being fitted together
 
   bool has_classes() const { return !schema->classes.empty(); }
+  /// Whether each row has one class, and not a probability of each.
+  bool has_labels() const { return has_classes() && targets == 1; }
   std::size_t outputs() const { return has_classes() ? schema->classes.size() : targets; }
   const double* row(std::size_t r) const { return x + r * inputs; }
   double weight(std::size_t r) const { return weights.empty() ? 1 : weights[r]; }
@@ -46,10 +48,14 @@ struct DatasetView {
 
   /// What a perfect model would give for this output. NaN if it is missing.
   double target(std::size_t r, std::size_t output) const {
-    if (has_classes() && targets == 1) {
+    if (has_labels()) {
       return class_of(r) == output ? 1 : 0;
     }
     return y[r * targets + output];
+  }
+
+  std::vector<double> weights_of(std::span<const std::size_t> chosen) const {
+    return weights.empty() ? std::vector(chosen.size(), 1.0) : gathered(weights.data(), 1, chosen);
   }
 
   std::vector<ColumnSpan> columns() const {

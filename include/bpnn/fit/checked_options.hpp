@@ -56,6 +56,36 @@ inline std::vector<int> directions_of(const DatasetView& data, const FitOptions&
   return directions;
 }
 
+/// The ranges that the user gave, as one for each target.
+inline std::vector<Bounds> given_bounds(const DatasetView& data, std::vector<Bounds> bounds) {
+  for (const Bounds& ends : bounds) {
+    if (data.has_classes()) {
+      reject("bounds: expected none for a classifier, whose probabilities lie from 0 to 1 anyway");
+    }
+    if (!(ends.low < ends.high)) {
+      reject("bounds: expected a low end below the high end, got ", ends.low, " and ", ends.high);
+    }
+  }
+  if (bounds.size() == 1) {
+    bounds.resize(data.targets, Bounds(bounds.front()));
+  }
+  if (!bounds.empty() && bounds.size() != data.targets) {
+    reject("bounds: expected one range, or one for each of the ", data.targets, " targets, got ",
+           bounds.size());
+  }
+  for (std::size_t k = 0; k < bounds.size(); ++k) {
+    std::size_t outside = 0;  // which noise can put some values
+    for (std::size_t r = 0; r < data.rows; ++r) {
+      outside += bounds[k].excludes(data.target(r, k)) ? 1 : 0;
+    }
+    if (2 * outside > data.rows) {
+      reject("bounds: ", outside, " of the ", data.rows, " values of \"", data.target_name(k),
+             "\" lie outside them; check their units");
+    }
+  }
+  return bounds;
+}
+
 /// The options, with `monotonic` holding all the directions.
 inline FitOptions checked_options(const DatasetView& data, FitOptions options) {
   require_count("networks", options.networks, max_networks);
@@ -68,6 +98,7 @@ inline FitOptions checked_options(const DatasetView& data, FitOptions options) {
     reject("labels: expected 2 to ", max_classes, " classes, got ", data.outputs());
   }
   options.monotonic = directions_of(data, options);
+  options.bounds = given_bounds(data, options.bounds);
   return options;
 }
 

@@ -1,92 +1,67 @@
 #pragma once
 
-#include <bpnn/fit/tuning.hpp>
+#include <bpnn/fit/notices.hpp>
 #include <bpnn/fit/uncertainty/calibration.hpp>
 #include <bpnn/fit/uncertainty/ranges.hpp>
-#include <bpnn/inspect/figures.hpp>
 #include <bpnn/inspect/shuffling.hpp>
 
 // From the chosen networks to a model and its summary, for `fit` and `refit` alike.
 namespace bpnn::detail {
 
-/// Names the rows whose held-out residual is far beyond the rest, which may be mistakes.
-inline void note_large_residuals(const DatasetView& data, FitSummary& summary) {
-  constexpr std::size_t most_listed = 5;
-  std::size_t found = 0;
-  for (std::size_t k = 0; k < data.outputs(); ++k) {
-    const auto predicted = [&](std::size_t i) {
-      return summary.held_out_predictions.data()[i * data.outputs() + k];
-    };
-    std::vector<double> keys;  // negative, so that the largest come first
-    Moments actual;
-    for (const std::size_t row : summary.held_out_rows) {
-      keys.push_back(std::fmin(-std::abs(predicted(keys.size()) - data.target(row, k)), 0));
-      actual.add(data.target(row, k));
-    }
-    const Indices order = ranking(keys);
-    // In exact data a residual can dwarf the others and still be nothing.
-    const double limit =
-        std::max(tuning::suspect_residual *
-                     -keys[order[std::min((order.size() + 9) / 10, order.size() - 1)]],
-                 0.05 * actual.deviation());
-    for (std::size_t i = 0; i < order.size() && -keys[order[i]] > limit; ++i) {
-      const std::size_t row = summary.held_out_rows[order[i]];
-      if (++found <= most_listed) {
-        summary.notices.push_back(text(
-            data.lines.empty() ? text("row ", row) : text("line ", data.lines[row]), ": \"",
-            data.target_name(k), "\" is ", data.target(row, k), ", but the other rows suggest ",
-            rounded(predicted(order[i])), ". It was fitted, and is worth checking."));
-      }
-    }
-  }
-  if (found > most_listed) {
-    summary.notices.push_back(
-        text(found - most_listed, " more values have an error far beyond the rest."));
-  }
-}
-
-inline FitSummary summarise(const DatasetView& data, const Folds& folds,
-                            const Selection& selection) {
-  const auto rows = folds.rows_in(0, selection.fold_members.size());
-  const std::size_t linear_rows = selection.linear_predictions.size() / data.outputs();
+inline FitSummary summarise(const Selection& selection, const Folds& folds) {
+  const OutOfFold& held_out = selection.held_out;
+  const DatasetView& data = held_out.data();
   FitSummary summary;
-  summary.error = overall_error(data, rows, selection.predictions);
+  summary.error = held_out.error();
   summary.linear_error =
-      linear_rows == 0 ? missing_value
-                       : overall_error(data, rows.first(linear_rows), selection.linear_predictions);
+      selection.baseline.folds() == held_out.folds() ? selection.baseline.error() : missing_value;
   summary.classifier = data.has_classes();
   summary.rows = data.rows;
   summary.candidates = selection.candidates;
-  summary.held_out = evaluation_of(data, rows, selection.predictions);
-  summary.notices = selection.notices;
+  summary.held_out = held_out.evaluation();
+  const Task task = Task::of(data, selection.members);
+  summary.effective_rows = held_out.effective_rows(task);
+  summary.series = folds.clusters().is_series();
+  const auto rows = held_out.rows();
   const Indices rising = ranking({rows.begin(), rows.end()});
   summary.held_out_rows = gathered(rows.data(), 1, rising);
   summary.held_out_predictions.resize({rows.size(), data.outputs()});
-  gather(selection.predictions.data(), data.outputs(), rising, summary.held_out_predictions.data());
-  if (!data.has_classes()) {
-    note_large_residuals(data, summary);
+  gather(held_out.predictions().data(), data.outputs(), rising,
+         summary.held_out_predictions.data());
+  summary.notices = selection.notices;
+  for (std::string& notice :
+       HeldOutNotices(held_out, task).list(folds.clusters(), summary.effective_rows)) {
+    summary.notices.push_back(std::move(notice));
   }
   return summary;
 }
 
-inline Shuffling::Result shuffle_held_out(const DatasetView& data, const Folds& folds,
-                                          const Selection& selection, std::size_t threads) {
+/// Empty if there is no time for it.
+inline Shuffling::Result shuffle_held_out(const Selection& selection, const FitOptions& options,
+                                          const RunControl& control) {
+  const OutOfFold& held_out = selection.held_out;
+  const DatasetView& data = held_out.data();
   std::size_t per_row = 0;
   for (const Member& member : selection.fold_members.front()) {
     per_row += (member.mlp.parameter_count() + 2000) * data.columns().size();
   }
-  const std::size_t rows =
-      std::clamp<std::size_t>(tuning::summary_shuffle_work / per_row, 100, 1000);
-  Shuffling shuffling(data);
-  for (std::size_t fold = 0, taken = 0; fold < selection.fold_members.size() && taken < rows;
-       ++fold) {
-    const auto held_out = folds.rows_in(fold, fold + 1);
-    shuffling.add(selection.fold_members[fold],
-                  held_out.first(std::min(held_out.size(), rows - taken)));
-    taken += held_out.size();
+  const Sample sample =
+      held_out.sample(std::clamp<std::size_t>(tuning::summary_shuffle_work / per_row, 100, 1000));
+  const Indices rows = gathered(held_out.rows().data(), 1, sample.positions);
+  Shuffling shuffling(data, options.bounds);
+  for (std::size_t fold = 0, first = 0; fold < held_out.folds(); ++fold) {
+    const auto end = static_cast<std::size_t>(
+        std::ranges::lower_bound(sample.positions, held_out.start_of(fold + 1)) -
+        sample.positions.begin());
+    shuffling.add(selection.fold_members[fold], std::span(rows).subspan(first, end - first),
+                  std::span(sample.weights).subspan(first, end - first));
+    first = end;
   }
-  return shuffling.run(tuning::summary_shuffles, threads,
-                       log_scale_outputs(selection.members, data.outputs()));
+  return shuffling
+      .run(tuning::summary_shuffles, thread_count(options.threads),
+           Task::of(data, selection.members).log_outputs(),
+           [&](double done) { return control.proceed(done); })
+      .value_or(Shuffling::Result{});
 }
 
 /// Where all members give the same constant, the first gets the whole share, since a sum of shares
@@ -111,17 +86,23 @@ inline void keep_constants_exact(std::vector<Member>& members, std::size_t outpu
   }
 }
 
-inline Fit finish(const DatasetView& data, const Folds& folds, Selection selection, Domain domain,
-                  const FitOptions& options, NetworkFactory noise_network, double seconds) {
+/// The `selection` is for all the outputs, and the `options` have the bounds of each numeric one.
+inline Fit finish(Selection selection, const Folds& folds, Domain domain, const FitOptions& options,
+                  NetworkFactory noise_network, const RunControl& control) {
+  const DatasetView& data = selection.held_out.data();
   keep_constants_exact(selection.members, data.outputs());
-  FitSummary summary = summarise(data, folds, selection);
-  const Shuffling::Result shuffled =
-      shuffle_held_out(data, folds, selection, thread_count(options.threads));
+  selection.held_out.limit(options.bounds);
+  selection.baseline.limit(options.bounds);
+  FitSummary summary = summarise(selection, folds);
+  const Shuffling::Result shuffled = shuffle_held_out(selection, options, control.part(0.02, 0.5));
   summary.importance = shuffled.importance;
 
   ModelParts parts{data.inputs,      data.outputs(),    selection.members,
                    *data.schema,     std::move(domain), {},
                    options.monotonic};
+  if (std::ranges::count(options.bounds, Bounds{}) < std::ssize(options.bounds)) {
+    parts.bounds = options.bounds;
+  }
   if (!data.has_classes()) {
     // Blank calibrations, so that the count shows what room is left for the noise networks.
     parts.uncertainty.outputs.assign(data.outputs(),
@@ -130,12 +111,21 @@ inline Fit finish(const DatasetView& data, const Folds& folds, Selection selecti
         options.max_parameters == 0
             ? std::numeric_limits<std::size_t>::max()
             : options.max_parameters - std::min(options.max_parameters, parts.parameter_count());
-    parts.uncertainty =
-        IntervalCalibration(data, folds, selection)
-            .run(shuffled.changes, options, noise_network, room, seconds, summary.held_out);
+    parts.uncertainty = IntervalCalibration(selection, folds)
+                            .run(shuffled.changes, options, noise_network, room, control.part(0.03),
+                                 summary.held_out);
   }
   summary.parameters = parts.parameter_count();
-  return {Model(std::move(parts)), std::move(summary)};
+  summary.cut_short = control.was_cut_short();
+  if (summary.cut_short) {
+    summary.notices.push_back(text(
+        "The time budget cut the fit short",
+        shuffled.changes.empty() ? ", and left no time to measure the columns' importance" : "",
+        ". More time may give a better model."));
+  }
+  Fit fit{Model(std::move(parts)), std::move(summary)};
+  control.finish();
+  return fit;
 }
 
 /// What was decided about the table comes before what the fit noticed.

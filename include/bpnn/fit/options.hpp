@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bpnn/model/bounds.hpp>
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -30,7 +32,8 @@ struct FitOptions {
   std::size_t threads = 0;    ///< 0 uses every core. The model does not depend on it.
   /// Seconds, roughly; 0 for no limit. If it cuts training short, the model depends on the timing.
   double time_budget = 0;
-  /// Called with the share that is done, by one thread at a time. `Progress()` shows a bar.
+  /// Called with the share that is done, about ten times a second and by one thread at a time.
+  /// `Progress()` shows a bar on a terminal.
   std::function<void(double)> progress{};
   /// The most numbers that the model may store, as `Model::parameter_count` counts; 0 for no limit.
   std::size_t max_parameters = 0;
@@ -39,6 +42,21 @@ struct FitOptions {
   std::vector<int> monotonic{};
   std::vector<std::string> increasing{};  ///< Columns that are +1 in `monotonic`, by name.
   std::vector<std::string> decreasing{};  ///< Columns that are -1 in `monotonic`, by name.
+  /// Whether the rows are a series in time order, which is cross-validated in contiguous blocks. By
+  /// default a series is recognised by an input that wanders.
+  std::optional<bool> series{};
+  /// The range of each target, or one range for all. By default a target that piles up against 0, 1
+  /// or 100 has that bound. `{bpnn::Bounds{}}` gives none.
+  std::vector<Bounds> bounds{};
+  /// Asked about ten times a second, by one thread at a time. If it returns true, `fit` throws
+  /// `Stopped`.
+  std::function<bool()> should_stop{};
+};
+
+/// `FitOptions::should_stop` ended a fit.
+class Stopped : public std::runtime_error {
+ public:
+  Stopped() : runtime_error("bpnn: the fit was stopped, as should_stop asked") {}
 };
 
 }  // namespace bpnn

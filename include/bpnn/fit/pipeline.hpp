@@ -5,7 +5,7 @@
 #include <bpnn/fit/finishing.hpp>
 #include <bpnn/fit/search/catalogue.hpp>
 #include <bpnn/fit/search/target_groups.hpp>
-#include <bpnn/fit/tuning.hpp>
+#include <bpnn/fit/task/bounds.hpp>
 
 namespace bpnn::detail {
 
@@ -14,11 +14,11 @@ namespace bpnn::detail {
 class FitPipeline {
  public:
   FitPipeline(const DatasetView& data, const FitOptions& options, const Engines& engines)
-      : data_((check_values(data), data)),
+      : control_(options),
+        data_((check_values(data), data)),
         options_(checked_options(data, options)),
         engines_(engines),
-        folds_(data, options.seed),
-        clock_(options.time_budget) {
+        folds_(data, options.seed, options.series) {
     const std::string_view activation = engines.solver_activation.name();
     const std::array rising{Tanh::name, Sigmoid::name, Relu::name, LeakyRelu::name};
     if (!options_.monotonic.empty() && std::ranges::count(rising, activation) == 0) {
@@ -28,133 +28,143 @@ class FitPipeline {
           activation);
     }
     check_targets_span_folds(data, folds_);
+    if (options.bounds.empty()) {
+      options_.bounds = natural_bounds(data, folds_.shuffled_rows());
+      notices_ = bounds_notices(data, options_.bounds);
+    }
   }
 
   Fit run() const {
-    const ProgressRange progress{options_.progress};
+    control_.proceed();
     std::optional<SizeLimit> limit;
     if (options_.max_parameters > 0) {
       limit.emplace(data_, folds_, options_, engines_);
     }
-    progress(0);
-    const double selection_share = limit ? 0.45 : 0.95;
-    Selection selection =
-        select(selection_share * clock_.seconds_left(), progress.part(0, selection_share));
+    Domain domain = measure_domain(data_, folds_.shuffled_rows(), control_.part(0.01));
+    Selection selection = select(limit ? control_.part(0.45, 0.4) : control_.part(0.94, 0.9));
     if (limit && !limit->holds(selection.members)) {
-      selection = shrink(*limit, selection, progress.part(selection_share, 0.95));
+      selection = shrink(*limit, selection, control_.part(0.49, 0.85));
     }
-    Fit fit =
-        finish(data_, folds_, std::move(selection), measure_domain(data_, folds_.shuffled_rows()),
-               options_, engines_.adam_network, clock_.seconds_left());
-    note_gaps(fit);
-    progress(1);
-    return fit;
+    selection.notices.insert(selection.notices.begin(), notices_.begin(), notices_.end());
+    note_gaps(domain, selection.notices);
+    return finish(std::move(selection), folds_, std::move(domain), options_, engines_.adam_network,
+                  control_);
   }
 
  private:
-  Selection select(double seconds, const ProgressRange& progress) const {
-    const Stopwatch clock(seconds);
-    const std::vector<Indices> groups =
-        group_targets(data_, folds_, options_, engines_, clock.seconds_left() / 5);
-    const auto count = static_cast<double>(groups.size());
-    Selection selection;
-    for (std::size_t g = 0; g < groups.size(); ++g) {
-      const auto done = static_cast<double>(g);
-      const Stopwatch own(clock.seconds_left() / (count - done));
-      const ProgressRange part = progress.part(done / count, (done + 1) / count);
-      DatasetView group = data_;
-      group.fitted = groups[g];
-      std::vector<Candidate> candidates = list_candidates({group, folds_, options_, engines_});
-      const std::size_t first_free = candidates.size();
-      add_unconstrained(group, candidates);
+  using Fallback = Selector::Fallback;
 
+  Selection select(const RunControl& control) const {
+    DatasetView ordered = data_;
+    ordered.fitted = ordered_outputs(data_, folds_);
+    const std::vector<Indices> groups =
+        group_targets(ordered, folds_, options_, engines_, control.part(0, 0.2));
+    std::vector<Selection> parts;
+    for (const Indices& outputs : groups) {
+      const RunControl own = control.part(1 / static_cast<double>(groups.size()),
+                                          1 / static_cast<double>(groups.size() - parts.size()));
+      DatasetView group = data_;
+      group.fitted = outputs;
+      const Recipes recipes(group, folds_, options_, engines_, own.part(0, 0.1));
+      std::vector<Candidate> candidates = list_candidates(recipes);
+      const std::size_t unconstrained = candidates.size();
+      if (!options_.monotonic.empty()) {
+        candidates.push_back(unconstrained_candidate(group, own));
+      }
       const CrossValidation validation(group, folds_, options_);
-      Race race(validation, std::move(candidates));
-      race.run(g == 0 ? folds_.count() : selection.fold_members.size(), own, part.part(0, 0.9));
-      Selector(validation, race, options_.networks / groups.size())
-          .add_to(selection, own, part.part(0.9, 1));
-      note_contradiction(group, race, first_free, selection);
+      const std::size_t networks = options_.networks / groups.size();
+      Race race(validation, std::move(candidates), networks);
+      race.run(parts.empty() ? folds_.count() : parts.back().held_out.folds(), own.part(0.9, 0.9));
+      parts.push_back(Selector(validation, race).select(networks, fallback(), own.part(0.1)));
+      if (!options_.monotonic.empty()) {
+        note_contradiction(parts.back(), race.trials()[unconstrained]);
+      }
     }
-    return selection;
+    return joined(parts, data_, folds_);
+  }
+
+  /// Whoever asks for a kind of network gets it, unless there was no time to train it.
+  Fallback fallback() const {
+    return options_.layers || options_.method != Method::automatic || options_.weight_decay
+               ? Fallback::if_cut_short
+               : Fallback::if_better;
   }
 
   Selection shrink(const SizeLimit& limit, const Selection& teacher,
-                   const ProgressRange& progress) const {
-    const std::size_t count =
-        std::min(teacher.fold_members.size(), folds_.count_to_hold(tuning::student_held_out_rows));
-    const Stopwatch clock(0.9 * clock_.seconds_left());
-    const CrossValidation validation(data_, folds_, options_);
-    Race race(validation, limit.candidates(teacher));
-    race.run(count, clock, progress.part(0, 0.9));
-    Selection selection{.notices = teacher.notices};
-    Selector(validation, race, 1).add_to(selection, clock, progress.part(0.9, 1));
-    const auto rows = folds_.rows_in(0, race.folds_done());
-    const double unlimited_error = overall_error(data_, rows, teacher.predictions);
-    // A fold's teacher stopped early on that fold, which flatters its student. So the small model
-    // is never credited with less error than the teacher's own estimate, which is free of that.
-    if (overall_error(data_, rows, selection.predictions) < unlimited_error) {
-      std::copy_n(teacher.predictions.begin(), selection.predictions.size(),
-                  selection.predictions.begin());
-    }
+                   const RunControl& control) const {
+    DatasetView ordered = data_;
+    ordered.fitted = ordered_outputs(data_, folds_);
+    const CrossValidation validation(ordered, folds_, options_);
+    Race race(validation, limit.candidates(teacher), 1);
+    race.run(
+        std::min(teacher.held_out.folds(), folds_.count_to_hold(tuning::student_held_out_rows)),
+        control.part(0.9, 0.8));
+    Selection selection =
+        joined({Selector(validation, race)
+                    .select(1, limit.holds_linear_model() ? fallback() : Fallback::never,
+                            control.part(0.1))},
+               data_, folds_);
+    selection.notices.insert(selection.notices.begin(), teacher.notices.begin(),
+                             teacher.notices.end());
+    OutOfFold unlimited = teacher.held_out.first(race.folds_done());
+    unlimited.limit(options_.bounds);
     selection.notices.push_back(
         text("Without the limit on parameters, the held-out error would be ",
-             rounded(unlimited_error), '.'));
+             rounded(unlimited.error()), '.'));
     return selection;
   }
 
-  /// Free networks, which show whether the data contradict a monotonic constraint.
-  void add_unconstrained(const DatasetView& group, std::vector<Candidate>& candidates) const {
-    if (options_.monotonic.empty()) {
-      return;
-    }
+  /// A free network, which shows whether the data contradict a monotonic constraint.
+  Candidate unconstrained_candidate(const DatasetView& group, const RunControl& control) const {
     FitOptions free = options_;
     free.monotonic.clear();
-    const Recipes recipes(group, folds_, free, engines_);
-    candidates.push_back(folds_.shuffled_rows().size() < 2000
-                             ? recipes.solver({}, recipes.shallow_layers())
-                             : recipes.adam(recipes.main_recipe({})));
-    candidates.back().name += ", unconstrained";
-    candidates.back().usable = false;
-    candidates.back().reference = true;
+    const Recipes recipes(group, folds_, free, engines_, control);
+    Candidate candidate = folds_.shuffled_rows().size() < 2 * tuning::cheap_rows
+                              ? recipes.solver(recipes.plain_plan(), recipes.shallow_layers())
+                              : recipes.adam(recipes.main_recipe(recipes.plain_plan()));
+    candidate.name += ", unconstrained";
+    candidate.prior = 0;
+    candidate.enough_folds = folds_.count_to_hold(tuning::cheap_rows);
+    return candidate;
   }
 
-  void note_contradiction(const DatasetView& group, Race& race, std::size_t free,
-                          Selection& selection) const {
-    for (std::size_t t = 0; !options_.monotonic.empty() && t < Residuals::targets(group); ++t) {
-      const std::vector<double>& unconstrained = race.trials()[free].predictions;
-      std::vector<double> constrained = race.trials()[race.contenders(t).front()].predictions;
-      constrained.resize(unconstrained.size());
-      const Residuals& measure = race.residuals(t);
-      const double ratio = measure.mean_loss(constrained) / measure.mean_loss(unconstrained);
-      // In nearly exact data, a large ratio can still be a trifle.
-      if (ratio > tuning::contradiction_ratio && measure.mean_loss(constrained) > 1e-3 &&
-          paired_t(measure.losses(constrained), measure.losses(unconstrained)) >
-              tuning::contradiction_t) {
-        selection.notices.push_back(text(
-            "The data contradict the monotonic constraint: with it, the held-out error of \"",
-            group.target_name(group.fitted[t]), "\" is ", std::setprecision(3), std::sqrt(ratio),
-            " times as large. The model obeys it anyway; check the directions."));
-      }
+  static void note_contradiction(Selection& selection, const Trial& unconstrained) {
+    const OutOfFold free = unconstrained.held_out.first(selection.held_out.folds());
+    if (unconstrained.has_failed() || free.folds() == 0) {
+      return;
+    }
+    const DatasetView& data = free.data();
+    const std::vector<double> with = selection.held_out.first(free.folds()).losses(Task::of(data));
+    const std::vector<double> without = free.losses(Task::of(data));
+    const double loss = free.moments(with).mean();
+    const double ratio = loss / free.moments(without).mean();
+    // In nearly exact data, a large ratio can still be a trifle.
+    if (ratio > tuning::contradiction_ratio && loss > 1e-3 &&
+        free.excess(with, without) > tuning::clear_difference) {
+      selection.notices.push_back(
+          text("The data contradict the monotonic constraint: with it, the held-out error of \"",
+               data.target_name(data.has_classes() ? 0 : data.fitted.front()), "\" is ",
+               std::setprecision(3), std::sqrt(ratio),
+               " times as large. The model obeys it anyway; check the directions."));
     }
   }
 
   /// `dataset` tells of gaps in a table. In a bare array, NaN may be an accident.
-  void note_gaps(Fit& fit) const {
-    const Domain& domain = fit.model.parts().domain;
+  void note_gaps(const Domain& domain, std::vector<std::string>& notices) const {
     const auto first = std::ranges::find(domain, true, &ColumnDomain::had_gaps);
     if (data_.schema->inputs.empty() && first != domain.end()) {
-      fit.summary.notices.push_back(text("NaN was learned as a missing value in ",
-                                         std::ranges::count(domain, true, &ColumnDomain::had_gaps),
-                                         " of the columns of X, the first being column ",
-                                         first->first, '.'));
+      notices.push_back(text("NaN was learned as a missing value in ",
+                             std::ranges::count(domain, true, &ColumnDomain::had_gaps),
+                             " of the columns of X, the first being column ", first->first, '.'));
     }
   }
 
+  RunControl control_;
   const DatasetView& data_;
-  FitOptions options_;
+  FitOptions options_;  // with the bounds of every target
   Engines engines_;
   Folds folds_;
-  Stopwatch clock_;
+  std::vector<std::string> notices_;
 };
 
 }  // namespace bpnn::detail

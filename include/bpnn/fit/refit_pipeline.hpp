@@ -5,7 +5,6 @@
 #include <bpnn/fit/checked_options.hpp>
 #include <bpnn/fit/finishing.hpp>
 #include <bpnn/fit/search/recipes.hpp>
-#include <bpnn/fit/tuning.hpp>
 
 namespace bpnn::detail {
 
@@ -13,19 +12,17 @@ namespace bpnn::detail {
 /// weights further, and takes the smallest change that the new rows call for.
 class RefitPipeline {
  public:
-  using LossFinder = LossFactory (*)(const Mlp&);
-
-  RefitPipeline(const Model& model, const DatasetView& data, FitOptions options,
-                const Engines& engines, LossFinder find_loss)
-      : old_(model.parts()),
+  RefitPipeline(const Model& model, const DatasetView& data, const FitOptions& options,
+                const Engines& engines)
+      : control_(options),
+        old_(model.parts()),
         data_(data),
-        options_(std::move(options)),
+        options_(checked_options(data, options)),
         engines_(engines),
-        find_loss_(find_loss),
-        folds_(data, options_.seed, tuning::refit_folds),
-        clock_(options_.time_budget) {
+        folds_(data, options_.seed, options_.series, tuning::refit_folds),
+        validation_(data, folds_, options_) {
     if (options_.layers || options_.method != Method::automatic || options_.weight_decay ||
-        !checked_options(data, options_).monotonic.empty()) {
+        !options_.monotonic.empty()) {
       reject(
           "refit keeps the model's layers and monotonic inputs, and chooses its own method and "
           "weight decay; leave those options out, or use fit");
@@ -40,7 +37,9 @@ class RefitPipeline {
     }
     check_targets_span_folds(data, folds_);
     check_positive_targets();
+    check_gaps();
     options_.monotonic = old_.monotonic;
+    options_.bounds = options_.bounds.empty() ? bounds_that_hold() : options_.bounds;
     // A model that was made small for a device must stay so. Others may gain noise networks.
     if (options_.max_parameters == 0 && model.networks() == 1 && model.has_intervals()) {
       options_.max_parameters = model.parameter_count();
@@ -48,52 +47,26 @@ class RefitPipeline {
   }
 
   Fit run() const {
-    const ProgressRange progress{options_.progress};
-    progress(0);
-    std::vector<Attempt> attempts;
-    for (const Drift& drift : drifts()) {
-      attempts.push_back(validated({drift}));
+    control_.proceed();
+    const std::vector<Drift> all = drifts();
+    std::deque<Trial> trials;
+    for (const Drift& drift : all) {
+      trials.push_back(validation_.trial_of(attempt(drift, 0)));
     }
-    progress(0.3);
-    const Drift drift = attempts[best_of(attempts)].drift;
+    const std::size_t folds = folds_.count_to_hold(tuning::refit_held_out_rows);
+    const Drift& drift = all[best_of(trials, folds, control_.part(0.3, 0.3))];
     for (const double strength : {1.0, 0.01}) {
-      attempts.push_back(validated({drift, strength}));
+      trials.push_back(validation_.trial_of(attempt(drift, strength)));
     }
-    progress(0.8);
-    const std::size_t best = best_of(attempts);
-
-    Selection selection{.members = changed(attempts[best], folds_.shuffled_rows()),
-                        .fold_members = attempts[best].fold_members,
-                        .predictions = attempts[best].predictions};
-    const auto rows = folds_.rows_in(0, fold_count());
-    for (std::size_t a = 0; a < attempts.size(); ++a) {
-      selection.candidates.push_back(
-          {attempts[a].drift.name + (attempts[a].strength > 0 ? ", and trained further" : ""),
-           overall_error(data_, rows, attempts[a].predictions), a == best ? 1.0 : 0.0,
-           a == best ? selection.members.size() : 0, fold_count()});
-    }
-    selection.notices.push_back(text("On these rows the old model's ",
-                                     data_.has_classes() ? "error rate" : "RMSE", " is ",
-                                     rounded(selection.candidates[0].error), '.'));
-    Trial linear{Recipes(data_, folds_, options_, engines_).linear({}, false)};
-    CrossValidation(data_, folds_, options_).extend({&linear}, fold_count(), 0, {{}});
-    selection.linear_predictions = linear.predictions;
-    Fit fit = finish(data_, folds_, std::move(selection), joint_domain(), options_,
-                     engines_.adam_network, clock_.seconds_left());
-    progress(1);
-    return fit;
+    const std::size_t best = best_of(trials, folds, control_.part(0.5, 0.6));
+    return finish(selection_of(trials, best), folds_, joint_domain(), options_,
+                  engines_.adam_network, control_);
   }
 
  private:
-  struct Attempt {
-    Drift drift;
-    double strength = 0;  // of the penalty in `fine_tuned`; 0 to leave the weights alone
-    std::vector<std::vector<Member>> fold_members{};
-    std::vector<double> predictions{};
-  };
-
   void check_positive_targets() const {
-    for (const std::size_t k : log_scale_outputs(old_.members, old_.outputs)) {
+    const Task task = Task::of(data_, old_.members);
+    for (const std::size_t k : task.log_outputs()) {
       for (const std::size_t row : folds_.shuffled_rows()) {
         if (data_.target(row, k) <= 0) {
           reject("refit: the model predicts the logarithm of \"", data_.target_name(k),
@@ -104,7 +77,39 @@ class RefitPipeline {
     }
   }
 
-  std::size_t fold_count() const { return folds_.count_to_hold(tuning::refit_held_out_rows); }
+  /// The networks have an input for a gap only where their first rows had one.
+  void check_gaps() const {
+    const auto columns = data_.columns();
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      const ColumnDomain* const known = old_domain_at(columns[c].first);
+      for (const std::size_t row : folds_.shuffled_rows()) {
+        if (known == nullptr ? std::isnan(data_.row(row)[columns[c].first])
+                             : !known->had_gaps && known->is_missing(data_.row(row))) {
+          reject("refit: \"", data_.column_name(c), "\" is missing ",
+                 data_.lines.empty() ? text("in row ", row) : text("on line ", data_.lines[row]),
+                 ", and the model has no input for gaps in it; fill or leave out such rows, or use "
+                 "fit");
+        }
+      }
+    }
+  }
+
+  const ColumnDomain* old_domain_at(std::size_t input) const {
+    const auto found = std::ranges::lower_bound(old_.domain, input, {}, &ColumnDomain::first);
+    return found == old_.domain.end() ? nullptr : &*found;
+  }
+
+  /// The model's bounds, less those that a new row passes.
+  std::vector<Bounds> bounds_that_hold() const {
+    std::vector<Bounds> bounds = old_.bounds;
+    bounds.resize(data_.has_classes() ? 0 : data_.targets);
+    for (std::size_t k = 0; k < bounds.size(); ++k) {
+      const ColumnSample target(data_.y + k, data_.targets, folds_.shuffled_rows());
+      bounds[k].low = target.at(0) < bounds[k].low ? Bounds{}.low : bounds[k].low;
+      bounds[k].high = target.at(1) > bounds[k].high ? Bounds{}.high : bounds[k].high;
+    }
+    return bounds;
+  }
 
   std::vector<Drift> drifts() const {
     const std::size_t terms = data_.has_classes() ? 0 : 2;
@@ -136,75 +141,108 @@ class RefitPipeline {
     return all;
   }
 
-  std::vector<Member> changed(const Attempt& attempt, const Indices& rows) const {
-    std::vector<Member> members = DriftFit(old_.members, attempt.drift, data_, rows).run();
-    for (std::size_t m = 0; attempt.strength > 0 && m < members.size(); ++m) {
-      members[m] = fine_tuned(members[m], find_loss_(members[m].mlp), data_, rows, old_.monotonic,
-                              attempt.strength, clock_);
-    }
-    return members;
-  }
-
-  Attempt validated(Attempt attempt) const {
-    attempt.fold_members.resize(fold_count());
-    run_jobs(fold_count(), thread_count(options_.threads), [&](std::size_t fold) {
-      attempt.fold_members[fold] = changed(attempt, folds_.rows_outside(fold));
-    });
-    for (std::size_t fold = 0; fold < fold_count(); ++fold) {
-      const auto part =
-          predict_rows(attempt.fold_members[fold], data_, folds_.rows_in(fold, fold + 1));
-      attempt.predictions.insert(attempt.predictions.end(), part.begin(), part.end());
-    }
-    return attempt;
-  }
-
-  /// Among so many attempts one would win by luck, so each parameter must earn its place in
-  /// held-out log likelihood. Training further counts as two parameters.
-  std::size_t best_of(const std::vector<Attempt>& attempts) const {
-    const auto rows = folds_.rows_in(0, fold_count());
-    std::vector<double> costs;
-    for (const Attempt& attempt : attempts) {
-      double cost = tuning::parameter_price * static_cast<double>(attempt.drift.parameters(data_) +
-                                                                  (attempt.strength > 0 ? 2 : 0));
-      for (std::size_t t = 0; t < Residuals::targets(data_); ++t) {
-        cost += static_cast<double>(rows.size()) / 2 *
-                std::log(Residuals(data_, rows, t).mean_loss(attempt.predictions) + 1e-300);
+  /// `strength` is that of the penalty in `fine_tuned`, or 0 to leave the weights alone. Among so
+  /// many attempts one would win by luck, so the prior falls with each parameter. Training further
+  /// counts as two.
+  Candidate attempt(const Drift& drift, double strength) const {
+    const auto train = [this, drift, strength](const Split& split) {
+      std::vector<Member> members = DriftFit(old_.members, drift, data_, split.training)
+                                        .run(split.control.part(strength > 0 ? 0.1 : 1));
+      for (std::size_t m = 0; strength > 0 && m < members.size() && split.control.proceed(); ++m) {
+        const RunControl own = split.control.part(0.9 / static_cast<double>(members.size()),
+                                                  1 / static_cast<double>(members.size() - m));
+        members[m] = fine_tuned(members[m], data_, split.training, old_.monotonic, strength, own);
       }
-      costs.push_back(std::fmin(cost, std::numeric_limits<double>::max()));
-    }
-    return ranking(costs).front();
+      return Trained{std::move(members)};
+    };
+    const auto parameters = static_cast<double>(drift.parameters(data_) + (strength > 0 ? 2 : 0));
+    return {.name = drift.name + (strength > 0 ? ", and trained further" : ""),
+            .train = train,
+            .cost = 1 + parameters,
+            .prior = 1 / (1 + parameters)};
   }
 
-  /// The old range, widened to the new rows. The encoders know only the old gaps.
+  /// Brings the trials up to this many folds first.
+  std::size_t best_of(std::deque<Trial>& trials, std::size_t folds,
+                      const RunControl& control) const {
+    std::vector<Trial*> running(trials.size());
+    std::ranges::transform(trials, running.begin(), [](Trial& trial) { return &trial; });
+    validation_.extend(running, folds, control);
+    Indices sound;
+    for (std::size_t t = 0; t < trials.size(); ++t) {
+      if (!trials[t].has_failed()) {
+        sound.push_back(t);
+        trials[t].held_out.limit(options_.bounds);
+        folds = std::min(folds, trials[t].held_out.folds());
+      }
+    }
+    if (sound.empty()) {
+      reject(
+          "refit: the model's predictions for these rows are not finite; check their units, or use "
+          "fit");
+    }
+    std::vector<Stacking::Entrant> entrants;
+    for (const std::size_t t : sound) {
+      entrants.push_back({trials[t].held_out.first(folds), trials[t].candidate.prior});
+    }
+    return sound[ranking(Stacking(entrants, Task::of(data_)).shares(1)).back()];
+  }
+
+  Selection selection_of(std::deque<Trial>& trials, std::size_t best) const {
+    Trial& winner = trials[best];
+    const std::vector<Trained> whole = validation_.retrain(winner, 1, control_.part(0.15, 0.7));
+    const Recipes recipes(data_, folds_, options_, engines_);
+    Trial linear = validation_.trial_of(recipes.linear(recipes.plain_plan(), false));
+    validation_.extend({&linear}, winner.folds.size(), control_.part(0, 0.3));
+
+    Selection selection{(whole.empty() ? winner.folds : whole).front().members,
+                        {},
+                        winner.held_out,
+                        linear.held_out};
+    for (const Trained& fold : winner.folds) {
+      selection.fold_members.push_back(fold.members);
+    }
+    for (const Trial& trial : trials) {
+      const bool won = &trial == &winner;
+      if (!trial.has_failed()) {
+        selection.candidates.push_back({trial.candidate.name, trial.held_out.error(),
+                                        won ? 1.0 : 0.0, won ? selection.members.size() : 0,
+                                        trial.folds.size()});
+      }
+    }
+    if (Trial& unchanged = trials.front(); !unchanged.has_failed()) {
+      unchanged.held_out.limit(old_.bounds);
+      selection.notices.push_back(text("On these rows the old model's ",
+                                       data_.has_classes() ? "error rate" : "RMSE", " is ",
+                                       rounded(unchanged.held_out.error()), '.'));
+    }
+    return selection;
+  }
+
+  /// The old ranges, widened to the new rows.
   Domain joint_domain() const {
-    const auto columns = data_.columns();
-    Domain domain = old_.domain;
-    if (domain.size() == data_.inputs && domain.size() > columns.size()) {
-      // A file of version 1 has a range for each input, even one that stands for a category.
-      domain.clear();
-      for (const auto& [first, categories] : columns) {
-        domain.push_back(categories > 0 ? ColumnDomain{first, categories} : old_.domain[first]);
-      }
+    if (old_.domain.empty()) {
+      return measure_domain(data_, folds_.shuffled_rows(), control_.part(0));
     }
-    if (domain.size() != columns.size()) {
-      return measure_domain(data_, folds_.shuffled_rows());
-    }
-    for (ColumnDomain& column : domain) {
-      for (std::size_t r = 0; column.categories == 0 && r < data_.rows; ++r) {
-        column.low = std::fmin(column.low, data_.row(r)[column.first]);
-        column.high = std::fmax(column.high, data_.row(r)[column.first]);
+    Domain domain;
+    for (const auto& [first, categories] : data_.columns()) {
+      ColumnDomain column = *old_domain_at(first);
+      for (std::size_t r = 0; categories == 0 && r < data_.rows; ++r) {
+        column.low = std::fmin(column.low, data_.row(r)[first]);
+        column.high = std::fmax(column.high, data_.row(r)[first]);
       }
+      domain.push_back(categories > 0 ? ColumnDomain{first, categories, column.had_gaps} : column);
     }
     return domain;
   }
 
+  RunControl control_;
   const ModelParts& old_;
   const DatasetView& data_;
   FitOptions options_;
   Engines engines_;
-  LossFinder find_loss_;
   Folds folds_;
-  Stopwatch clock_;
+  CrossValidation validation_;
 };
 
 }  // namespace bpnn::detail

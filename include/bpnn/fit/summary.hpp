@@ -21,7 +21,8 @@ struct FitSummary {
 
   /// The RMSE over all targets in raw units or, for a classifier, the share of wrong labels.
   double error = 0;
-  /// The same for ridge, or logistic, regression. NaN if that could not be fitted.
+  /// The same for ridge, or logistic, regression, on the same rows. NaN if that could not be
+  /// fitted.
   double linear_error = 0;
   bool classifier = false;            ///< Which kind of error these are.
   std::size_t rows = 0;               ///< That were given.
@@ -33,6 +34,10 @@ struct FitSummary {
   Importance importance;               ///< Of each column, on held-out rows.
   std::size_t parameters = 0;          ///< The model's `parameter_count()`.
   std::vector<std::string> notices;    ///< What was decided or noticed about the data.
+  /// How many independent rows of equal weight would say as much as the held-out ones.
+  double effective_rows = 0;
+  bool series = false;     ///< Whether the rows were held out in contiguous blocks.
+  bool cut_short = false;  ///< Whether the time budget ended any work early.
 
   /// A few lines for people to read.
   BPNN_API std::string text() const;

@@ -60,11 +60,16 @@ inline constexpr std::size_t averaging_period = 4;
 inline constexpr std::size_t most_cached_values = 6'000'000;
 /// Of a fold, each stopped by the others. It is prime, so that it bears no relation to the folds.
 inline constexpr std::size_t stopping_parts = 7;
+/// No held-out row counts for more than one in so many, or a few heavy ones would stop training by
+/// their own noise.
+inline constexpr std::size_t least_stopping_rows = 30;
 
 // Solvers
 
 /// Of a solver with one hidden layer, which Levenberg-Marquardt then trains quickly.
 inline constexpr std::size_t shallow_weights = 180;
+/// In that layer. Fewer would often end in a poor local minimum.
+inline constexpr std::size_t least_solver_units = 8;
 /// Of a solver with two. Levenberg-Marquardt's time grows with their square.
 inline constexpr std::size_t deep_weights = 280;
 /// Beyond this, L-BFGS is the quicker.
@@ -86,12 +91,12 @@ inline constexpr double sign_rounding = 0.1;
 
 /// For each penalty. Few are needed, since it starts from the last one's solution.
 inline constexpr std::size_t linear_iterations = 50;
-/// More would not move the weights.
-inline constexpr std::size_t linear_rows_a_weight = 100;
-/// Inside the training rows, so that the held-out ones have no say in the penalty.
-inline constexpr std::size_t penalty_folds = 5;
-/// Held out in those folds. They are enough to tell penalties a factor of ten apart.
-inline constexpr std::size_t penalty_rows = 200;
+/// Rows or features, whichever are fewer. Beyond this, L-BFGS is quicker than an exact solution.
+inline constexpr std::size_t most_exact_size = 1000;
+/// Inside the training rows, so that the held-out ones have no say in a penalty or in when to stop.
+inline constexpr std::size_t inner_folds = 5;
+/// Enough to tell penalties a factor of ten apart, to rank columns, and to settle a few gains.
+inline constexpr std::size_t comparison_rows = 200;
 
 // Which candidates are tried
 
@@ -111,8 +116,6 @@ inline constexpr std::size_t most_screened_columns = 6;
 inline constexpr std::size_t screened_units = 16;
 /// As a share of the largest. Idle columns reach nearly this by chance.
 inline constexpr double least_screened_effect = 0.15;
-/// Enough to rank the columns.
-inline constexpr std::size_t screening_rows = 200;
 /// It bounds the time of many targets at that of a few fits.
 inline constexpr std::size_t most_target_groups = 4;
 
@@ -120,25 +123,27 @@ inline constexpr std::size_t most_target_groups = 4;
 
 /// The first round must finish whatever the time, so it may have most of it.
 inline constexpr double first_round_time = 0.7;
-/// A paired t statistic above this is no accident.
-inline constexpr double clear_t = 2;
-/// Of squared errors. A candidate so far behind does not recover, whatever its t.
-inline constexpr double hopeless_ratio = 2;
-/// To the blend, that keeps a candidate running. Any second network seems to help a little, by
-/// averaging, which more folds will do anyway.
-inline constexpr double helpful_gain = 0.04;
-/// The same for one that costs under half of the leader.
-inline constexpr double helpful_gain_if_cheap = 0.005;
-/// Networks that lower the squared error by a smaller share are not worth their size.
-inline constexpr double least_blend_gain = 0.005;
-/// About as many candidates as have a say in a blend, each of which gains 1 / n by chance.
-inline constexpr double free_shares = 4;
-/// A larger gain is believed, however few the rows.
-inline constexpr double most_chance_gain = 0.15;
+/// With fewer, one unusual group would decide which candidates go on.
+inline constexpr std::size_t first_round_clusters = 6;
+/// A difference of this many standard errors is no accident.
+inline constexpr double clear_difference = 2;
+/// The prior weights in the blend: of the linear model, of the main candidate beyond `cheap_rows`,
+/// where it is best most often, and of the others. Where the rows cannot tell, the shares are in
+/// these proportions.
+inline constexpr double linear_prior = 2;
+inline constexpr double main_prior = 1.2;
+inline constexpr double usual_prior = 0.6;
+/// Networks that lower the blend's squared error by a smaller share are not worth their size.
+inline constexpr double network_price = 0.005;
+/// What the dearest candidate must gain besides, to be worth training on all the folds.
+inline constexpr double work_price = 0.015;
+/// On which the networks of different folds are compared, to see what averaging them will gain.
+inline constexpr std::size_t probe_rows = 500;
+/// Of the squared error, for averaging or for doubt. More would reward a candidate for being
+/// erratic.
+inline constexpr double most_credit = 0.35;
 /// In log likelihood a row, beyond which errors are taken to be relative.
 inline constexpr double log_scale_advantage = 0.5;
-/// On which a candidate that is only for comparison is measured.
-inline constexpr std::size_t baseline_rows = 1000;
 /// Probabilities, which are plenty for one factor.
 inline constexpr std::size_t sharpness_values = 20'000;
 /// Added to each, so that one wrong label cannot decide the factor.
@@ -148,14 +153,14 @@ inline constexpr double least_sharpness_gain = 2;
 
 // Intervals and ranges
 
-/// Fewer residuals cannot show how their size varies.
+/// Fewer independent residuals cannot show how their size varies.
 inline constexpr std::size_t least_noise_rows = 60;
 /// Few, since each is a network that every interval must run.
 inline constexpr std::size_t noise_folds = 4;
 /// Of the noise network of a model with a size limit.
 inline constexpr std::size_t small_noise_units = 4;
-/// Of a noise network's gain in likelihood over a constant.
-inline constexpr double convincing_noise_t = 1.5;
+/// Standard errors, of a noise network's gain in likelihood over a constant.
+inline constexpr double convincing_noise = 1.5;
 /// This share of the mean error is added everywhere, so that no interval shrinks to nothing.
 inline constexpr double noise_floor = 0.003;
 /// Exact zeros would otherwise draw the logarithm of the noise down forever.
@@ -166,21 +171,22 @@ inline constexpr double noise_contrast = 1.1;
 /// Held-out rows show the members' spread too small, since most members trained on them. With a low
 /// weight, only an unusual spread counts.
 inline constexpr double spread_weight = 0.4;
-/// The members' variance on new rows, over that on rows which most of them trained on.
-inline constexpr double spread_on_new_rows = 1.4;
-/// Averaging is never credited with removing more than the rest.
-inline constexpr double least_variance_left = 0.35;
 /// A linear effect over an even range is √3 times its worth from the middle to an end.
 inline constexpr double extrapolation = 2;
 /// That a model stores, which resolve levels up to 99.9%.
-inline constexpr std::size_t most_scores = 999;
+inline constexpr std::size_t stored_scores = 999;
 /// With fewer, the coverage of a fifth of them is mostly chance.
 inline constexpr std::size_t rows_to_check_fifths = 1000;
 /// The share of ordinary rows to mark as outside the range. It leaves room for longer tails.
 inline constexpr double false_alarms = 0.02;
+/// Times the density of an even spread. A target that is this dense at 0, 1 or 100 is bounded
+/// there.
+inline constexpr double pile_density = 5;
 
 // The summary
 
+/// Below this, an error is uncertain by a fifth of itself or more.
+inline constexpr double few_independent_rows = 15;
 /// Times the 90th percentile. Normal noise never reaches it.
 inline constexpr double suspect_residual = 6;
 /// Of each column, which are the fewest that show a spread.
@@ -189,8 +195,6 @@ inline constexpr std::size_t summary_shuffles = 3;
 inline constexpr std::size_t summary_shuffle_work = 200'000'000;
 /// Of squared errors with and without a monotonic constraint. A right one costs less.
 inline constexpr double contradiction_ratio = 1.5;
-/// Stricter than in the race, since a false warning would mislead.
-inline constexpr double contradiction_t = 2.5;
 
 // Models with a size limit
 
@@ -219,10 +223,6 @@ inline constexpr std::size_t refit_folds = 5;
 inline constexpr std::size_t refit_held_out_rows = 400;
 /// Each adds two attempts, and with more of them one would win by luck.
 inline constexpr std::size_t most_drifting_columns = 8;
-/// In held-out log likelihood, that each parameter of an attempt must earn.
-inline constexpr double parameter_price = 1.5;
-/// Enough to settle a few gains and offsets.
-inline constexpr std::size_t drift_rows = 200;
 /// The problem is nearly linear.
 inline constexpr std::size_t drift_iterations = 8;
 /// It starts near its goal.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/core/sampling.hpp>
 #include <bpnn/inspect/evaluate.hpp>
 #include <bpnn/inspect/model_rows.hpp>
 #include <bpnn/inspect/shuffling.hpp>
@@ -30,9 +31,12 @@ inline Evaluation evaluate(const Model& given, const DatasetView& data) {
 inline Importance importance(const Model& model, const DatasetView& data) {
   constexpr std::size_t repeats = 5;
   constexpr std::size_t enough_rows = 2000;
-  Shuffling shuffling(data);
-  shuffling.add(model.parts().members, sample_rows(data, enough_rows));
-  return shuffling.run(repeats, thread_count(0)).importance;
+  const Indices rows = sample_rows(data, data.rows);
+  const std::vector<double> weights = data.weights_of(rows);
+  const Sample sample = take_sample(weights, weights, enough_rows);
+  Shuffling shuffling(data, model.parts().bounds);
+  shuffling.add(model.parts().members, gathered(rows.data(), 1, sample.positions), sample.weights);
+  return shuffling.run(repeats, thread_count(0))->importance;
 }
 
 }  // namespace detail

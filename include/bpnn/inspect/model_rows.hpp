@@ -19,7 +19,7 @@ class ModelRows {
   /// For a classifier, `y` holds labels if the model's are numbers, and otherwise their positions.
   ModelRows(const Model& model, const Samples<double>& x, const Samples<double>& y)
       : borrowed_(std::in_place, model.schema(), x, y, model.inputs()), view_(borrowed_->view()) {
-    if (view_.has_classes() && view_.targets == 1) {
+    if (view_.has_labels()) {
       translate_labels(model.classes());
     }
     check(model);

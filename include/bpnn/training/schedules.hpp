@@ -7,14 +7,23 @@
 
 namespace bpnn {
 
+namespace detail {
+
+/// Falls from 1 to 0 as `done` goes from 0 to 1, and stays there.
+inline double half_cosine(double done) {
+  return (1 + std::cos(std::numbers::pi * std::min(done, 1.0))) / 2;
+}
+
+}  // namespace detail
+
 /// Half a cosine from 1 down to `floor` over `epochs`, and `floor` after that: the cosine
 /// annealing of Loshchilov and Hutter (2017).
 inline Schedule cosine_decay(std::size_t epochs, double floor = 0.01) {
   detail::require_positive("cosine_decay epochs", static_cast<double>(epochs));
   detail::require_fraction("cosine_decay floor", floor);
   return [=](std::uint64_t epoch) {
-    const double done = std::min(1.0, static_cast<double>(epoch) / static_cast<double>(epochs));
-    return floor + (1 - floor) * (1 + std::cos(std::numbers::pi * done)) / 2;
+    return floor + (1 - floor) * detail::half_cosine(static_cast<double>(epoch) /
+                                                     static_cast<double>(epochs));
   };
 }
 

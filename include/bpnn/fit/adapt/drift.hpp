@@ -1,7 +1,6 @@
 #pragma once
 
 #include <bpnn/fit/learners/objective.hpp>
-#include <bpnn/fit/task/residuals.hpp>
 #include <bpnn/fit/tuning.hpp>
 #include <bpnn/optimizers/levenberg_marquardt.hpp>
 
@@ -29,7 +28,8 @@ class DriftFit final : public LeastSquares<double> {
         members_(members),
         drift_(drift),
         data_(data),
-        rows_(rows.first(std::min(rows.size(), tuning::drift_rows))),
+        sample_(take_sample(data.weights_of(rows), data.weights_of(rows), tuning::comparison_rows)),
+        rows_(gathered(rows.data(), 1, sample_.positions)),
         x_(gathered(data.x, data.inputs, rows_)),
         ensemble_(members_, data.inputs, data.outputs()),
         inputs_(data.inputs),
@@ -42,16 +42,15 @@ class DriftFit final : public LeastSquares<double> {
         outputs_[k].add(data.target(row, k));
       }
     }
-    for (std::size_t t = 0; t < Residuals::targets(data); ++t) {
-      measures_.emplace_back(data, rows_, t);
-    }
+    const double total = std::accumulate(sample_.weights.begin(), sample_.weights.end(), 0.0);
+    multiply_all(sample_.weights, static_cast<double>(rows_.size()) / total);
   }
 
-  std::vector<Member> run() {
+  std::vector<Member> run(const RunControl& control) {
     std::vector<double> changes(drift_.parameters(data_));
     if (!changes.empty()) {
       minimise(LevenbergMarquardt{.damping = 1e-3}, *this, changes, tuning::drift_iterations,
-               Stopwatch());
+               control);
     }
     apply(changes);
     return members_;
@@ -96,12 +95,18 @@ class DriftFit final : public LeastSquares<double> {
 
   std::vector<double> residuals_at(std::span<const double> changes) {
     apply(changes);
-    std::vector<double> predictions(residuals());
-    ensemble_.predict(x_.data(), rows_.size(), predictions.data());
-    std::vector<double> all;
-    for (const Residuals& measure : measures_) {
-      const std::vector<double> part = measure.of(predictions);
-      all.insert(all.end(), part.begin(), part.end());
+    std::vector<double> all(residuals());
+    ensemble_.predict(x_.data(), rows_.size(), all.data());
+    for (std::size_t at = 0; at < all.size(); ++at) {
+      const std::size_t i = at / data_.outputs();
+      const std::size_t k = at % data_.outputs();
+      const double unit =
+          outputs_[k].deviation() > 0 && !data_.has_labels() ? outputs_[k].deviation() : 1;
+      const double residual = (all[at] - data_.target(rows_[i], k)) / unit;
+      // One wild extrapolation must not overflow the sums.
+      all[at] = std::isnan(residual)
+                    ? 0
+                    : std::clamp(residual, -1e30, 1e30) * std::sqrt(sample_.weights[i]);
     }
     return all;
   }
@@ -153,12 +158,12 @@ class DriftFit final : public LeastSquares<double> {
   std::vector<Member> members_;
   const Drift& drift_;
   const DatasetView& data_;
-  std::span<const std::size_t> rows_;
+  Sample sample_;
+  Indices rows_;
   std::vector<double> x_;
   Ensemble ensemble_;
   std::vector<Moments> inputs_;
   std::vector<Moments> outputs_;
-  std::vector<Residuals> measures_;
 };
 
 }  // namespace bpnn::detail

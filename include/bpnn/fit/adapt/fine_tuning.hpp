@@ -2,56 +2,69 @@
 
 #include <bpnn/fit/learners/objective.hpp>
 #include <bpnn/fit/tuning.hpp>
+#include <bpnn/model/mlp_pass.hpp>
 
 namespace bpnn::detail {
 
-/// The code that trains a member, or null if its activations are not among those of `fit`.
-template <class Loss>
-LossFactory loss_for(const Mlp& mlp) {
-  const auto hidden_are = [&](std::string_view name) {
-    return std::all_of(mlp.layers.begin(), mlp.layers.end() - 1,
-                       [&](const Mlp::Layer& layer) { return layer.activation.name() == name; });
-  };
-  if (mlp.layers.back().activation.name() != Linear::name ||
-      mlp.softmax != std::same_as<Loss, CrossEntropy>) {
-    return nullptr;
+/// The loss of a network like this one, whatever its activations: cross-entropy after a softmax,
+/// and otherwise squared error.
+class MlpLoss final : public AnyLoss {
+ public:
+  explicit MlpLoss(const Mlp& mlp) : pass_(mlp), softmax_(mlp.softmax) {}
+
+  double evaluate(const double* parameters, const Rows<double>& rows, double* gradient) override {
+    const std::size_t outputs = pass_.layout().outputs();
+    double total = 0;
+    for (std::size_t first = 0; first < rows.count; first += block_rows) {
+      const Rows<double> block = rows.slice(pass_.layout(), first, block_rows);
+      double* const y = pass_.forward(parameters, block.inputs, block.count);
+      for (std::size_t at = 0; at < block.count * outputs; ++at) {
+        const double share = block.weights[at / outputs] / static_cast<double>(rows.count);
+        const double target = block.targets[at];
+        const double error = y[at] - target;
+        total += share * (softmax_ ? -target * std::log(y[at] + 1e-300) : error * error / 2);
+        y[at] = share * error;
+      }
+      if (gradient != nullptr) {
+        pass_.backward(parameters, y);
+        pass_.gradient(block.inputs, gradient, first > 0);
+      }
+    }
+    return total;
   }
-  return hidden_are(Tanh::name)   ? make_loss<Tanh, Loss>
-         : hidden_are(Relu::name) ? make_loss<Relu, Loss>
-                                  : nullptr;
-}
+
+ private:
+  MlpPass pass_;
+  bool softmax_;
+};
 
 /// Trains a member's weights further, with the penalty strength * |w - old w|² / 2 on the summed
 /// loss, so that it changes only as far as the rows demand (L2-SP; Li, Grandvalet and Davoine,
 /// 2018).
-inline Member fine_tuned(Member member, LossFactory make, const DatasetView& data,
+inline Member fine_tuned(Member member, const DatasetView& data,
                          std::span<const std::size_t> training, const std::vector<int>& monotonic,
-                         double strength, const Stopwatch& clock) {
+                         double strength, const RunControl& control) {
   const Encoder& encoder = member.encoder;
   const SolverRows rows(data, training, tuning::fine_tuning_rows, encoder.targets,
                         encoder.features(),
                         [&](const double* row, double* out) { encoder.encode(row, out); });
-  if (make == nullptr || rows.source.empty() || !all_finite<double>(rows.y)) {
+  if (rows.source.empty() || !all_finite<double>(rows.y)) {
     return member;
   }
-  Indices sizes{member.mlp.inputs()};
-  std::vector<double> weights(member.mlp.parameter_count());
-  double* end = weights.data();
-  for (const Mlp::Layer& layer : member.mlp.layers) {
-    sizes.push_back(layer.outputs());
-    end = flatten(layer, end);
-  }
-  const Topology topology(sizes);
+  const Topology topology = topology_of(member.mlp);
+  const Buffer<double> weights = flat_parameters(member.mlp);
   ConstrainedObjective objective(
-      topology, make, rows.all(),
-      parameter_signs(topology, feature_directions(encoder, monotonic, false), data.has_classes()));
-  objective.set_origin(weights);
+      topology, std::make_unique<MlpLoss>(member.mlp), rows.all(),
+      parameter_signs(topology, feature_directions(encoder, monotonic, false), member.mlp.softmax));
+  objective.set_origin({weights.data(), weights.data() + weights.size()});
   objective.decay = strength / static_cast<double>(rows.source.size());
   std::vector<double> changes(weights.size());
-  minimise(Lbfgs{.memory = 10}, objective, changes, tuning::fine_tuning_iterations, clock, 5e-3);
-  member.mlp.layers =
-      mlp_from(topology, objective.weights_for(changes), member.mlp.layers[0].activation, Linear{})
-          .layers;
+  minimise(Lbfgs{.memory = 10}, objective, changes, tuning::fine_tuning_iterations, control, 5e-3);
+  Mlp tuned = mlp_from(topology, objective.weights_for(changes), Linear{}, Linear{});
+  for (std::size_t l = 0; l < tuned.layers.size(); ++l) {
+    tuned.layers[l].activation = member.mlp.layers[l].activation;
+  }
+  member.mlp.layers = std::move(tuned.layers);
   return member;
 }
 

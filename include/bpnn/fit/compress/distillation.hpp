@@ -64,12 +64,13 @@ class RowMixer {
 
 /// Trains on the `teacher`'s predictions for the training rows and for many mixed ones. They are
 /// free of noise, so a small network can spend all its weights on the signal. Held-out rows keep
-/// their real targets. A final network stores at most `room` numbers.
+/// their real targets. The network stores at most `room` numbers.
 inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teacher,
                                 std::size_t room, const Split& split) {
   const DatasetView& data = split.data;
   const std::size_t real = std::min<std::size_t>(split.training.size(), tuning::most_student_rows);
-  const std::size_t count = real + std::max<std::size_t>(real, tuning::least_mixed_rows);
+  const std::size_t count =
+      real + (split.control.proceed() ? std::max(real, tuning::least_mixed_rows) : 0);
   const std::size_t total = count + split.held_out.size();
   std::vector<double> x(total * data.inputs);
   std::vector<double> y(total * data.outputs());
@@ -91,13 +92,13 @@ inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teach
   }
   Ensemble(teacher, data.inputs, data.outputs()).predict(x.data(), count, y.data());
 
-  const DatasetView taught{data.schema, x.data(),       y.data(), total,
-                           data.inputs, data.outputs(), weights};
+  const DatasetView taught{data.schema,    x.data(), y.data(), total, data.inputs,
+                           data.outputs(), weights,  {},       {},    data.fitted};
   Indices rows = first_indices(total);
   Random(split.seed, 3).permutation(std::span(rows).first(count));
   // Mixed rows have more distinct values than the real ones, by which the lookups were sized.
-  for (; split.held_out.empty() && recipe.plan.segments > 0; --recipe.plan.segments) {
-    const Encoder encoder = Features(taught, rows, recipe.plan).encoder();
+  for (; recipe.plan.segments > 0; --recipe.plan.segments) {
+    const Encoder encoder = Features(taught, std::span(rows).first(count), recipe.plan).encoder();
     const Topology topology = topology_of(encoder.features(), recipe.hidden, data.outputs());
     if (encoder.parameter_count() + topology.parameters() <= room) {
       break;
@@ -110,8 +111,25 @@ inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teach
       .rate = 0.012, .decay = 0.005, .sparsity = 0, .weight_decay = recipe.settings.weight_decay};
   recipe.stops_early = false;
   return AdamTraining(recipe, {taught, std::span(rows).first(count), std::span(rows).subspan(count),
-                               clusters, split.fold, split.seed, 0, split.seconds})
+                               clusters, split.fold, split.seed, 0, split.control})
       .run();
+}
+
+/// A fold's teacher stopped early on that fold, and so fits it better than new rows. Its student
+/// inherits that. This moves the student's `predictions` as far as the teacher's honest ones lie
+/// from those that it taught by.
+inline void remove_flattery(const Task& task, const Selection& teacher, const Split& split,
+                            std::vector<double>& predictions) {
+  const Indices& outputs = split.data.fitted;
+  const std::vector<double> flattered =
+      predict_rows(teacher.fold_members[split.fold], split.data, split.held_out);
+  std::vector<double> honest(outputs.size());
+  const std::size_t start = teacher.held_out.start_of(split.fold);
+  for (std::size_t i = 0; i < split.held_out.size(); ++i) {
+    gather(&teacher.held_out.predicted(start + i, 0), 1, outputs, honest.data());
+    task.move_like(std::span(predictions).subspan(i * outputs.size(), outputs.size()), outputs,
+                   &flattered[i * outputs.size()], honest.data());
+  }
 }
 
 /// The candidate as a student (distillation). In a fold, its teacher has not seen that fold.
@@ -119,9 +137,12 @@ inline Candidate distilled(Candidate candidate, const AdamRecipe& recipe, const 
                            std::size_t room) {
   candidate.name += ", distilled";
   candidate.train = [recipe, &teacher, room](const Split& split) {
-    return train_on_teacher(
-        recipe, split.held_out.empty() ? teacher.members : teacher.fold_members[split.fold], room,
-        split);
+    if (split.held_out.empty()) {
+      return train_on_teacher(recipe, teacher.members, room, split);
+    }
+    Trained trained = train_on_teacher(recipe, teacher.fold_members[split.fold], room, split);
+    remove_flattery(recipe.plan.task, teacher, split, trained.predictions);
+    return trained;
   };
   return candidate;
 }

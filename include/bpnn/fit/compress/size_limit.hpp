@@ -2,7 +2,6 @@
 
 #include <bpnn/fit/compress/distillation.hpp>
 #include <bpnn/fit/search/recipes.hpp>
-#include <bpnn/fit/task/log_scale.hpp>
 #include <bpnn/fit/tuning.hpp>
 
 namespace bpnn::detail {
@@ -18,10 +17,12 @@ class SizeLimit {
     for (const auto& [first, categories] : data.columns()) {
       bare.domain.push_back({first, categories});
     }
-    bare.uncertainty.outputs.assign(data.has_classes() ? 0 : data.outputs(),
+    bare.uncertainty.outputs.assign(recipes_.task().is_classes() ? 0 : data.outputs(),
                                     {.worth = std::vector<double>(bare.domain.size())});
+    bare.bounds = options.bounds;
     overhead_ = bare.parameter_count();
-    const std::size_t least = size_of(encoder_size({}), options.layers.value_or(Indices{}));
+    const std::size_t least =
+        size_of(encoder_size(recipes_.plain_plan()), options.layers.value_or(Indices{}));
     if (least > options.max_parameters) {
       reject("max_parameters: expected at least ", least, ", which ",
              options.layers ? "these layers need" : "a linear model needs",
@@ -39,12 +40,15 @@ class SizeLimit {
     return count <= options_.max_parameters;
   }
 
+  bool holds_linear_model() const {
+    return size_of(encoder_size(recipes_.plain_plan()), {}) <= options_.max_parameters;
+  }
+
   /// The first is the linear baseline. The `teacher` must outlive the candidates.
   std::vector<Candidate> candidates(const Selection& teacher) const {
     const std::vector<EncodingPlan> plans = recipes_.plans();
     std::vector<Candidate> all{recipes_.linear(plans.front(), false)};
-    all[0].reference = true;
-    all[0].usable = !options_.layers;
+    all[0].prior = options_.layers ? 0 : all[0].prior;
     for (const EncodingPlan& plan : plans) {
       if (options_.method != Method::adam) {
         add_solvers(plan, all);
@@ -52,7 +56,7 @@ class SizeLimit {
     }
     if (options_.method == Method::automatic || options_.method == Method::adam) {
       // A student keeps its teacher's scale, so that a positive target stays positive.
-      const bool logarithmic = !log_scale_outputs(teacher.members, data_.outputs()).empty();
+      const bool logarithmic = !Task::of(data_, teacher.members).log_outputs().empty();
       add_students(logarithmic && fits(plans.back()) ? plans.back() : plans.front(), teacher, all);
     }
     return all;
@@ -74,7 +78,7 @@ class SizeLimit {
       }
     }
     for (TargetEncoding& target : encoder.targets) {
-      target.offset = data_.has_classes() ? 0 : 1;
+      target.offset = recipes_.task().is_classes() ? 0 : 1;
     }
     return {encoder.features(), encoder.parameter_count()};
   }
@@ -94,7 +98,7 @@ class SizeLimit {
     const std::size_t outputs = data_.outputs();
     const std::size_t size =
         Topology{outputs, tuning::small_noise_units, outputs}.parameters() + 5 * outputs;
-    return data_.has_classes() || 10 * size > options_.max_parameters ? 0 : size;
+    return recipes_.task().is_classes() || 10 * size > options_.max_parameters ? 0 : size;
   }
 
   /// The widest `depth` hidden layers that fit and have at most `most_weights`, if any do.

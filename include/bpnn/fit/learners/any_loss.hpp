@@ -12,8 +12,9 @@ class AnyLoss {
   virtual ~AnyLoss() = default;
   /// `parameters` and `gradient`, which may be null, are padded like a `Buffer`.
   virtual double evaluate(const double* parameters, const Rows<double>& rows, double* gradient) = 0;
-  /// For squared error only.
-  virtual void curvature(const double* parameters, const Rows<double>& rows, double* out) = 0;
+  /// Only for the losses that Levenberg-Marquardt is given.
+  virtual void curvature(const double* /*parameters*/, const Rows<double>& /*rows*/,
+                         double* /*out*/) {}
 };
 
 template <class Activation, class Loss>

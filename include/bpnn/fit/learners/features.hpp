@@ -1,7 +1,10 @@
 #pragma once
 
 #include <bpnn/data/column_sample.hpp>
+#include <bpnn/fit/learners/monotonic.hpp>
+#include <bpnn/fit/task/task.hpp>
 #include <bpnn/fit/tuning.hpp>
+#include <bpnn/fit/validation/run_control.hpp>
 #include <bpnn/model/member.hpp>
 
 namespace bpnn::detail {
@@ -11,11 +14,11 @@ enum class Clip { none, long_tails, all };
 
 /// The choices from which an `Encoder` is fitted.
 struct EncodingPlan {
+  Task task{};
   Clip clip = Clip::long_tails;
   std::size_t segments = 0;  // the most between the knots of a lookup table; 0 for no such lookups
   std::size_t lookup_width = 4;
   Indices log_inputs{};          // rising
-  Indices log_outputs{};         // rising
   std::vector<int> monotonic{};  // for each input, or empty
   Indices columns{};             // the first inputs of those to use, rising; empty for all
 };
@@ -24,12 +27,16 @@ struct EncodingPlan {
 /// standardised features, and `member` moves that standardisation into the first layer's weights.
 class Features {
  public:
-  /// `rows` must be in random order.
-  Features(const DatasetView& data, std::span<const std::size_t> rows, const EncodingPlan& plan)
-      : monotonic_(plan.monotonic) {
+  /// `rows` must be in random order. Once the whole fit is out of time, it adds no more columns.
+  Features(const DatasetView& data, std::span<const std::size_t> rows, const EncodingPlan& plan,
+           const RunControl& control = {})
+      : task_(plan.task), monotonic_(plan.monotonic) {
     for (const auto& column : data.columns()) {
       if (!plan.columns.empty() && !std::ranges::binary_search(plan.columns, column.first)) {
         continue;
+      }
+      if (!control.unhurried().proceed()) {
+        break;
       }
       if (column.categories > 0) {
         add_categories(data, rows, column);
@@ -42,7 +49,7 @@ class Features {
       standard_.push_back({0, 0});
     }
     for (const std::size_t output : data.fitted) {
-      add_target(data, rows, output, std::ranges::count(plan.log_outputs, output) > 0);
+      encoder_.targets.push_back(task_.link(data, rows, output));
     }
   }
 
@@ -52,6 +59,12 @@ class Features {
   std::size_t outputs() const { return encoder_.targets.size(); }
   int direction(const InputEncoding& encoding) const {
     return monotonic_.empty() ? 0 : monotonic_[encoding.input];
+  }
+
+  /// The sign that each parameter of a network on these features must have, as `parameter_signs`.
+  std::vector<int> signs_for(const Topology& topology) const {
+    return parameter_signs(topology, feature_directions(encoder_, monotonic_, true),
+                           task_.is_classes());
   }
 
   /// Writes the standardised direct features, and then each lookup's position: the knot below,
@@ -92,6 +105,7 @@ class Features {
         lookup_weight += encoding.table.width;
       }
     }
+    mlp.softmax = task_.is_classes();
     Member result{encoder_, std::move(mlp), std::vector(outputs(), 1.0)};
     for (InputEncoding& encoding : result.encoder.inputs) {
       std::vector<double>& values = encoding.table.values;
@@ -185,21 +199,6 @@ class Features {
     encoder_.inputs.push_back(std::move(encoding));
   }
 
-  void add_target(const DatasetView& data, std::span<const std::size_t> rows, std::size_t output,
-                  bool logarithm) {
-    if (data.has_classes()) {
-      encoder_.targets.push_back({output});
-      return;
-    }
-    Moments moments;
-    for (const std::size_t row : rows) {
-      const double y = data.target(row, output);
-      moments.add(logarithm ? std::log(y) : y, data.weight(row));
-    }
-    encoder_.targets.push_back({output, logarithm ? std::exp(moments.mean()) : moments.mean(),
-                                moments.deviation(), logarithm});
-  }
-
   /// Turns one unit's weights for standardised features into those for the encoder's own.
   void fold_standardisation(std::vector<double>& weights, double& bias) const {
     // Such a column's inputs always sum to 1, so a constant can move from its weights to the bias.
@@ -219,6 +218,7 @@ class Features {
     }
   }
 
+  Task task_;
   Encoder encoder_;
   std::vector<int> monotonic_;
   std::vector<Standard> standard_;  // for each direct feature

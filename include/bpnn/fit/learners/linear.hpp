@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bpnn/fit/learners/objective.hpp>
-#include <bpnn/fit/tuning.hpp>
+#include <bpnn/fit/learners/elastic_net.hpp>
+#include <bpnn/fit/learners/ridge.hpp>
 
 namespace bpnn::detail {
 
@@ -18,23 +18,28 @@ class LinearTraining {
   LinearTraining(const LinearRecipe& recipe, const Split& split)
       : recipe_(recipe),
         split_(split),
-        clock_(split.seconds),
-        features_(split.data, split.training, recipe.plan),
+        features_(split.data, split.training, recipe.plan, split.control),
         topology_{features_.direct(), features_.outputs()},
-        signs_(parameter_signs(topology_,
-                               feature_directions(features_.encoder(), recipe.plan.monotonic, true),
-                               split.data.has_classes())) {}
+        signs_(features_.signs_for(topology_)),
+        origin_(topology_.layout().back().biases),
+        is_exact_(!recipe.sparse && !recipe.plan.task.is_classes() && signs_.empty() &&
+                  std::min(features_.direct(), split.training.size()) <= tuning::most_exact_size) {
+    const std::vector<double> biases = recipe.plan.task.first_guess(split.data, split.training);
+    origin_.insert(origin_.end(), biases.begin(), biases.end());
+  }
 
   Trained run() {
     Path all = path_on(split_.training, {});
     if (all.training.source.empty()) {
-      return {.member = {}, .diverged = true};
+      return {.failure = Failure::no_complete_row};
     }
-    const double penalty = choose_penalty(all);
-    solve(all, penalty, 4 * tuning::linear_iterations);
-    Mlp mlp = mlp_from(topology_, objective_of(all).weights_for(all.variables), Linear{}, Linear{});
-    mlp.softmax = split_.data.has_classes();
-    return {features_.member(std::move(mlp))};
+    const bool is_known = split_.steps > 0 && !is_exact_ && !recipe_.sparse;
+    const std::size_t step =
+        is_known ? split_.steps : choose_step(all, split_.control.part(0.7, 0.7));
+    solve(all, penalty_at(step), 4 * tuning::linear_iterations, split_.control);
+    return {.members = {features_.member(mlp_from(
+                topology_, objective_of(all).weights_for(all.variables), Linear{}, Linear{}))},
+            .steps = step};
   }
 
  private:
@@ -43,124 +48,119 @@ class LinearTraining {
     SolverRows training;
     SolverRows held_out;
     std::vector<double> variables;
+    std::optional<RidgeSystem> system{};
   };
 
   Path path_on(std::span<const std::size_t> training, std::span<const std::size_t> held_out) const {
-    const std::size_t limit = std::clamp(tuning::linear_rows_a_weight * features_.direct(),
-                                         tuning::most_solver_rows / 4, tuning::most_solver_rows);
+    // An exact solution passes over the rows once, so the final one can afford all that fit in
+    // memory.
+    const std::size_t limit =
+        is_exact_ && split_.held_out.empty() && held_out.empty()
+            ? std::max(tuning::most_solver_rows, tuning::most_cached_values / features_.direct())
+            : std::clamp(100 * features_.direct(), tuning::most_solver_rows / 4,
+                         tuning::most_solver_rows);
     Path path{{split_.data, training, limit, features_},
               {split_.data, held_out, limit, features_},
               std::vector<double>(topology_.parameters())};
     for (std::size_t p = 0; !recipe_.sparse && p < signs_.size(); ++p) {
       path.variables[p] = signs_[p] == 0 ? 0 : 0.1;  // a constrained weight has no slope at zero
     }
+    if (is_exact_ && !path.training.source.empty()) {
+      path.system.emplace(path.training, split_.control.unhurried());
+    }
     return path;
   }
 
   /// The elastic net keeps its signs by projection, and so needs no change of variables.
   ConstrainedObjective objective_of(const Path& path) const {
-    return {topology_, recipe_.make, path.training.all(),
-            recipe_.sparse ? std::vector<int>{} : signs_};
+    ConstrainedObjective objective(topology_, recipe_.make(topology_), path.training.all(),
+                                   recipe_.sparse ? std::vector<int>{} : signs_);
+    objective.set_origin(origin_);
+    return objective;
   }
 
-  /// Lowers the penalty step by step until the inner held-out loss has risen twice, or is level.
-  double choose_penalty(Path& all) {
+  /// How many of the rows can tell penalties apart. Those of the commonest class hardly do.
+  std::size_t telling_rows(const SolverRows& rows) const {
+    const auto biases = std::span(origin_).last(topology_.outputs());
+    const auto commonest =
+        static_cast<std::size_t>(std::ranges::max_element(biases) - biases.begin());
+    if (split_.data.has_labels()) {
+      return static_cast<std::size_t>(std::ranges::count_if(
+          rows.source, [&](std::size_t row) { return split_.data.class_of(row) != commonest; }));
+    }
+    return static_cast<std::size_t>(effective_count(rows.weights));
+  }
+
+  double penalty_at(std::size_t step) const {
+    return recipe_.sparse ? 0.5 * std::pow(0.6, step - 1) : 100 * std::pow(0.1, step);
+  }
+
+  /// Lowers the penalty step by step. Unless the solutions are exact, and so cheap, it stops when
+  /// the inner held-out loss has risen twice, or is level.
+  std::size_t choose_step(Path& all, const RunControl& control) {
     std::vector<Path> paths;
     for (std::size_t part = 0, seen = 0;
-         part < tuning::penalty_folds && seen < tuning::penalty_rows; ++part) {
-      std::array<Indices, 2> rows;
-      for (const std::size_t row : split_.training) {
-        rows[split_.clusters[row] % tuning::penalty_folds == part ? 1 : 0].push_back(row);
-      }
-      Path path = path_on(rows[0], rows[1]);
-      seen += path.held_out.source.size();
+         part < tuning::inner_folds && seen < tuning::comparison_rows && control.proceed();
+         ++part) {
+      const auto [training, held_out] = split_.divided(tuning::inner_folds, part);
+      Path path = path_on(training, held_out);
+      seen += telling_rows(path.held_out);
       if (!path.training.source.empty() && !path.held_out.source.empty()) {
         paths.push_back(std::move(path));
       }
     }
-    const double factor = recipe_.sparse ? 0.6 : 0.1;
-    const double weakest = recipe_.sparse ? 1e-4 : 1e-12;
-    double best_penalty = 1 / static_cast<double>(split_.training.size());
+    const std::size_t last = recipe_.sparse ? 17 : 13;
+    constexpr std::size_t moderate_step = 5;
+    std::size_t best_step = moderate_step;
     double best_loss = std::numeric_limits<double>::infinity();
     std::size_t failures = 0;
-    for (double penalty = recipe_.sparse ? 0.5 : 10;
-         !paths.empty() && penalty > weakest && failures < 2 && clock_.share_spent() < 1;
-         penalty *= factor) {
+    for (std::size_t step = 1;
+         !paths.empty() && step <= last && (is_exact_ || failures < 2) && control.proceed();
+         ++step) {
+      const double penalty = penalty_at(step);
       double loss = 0;
       for (Path& path : paths) {
-        solve(path, penalty, tuning::linear_iterations);
+        solve(path, penalty, tuning::linear_iterations, control.part(0.1));
         ConstrainedObjective objective = objective_of(path);
         objective.rows = path.held_out.all();
         loss += objective.value(path.variables) * static_cast<double>(objective.rows.count);
       }
-      // A strong L1 penalty leaves no weight, so a level loss says nothing at first.
-      const bool failed = loss > best_loss * (recipe_.sparse && penalty > 0.05 ? 1.01 : 0.999);
+      // A strong penalty leaves next to no weight, so a level loss says nothing at first.
+      const bool failed =
+          loss > best_loss * (penalty > (recipe_.sparse ? 0.05 : 0.005) ? 1.01 : 0.999);
       failures = failed ? failures + 1 : 0;
       if (loss < best_loss) {
         best_loss = loss;
-        best_penalty = penalty;
+        best_step = step;
         all.variables = paths.front().variables;
       }
     }
-    return best_penalty;
+    // A search that was cut short has seen only the strongest penalties.
+    return control.affords(0) ? best_step : std::max(best_step, moderate_step);
   }
 
-  void solve(Path& path, double penalty, std::size_t limit) const {
+  void solve(Path& path, double penalty, std::size_t iterations, const RunControl& control) const {
+    if (path.system) {
+      path.variables = path.system->solve(penalty);
+      return;
+    }
     ConstrainedObjective objective = objective_of(path);
     if (recipe_.sparse) {
-      descend_with_thresholds(objective, path.variables, penalty, limit);
+      descend_with_thresholds(objective, signs_, topology_.layout().back().biases, path.variables,
+                              penalty, iterations, control);
     } else {
       objective.decay = penalty;
-      minimise(Lbfgs{.memory = 10}, objective, path.variables, limit, clock_, 1e-4);
-    }
-  }
-
-  /// Accelerated proximal gradient descent with backtracking (FISTA; Beck and Teboulle, 2009) on
-  /// loss + penalty * (|w|₁ + |w|² / 20). The biases are not penalised.
-  void descend_with_thresholds(ConstrainedObjective& objective, std::vector<double>& variables,
-                               double penalty, std::size_t limit) const {
-    const std::size_t weights = topology_.layout().back().biases;
-    std::vector<double> ahead = variables;
-    std::vector<double> next(variables.size());
-    std::vector<double> gradient(variables.size());
-    double rate = 1;
-    for (std::size_t i = 0; i < limit && clock_.share_spent() < 1; ++i) {
-      const double loss = objective.value(ahead, gradient);
-      double moved = 0;
-      for (; rate > 1e-9; rate /= 2) {
-        add_scaled<double>(ahead, -rate, gradient, next);
-        for (std::size_t p = 0; p < weights; ++p) {
-          next[p] = std::copysign(std::max(std::abs(next[p]) - rate * penalty, 0.0), next[p]) /
-                    (1 + rate * penalty / 10);
-        }
-        project_on_signs(signs_, next.data());
-        double slope = 0;
-        moved = 0;
-        for (std::size_t p = 0; p < next.size(); ++p) {
-          slope += gradient[p] * (next[p] - ahead[p]);
-          moved += (next[p] - ahead[p]) * (next[p] - ahead[p]);
-        }
-        if (objective.value(next) <= loss + slope + moved / (2 * rate) + 1e-12) {
-          break;
-        }
-      }
-      const double momentum = static_cast<double>(i) / static_cast<double>(i + 3);
-      for (std::size_t p = 0; p < next.size(); ++p) {
-        ahead[p] = next[p] + momentum * (next[p] - variables[p]);
-      }
-      variables = next;
-      if (std::sqrt(moved) < rate * penalty / 20) {
-        break;
-      }
+      minimise(Lbfgs{.memory = 10}, objective, path.variables, iterations, control, 1e-4);
     }
   }
 
   const LinearRecipe& recipe_;
   const Split& split_;
-  Stopwatch clock_;
   Features features_;
   Topology topology_;
   std::vector<int> signs_;
+  std::vector<double> origin_;  // which the penalty pulls towards: no weights, and the first guess
+  bool is_exact_;
 };
 
 inline Candidate linear_candidate(std::string name, const LinearRecipe& recipe,
@@ -171,7 +171,9 @@ inline Candidate linear_candidate(std::string name, const LinearRecipe& recipe,
           .cost = 4000 *
                   static_cast<double>(values * std::min(data.rows, tuning::most_solver_rows / 2)),
           .final_networks = 1,
-          .log_outputs = recipe.plan.log_outputs};
+          .task = recipe.plan.task,
+          // On many rows, one number that is chosen with them cannot flatter the model.
+          .searches_once = data.rows > tuning::cheap_rows};
 }
 
 }  // namespace bpnn::detail

@@ -3,61 +3,12 @@
 #include <bpnn/fit/learners/any_loss.hpp>
 #include <bpnn/fit/learners/features.hpp>
 #include <bpnn/fit/learners/monotonic.hpp>
+#include <bpnn/fit/learners/solver_rows.hpp>
 #include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/candidate.hpp>
 #include <bpnn/optimizers/lbfgs.hpp>
 
 namespace bpnn::detail {
-
-/// Encoded rows in `double`, for the full-batch solvers.
-struct SolverRows {
-  std::vector<double> x;
-  std::vector<double> y;
-  std::vector<double> weights;  // with a mean of 1
-  Indices source;               // each one's row in the data
-
-  /// Takes up to about `limit` of the `rows` that have all the targets. Each class gives its share,
-  /// but a rare one gives all its rows, and the weights make up for that.
-  SolverRows(const DatasetView& data, std::span<const std::size_t> rows, std::size_t limit,
-             const std::vector<TargetEncoding>& targets, std::size_t width,
-             const std::function<void(const double* row, double* features)>& encode) {
-    const bool labels = data.has_classes() && data.targets == 1;
-    const auto stratum = [&](std::size_t row) { return labels ? data.class_of(row) : 0; };
-    Indices counts(labels ? data.outputs() : 1);
-    for (const std::size_t row : rows) {
-      ++counts[stratum(row)];
-    }
-    Indices taken(counts.size());
-    for (const std::size_t row : rows) {
-      const std::size_t count = counts[stratum(row)];
-      const std::size_t quota =
-          std::min(count, std::max(count * limit / rows.size(), limit / (4 * counts.size())));
-      const bool complete = std::ranges::none_of(
-          targets, [&](const auto& target) { return std::isnan(data.target(row, target.output)); });
-      if (complete && taken[stratum(row)]++ < quota) {
-        source.push_back(row);
-        weights.push_back(data.weight(row) * static_cast<double>(count) /
-                          static_cast<double>(quota));
-      }
-    }
-    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    x.resize(source.size() * width);
-    for (std::size_t i = 0; i < source.size(); ++i) {
-      weights[i] *= static_cast<double>(source.size()) / total;
-      encode(data.row(source[i]), &x[i * width]);
-      for (const TargetEncoding& target : targets) {
-        y.push_back(target.encode(data.target(source[i], target.output)));
-      }
-    }
-  }
-
-  SolverRows(const DatasetView& data, std::span<const std::size_t> rows, std::size_t limit,
-             const Features& features)
-      : SolverRows(data, rows, limit, features.encoder().targets, features.direct(),
-                   [&](const double* row, double* out) { features.encode(row, out); }) {}
-
-  Rows<double> all() const { return {x.data(), y.data(), weights.data(), weights.size()}; }
-};
 
 /// What the solvers minimise. Their variables v are offsets from an origin, which their penalty
 /// pulls towards. A weight is origin + v if it is free, and sign * (sqrt((origin + v)² + r²) - r),
@@ -67,11 +18,11 @@ class ConstrainedObjective final : public LeastSquares<double> {
   Rows<double> rows;
   double decay = 0;
 
-  ConstrainedObjective(const Topology& topology, LossFactory make, const Rows<double>& all,
-                       std::vector<int> signs)
+  ConstrainedObjective(const Topology& topology, std::unique_ptr<AnyLoss> loss,
+                       const Rows<double>& all, std::vector<int> signs)
       : rows(all),
         outputs_(topology.outputs()),
-        loss_(make(topology)),
+        loss_(std::move(loss)),
         signs_(std::move(signs)),
         origin_(topology.parameters()),
         weights_(topology.parameters()),
@@ -155,16 +106,16 @@ class ConstrainedObjective final : public LeastSquares<double> {
 /// Runs a solver until it converges, stalls, or has used its iterations or time. Returns the loss.
 template <class Solver>
 double minimise(const Solver& solver, LeastSquares<double>& objective, std::span<double> variables,
-                std::size_t iterations, const Stopwatch& clock, double tolerance = 0) {
+                std::size_t iterations, const RunControl& control, double tolerance = 0) {
   std::vector<double> state(solver.state_size(variables.size()));
   auto iterate = solver.start(objective, variables, std::span(state));
   Iteration outcome;
   double earlier = std::numeric_limits<double>::infinity();
   for (std::size_t i = 1; i <= iterations && !outcome.converged; ++i) {
     outcome = iterate();
-    if (clock.share_spent() >= 1 || (i % tuning::stall_iterations == 0 &&
-                                     std::abs(std::exchange(earlier, outcome.loss) - outcome.loss) <
-                                         tolerance * outcome.loss)) {
+    if (!control.proceed(static_cast<double>(i) / static_cast<double>(iterations)) ||
+        (i % tuning::stall_iterations == 0 && std::abs(std::exchange(earlier, outcome.loss) -
+                                                       outcome.loss) < tolerance * outcome.loss)) {
       break;
     }
   }

@@ -2,6 +2,7 @@
 
 #include <bpnn/fit/learners/stochastic.hpp>
 #include <bpnn/fit/tuning.hpp>
+#include <bpnn/inspect/shuffling.hpp>
 
 namespace bpnn::detail {
 
@@ -9,35 +10,30 @@ namespace bpnn::detail {
 /// rows, and measures how far its predictions move when each column is taken from other rows.
 inline Indices screen_columns(const AdamRecipe& recipe, const Split& split, std::size_t most) {
   const DatasetView& data = split.data;
-  const Trained trained =
-      AdamTraining(
-          recipe,
-          {data, split.training, {}, split.clusters, split.fold, split.seed, 0, split.seconds / 2})
-          .run();
-  const auto rows = split.training.first(std::min(split.training.size(), tuning::screening_rows));
-  const Ensemble ensemble({&trained.member, 1}, data.inputs, data.outputs());
-  const std::vector<double> x = gathered(data.x, data.inputs, rows);
-  std::vector<double> before(rows.size() * data.outputs());
-  std::vector<double> after(before.size());
-  ensemble.predict(x.data(), rows.size(), before.data());
+  const Trained trained = AdamTraining(recipe, {data,
+                                                split.training,
+                                                {},
+                                                split.clusters,
+                                                split.fold,
+                                                split.seed,
+                                                0,
+                                                split.control.part(0.5, 0.5)})
+                              .run();
+  const std::vector<double> weights = data.weights_of(split.training);
+  const Sample sample = take_sample(weights, weights, tuning::comparison_rows);
+  Shuffling shuffling(data);
+  shuffling.add(trained.members, gathered(split.training.data(), 1, sample.positions),
+                sample.weights);
+  const auto shuffled =
+      shuffling.run(1, 1, {}, [&](double) { return split.control.unhurried().proceed(); });
 
   const auto columns = data.columns();
-  std::vector<double> keys;  // negative, so that the largest effect comes first
-  for (const auto& column : columns) {
-    std::vector<double> moved = x;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      std::copy_n(data.row(rows[(i + 1) % rows.size()]) + column.first, column.count(),
-                  &moved[i * data.inputs + column.first]);
+  std::vector<double> keys(columns.size());  // negative, so that the largest effect comes first
+  for (std::size_t c = 0; shuffled && c < columns.size(); ++c) {
+    for (std::size_t k = 0; k < data.fitted.size(); ++k) {
+      const double scale = trained.members[0].encoder.targets[k].scale;
+      keys[c] = -std::hypot(keys[c], scale > 0 ? shuffled->changes[c][k] / scale : 0);
     }
-    ensemble.predict(moved.data(), rows.size(), after.data());
-    Moments change;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      for (const TargetEncoding& target : trained.member.encoder.targets) {
-        const std::size_t at = i * data.outputs() + target.output;
-        change.add(target.encode(after[at]) - target.encode(before[at]));
-      }
-    }
-    keys.push_back(-change.root_mean_square());
   }
   const Indices order = ranking(keys);
   Indices chosen;

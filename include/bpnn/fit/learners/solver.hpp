@@ -35,36 +35,34 @@ inline std::vector<double> initial_weights(const Topology& topology, std::uint64
 }
 
 inline Trained train_smooth_network(const SolverRecipe& recipe, const Split& split) {
-  const Stopwatch clock(split.seconds);
   const DatasetView& data = split.data;
-  const Features features(data, split.training, recipe.plan);
+  const Features features(data, split.training, recipe.plan, split.control);
   SolverRows rows(data, split.training, recipe.max_rows, features);
   if (rows.source.empty()) {
-    return {.member = {}, .diverged = true};
+    return {.failure = Failure::no_complete_row};
   }
   multiply_all(rows.x, recipe.input_gain);
   multiply_all(rows.y, recipe.target_gain);
   const Topology topology = topology_of(features.direct(), recipe.hidden, features.outputs());
-  const std::vector<int> signs =
-      parameter_signs(topology, feature_directions(features.encoder(), recipe.plan.monotonic, true),
-                      data.has_classes());
-  ConstrainedObjective objective(topology, recipe.make, rows.all(), signs);
+  const std::vector<int> signs = features.signs_for(topology);
+  ConstrainedObjective objective(topology, recipe.make(topology), rows.all(), signs);
   objective.decay = recipe.weight_decay.value_or(0);
 
   std::vector<double> variables = initial_weights(topology, split.seed);
   impose_signs(topology, signs, variables.data());
   variables = objective.variables_for(std::move(variables));
   const double loss =
-      recipe.marquardt ? minimise(LevenbergMarquardt{.bayesian = !recipe.weight_decay}, objective,
-                                  variables, recipe.iterations, clock, tuning::stall_tolerance)
-                       : minimise(Lbfgs{}, objective, variables, recipe.iterations, clock,
-                                  tuning::stall_tolerance);
+      recipe.marquardt
+          ? minimise(LevenbergMarquardt{.bayesian = !recipe.weight_decay}, objective, variables,
+                     recipe.iterations, split.control, tuning::stall_tolerance)
+          : minimise(Lbfgs{}, objective, variables, recipe.iterations, split.control,
+                     tuning::stall_tolerance);
   Mlp mlp = mlp_from(topology, objective.weights_for(variables), recipe.activation, Linear{});
   multiply_all(mlp.layers.front().weights.storage(), recipe.input_gain);
   multiply_all(mlp.layers.back().weights.storage(), 1 / recipe.target_gain);
   multiply_all(mlp.layers.back().biases.storage(), 1 / recipe.target_gain);
-  mlp.softmax = data.has_classes();
-  return {.member = features.member(std::move(mlp)), .diverged = !std::isfinite(loss)};
+  return {.members = {features.member(std::move(mlp))},
+          .failure = std::isfinite(loss) ? Failure::none : Failure::diverged};
 }
 
 inline Candidate solver_candidate(std::string name, const SolverRecipe& recipe,
@@ -79,8 +77,8 @@ inline Candidate solver_candidate(std::string name, const SolverRecipe& recipe,
           .cost = static_cast<double>(recipe.iterations) *
                   (8 * (weights + 200) * rows + (recipe.marquardt ? curvature : 0)),
           .final_networks = data.rows < tuning::retraining_rows ? tuning::final_solver_networks : 0,
-          .log_outputs = recipe.plan.log_outputs,
-          .enough_folds = data.rows > tuning::most_solver_rows / 2 ? 4 : Folds::few_rows};
+          .task = recipe.plan.task,
+          .enough_folds = data.rows > tuning::most_solver_rows / 2 ? 4 : Clusters::few_rows};
 }
 
 }  // namespace bpnn::detail

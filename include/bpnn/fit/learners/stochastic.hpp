@@ -3,6 +3,7 @@
 #include <bpnn/fit/learners/lookup_network.hpp>
 #include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/early_stopping.hpp>
+#include <bpnn/training/schedules.hpp>
 
 namespace bpnn::detail {
 
@@ -14,8 +15,6 @@ struct AdamRecipe {
   std::size_t steps;
   std::size_t batch;
   tuning::AdamSettings settings{};
-  /// Fits the size of the targets, which are absolute residuals, by Laplace likelihood.
-  bool fits_noise = false;
   bool stops_early = true;
 };
 
@@ -25,39 +24,23 @@ class AdamTraining {
   AdamTraining(const AdamRecipe& recipe, const Split& split)
       : recipe_(recipe),
         split_(split),
-        features_(data(), split.training, recipe.plan),
+        features_(data(), split.training, recipe.plan, split.control),
         topology_(topology_of(features_.encoder().features(), recipe.hidden, features_.outputs())),
-        net_(features_, topology_, recipe.make, signs(), recipe.settings),
+        net_(features_, topology_, recipe.make, features_.signs_for(topology_), recipe.settings),
         average_(features_, topology_, recipe.make, {}, recipe.settings),
-        targets_(features_.encoder().targets),
         stride_(net_.row_size() + outputs() + 1) {
-    Moments weights;
-    std::vector<Moments> means(outputs());
-    for (const std::size_t row : split.training) {
-      weights.add(data().weight(row));
-      for (std::size_t k = 0; k < outputs(); ++k) {
-        means[k].add(data().target(row, data().fitted[k]), data().weight(row));
-      }
-    }
-    mean_weight_ = weights.mean();
-    std::vector<double> biases(outputs());
-    for (std::size_t k = 0; k < outputs(); ++k) {
-      if (data().has_classes()) {
-        biases[k] = std::log(means[k].mean() + 0.5 / weights.total());
-      } else if (recipe.fits_noise) {
-        targets_[k] = {data().fitted[k], std::max(means[k].mean(), 1e-300), tuning::noise_contrast,
-                       true};
-      }
-    }
-    net_.initialize(split.seed, biases);
+    const std::vector<double> weights = data().weights_of(split.training);
+    mean_weight_ =
+        std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weights.size());
+    net_.initialize(split.seed, task().first_guess(data(), split.training));
     held_out_ = encoded(split.held_out);
-    if (split.training.size() * stride_ <= tuning::most_cached_values) {
+    if (split.training.size() * stride_ <= tuning::most_cached_values && split.control.proceed()) {
       training_ = encoded(split.training);
     }
   }
 
   Trained run() {
-    const Stopwatch clock(split_.seconds);
+    const RunControl control = split_.control.part(1);
     const std::size_t last = split_.steps > 0 ? split_.steps : recipe_.steps;
     const std::size_t period =
         std::max<std::size_t>(recipe_.steps / tuning::checks_in_a_run / 4, 1) * 4;
@@ -66,8 +49,8 @@ class AdamTraining {
     std::size_t best_step = 0;
     for (std::size_t step = 1; step <= last; ++step) {
       // Short of time, it lowers the learning rate early rather than stop at a high one.
-      const double progress = std::max(
-          static_cast<double>(step - 1) / static_cast<double>(recipe_.steps), clock.share_spent());
+      const double done = static_cast<double>(step - 1) / static_cast<double>(recipe_.steps);
+      const double progress = control.proceed(done) ? std::max(done, control.time_spent()) : 1;
       if (!train_batch(rate_factor(progress, step))) {
         break;
       }
@@ -91,38 +74,35 @@ class AdamTraining {
         break;
       }
     }
-    Trained trained{best.member(), stopping.predictions(), best_step, best_step == 0};
-    trained.member.mlp.softmax = data().has_classes();
-    trained.member.encoder.targets = targets_;
+    Trained trained{{best.member()},
+                    stopping.predictions(),
+                    best_step,
+                    best_step == 0 ? Failure::diverged : Failure::none};
     for (std::size_t i = 0; i < trained.predictions.size(); ++i) {
-      trained.predictions[i] = targets_[i % outputs()].decode(trained.predictions[i]);
+      trained.predictions[i] = links()[i % outputs()].decode(trained.predictions[i]);
     }
     return trained;
   }
 
  private:
   const DatasetView& data() const { return split_.data; }
+  const Task& task() const { return recipe_.plan.task; }
+  const std::vector<TargetEncoding>& links() const { return features_.encoder().targets; }
   std::size_t outputs() const { return features_.outputs(); }
-
-  std::vector<int> signs() const {
-    return parameter_signs(topology_,
-                           feature_directions(features_.encoder(), recipe_.plan.monotonic, true),
-                           data().has_classes());
-  }
 
   /// A linear warm-up over the first 2% of the steps, times a half cosine.
   double rate_factor(double progress, std::size_t step) const {
     const double warm_up = 50 * static_cast<double>(step) / static_cast<double>(recipe_.steps);
-    return std::min(1.0, warm_up) * (1 + std::cos(std::numbers::pi * std::min(progress, 1.0))) / 2;
+    return std::min(1.0, warm_up) * half_cosine(progress);
   }
 
   /// The features, then the targets, then the weight.
   void encode(std::size_t row, float* out) const {
     features_.encode(data().row(row), out);
     out += net_.row_size();
-    for (const TargetEncoding& target : targets_) {
+    for (const TargetEncoding& target : links()) {
       const double y = data().target(row, target.output);
-      *out++ = static_cast<float>(recipe_.fits_noise ? y / target.offset : target.encode(y));
+      *out++ = static_cast<float>(task().encode(target, y));
     }
     *out = static_cast<float>(data().weight(row) / mean_weight_);
   }
@@ -134,34 +114,6 @@ class AdamTraining {
     }
     return values;
   }
-
-  /// Returns one row's loss, and sets its derivative by the outputs `z`. Logits become
-  /// probabilities, and are judged by the Brier score.
-  double score(const float* row, float* z, float* slopes) const {
-    const float* const targets = row + net_.row_size();
-    const float weight = targets[outputs()];
-    if (data().has_classes()) {
-      apply_softmax(z, outputs());
-    }
-    float loss = 0;
-    for (std::size_t k = 0; k < outputs(); ++k) {
-      if (std::isnan(targets[k])) {
-        slopes[k] = 0;
-      } else if (recipe_.fits_noise) {
-        const float ratio = (targets[k] + std::exp(tuning::least_log_noise)) * std::exp(-z[k]);
-        loss += ratio - 1 - std::log(ratio);  // the deviance, which is zero for a perfect fit
-        slopes[k] = weight * (1 - ratio);
-      } else {
-        const float residual = flush_small(z[k] - targets[k]);
-        loss += residual * residual;
-        slopes[k] = weight * residual;
-      }
-    }
-    return weight * loss;
-  }
-
-  /// A confident network's residuals would give subnormal products, which are slow.
-  static float flush_small(float residual) { return std::abs(residual) < 1e-12F ? 0 : residual; }
 
   bool train_batch(double factor) {
     const std::size_t rows = split_.training.size();
@@ -184,7 +136,12 @@ class AdamTraining {
     z_.assign(z, z + batch_.size() * outputs());
     slopes_.resize(z_.size());
     for (std::size_t r = 0; r < batch_.size(); ++r) {
-      score(batch_[r], &z_[r * outputs()], &slopes_[r * outputs()]);
+      const float* const targets = batch_[r] + net_.row_size();
+      const std::span slopes(&slopes_[r * outputs()], outputs());
+      task().score(targets, {&z_[r * outputs()], outputs()}, slopes.data());
+      for (float& slope : slopes) {
+        slope *= targets[outputs()];
+      }
     }
     return all_finite<float>(slopes_) && net_.step(slopes_.data(), factor);
   }
@@ -216,7 +173,8 @@ class AdamTraining {
       const float* const z = average_.forward(rows);
       all.insert(all.end(), z, z + rows.size() * outputs());
       for (std::size_t r = 0; r < rows.size(); ++r) {
-        losses.push_back(score(rows[r], &all[(first + r) * outputs()], slopes_.data()));
+        losses.push_back(task().score(rows[r] + net_.row_size(),
+                                      {&all[(first + r) * outputs()], outputs()}, slopes_.data()));
       }
     }
     return stopping.record(losses, all);
@@ -228,7 +186,6 @@ class AdamTraining {
   Topology topology_;
   LookupNetwork net_;
   LookupNetwork average_;
-  std::vector<TargetEncoding> targets_;
   std::size_t stride_;
   double mean_weight_ = 1;
   std::vector<float> training_;  // empty if there are too many rows to keep encoded
@@ -245,6 +202,22 @@ class AdamTraining {
   std::vector<float> slopes_;
 };
 
+/// A fold of one cluster cannot both stop the training and judge it, so a part of the training rows
+/// then does the stopping.
+inline Trained train_by_adam(const AdamRecipe& recipe, const Split& split) {
+  if (split.held_out.empty() ||
+      std::ranges::max(cluster_ranks(split.clusters, split.held_out)) > 0) {
+    return AdamTraining(recipe, split).run();
+  }
+  const auto [training, stopping] = split.divided(tuning::inner_folds, 1);
+  Split inner = split;
+  inner.training = training;
+  inner.held_out = stopping;
+  Trained trained = AdamTraining(recipe, inner).run();
+  trained.predictions.clear();
+  return trained;
+}
+
 inline Candidate adam_candidate(std::string name, const AdamRecipe& recipe,
                                 const DatasetView& data) {
   const std::size_t features =
@@ -253,9 +226,9 @@ inline Candidate adam_candidate(std::string name, const AdamRecipe& recipe,
       static_cast<double>(topology_of(features, recipe.hidden, data.fitted.size()).parameters());
   // Three products a layer, in float, which is twice as fast as the solvers' double.
   return {.name = std::move(name),
-          .train = [recipe](const Split& split) { return AdamTraining(recipe, split).run(); },
+          .train = [recipe](const Split& split) { return train_by_adam(recipe, split); },
           .cost = 1.5 * (weights + 2000) * static_cast<double>(recipe.steps * recipe.batch),
-          .log_outputs = recipe.plan.log_outputs};
+          .task = recipe.plan.task};
 }
 
 }  // namespace bpnn::detail

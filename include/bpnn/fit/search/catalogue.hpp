@@ -15,9 +15,15 @@ inline void add_solver_candidates(const Recipes& recipes, const EncodingPlan& pl
   if (!recipes.options().layers && !profile.few_rows) {
     // On few rows, one layer's result says little about two. Nor can it form every monotonic shape.
     const bool tiny =
-        !data.has_classes() && data.inputs <= 12 && profile.rows <= tuning::cheap_rows / 2;
+        !recipes.task().is_classes() && data.inputs <= 12 && profile.rows <= tuning::cheap_rows / 2;
     (tiny || (cheap && !plan.monotonic.empty()) ? all : refinements)
         .push_back(recipes.solver(plan, recipes.deep_layers()));
+  }
+  // With few inputs the shallow layer is wide, and follows noise that is uneven, where a narrow one
+  // cannot. But a narrow one is erratic between categories, where a new category is put.
+  if (!recipes.options().layers && data.columns().size() == data.inputs &&
+      recipes.shallow_layers().front() >= 3 * tuning::least_solver_units) {
+    all.push_back(recipes.solver(plan, {tuning::least_solver_units}));
   }
   if (profile.long_tails && plan.log_inputs.empty()) {  // a long tail may be real, and not mistakes
     EncodingPlan unclipped = plan;
@@ -34,10 +40,12 @@ inline void add_adam_candidates(const Recipes& recipes, const EncodingPlan& plan
   const FitOptions& options = recipes.options();
   AdamRecipe recipe = recipes.main_recipe(plan);
   all.push_back(recipes.adam(recipe));
-  all.back().favoured = plan.log_outputs.empty() && plan.monotonic.empty();
+  all.back().prior = plan.task.log_outputs().empty() && profile.rows > tuning::cheap_rows
+                         ? tuning::main_prior
+                         : tuning::usual_prior;
   if (profile.numbers >= tuning::least_inputs_to_select &&
       profile.rows < tuning::selecting_rows_a_column * profile.numbers && !options.weight_decay &&
-      plan.log_outputs.empty()) {
+      plan.task.log_outputs().empty()) {
     recipe.settings = {.sparsity = tuning::strong_sparsity};
     all.push_back(recipes.adam(recipe, ", strong input selection"));
     if (!options.layers && options.method == Method::automatic) {
@@ -56,20 +64,22 @@ inline std::vector<Candidate> list_candidates(const Recipes& recipes) {
       data.inputs >= tuning::least_inputs_to_select && profile.rows < 10 * data.inputs;
   // A solver's narrow layer is too little for many inputs, or for many classes.
   const bool suits_solvers =
-      profile.few_rows || (data.inputs <= 64 && (!data.has_classes() || data.outputs() <= 10));
+      profile.few_rows ||
+      (data.inputs <= 64 && (!recipes.task().is_classes() || data.outputs() <= 10));
   // On a handful of rows a line often wins by chance, where a solver's prior does as well anyway.
   const bool linear = free_choice && !options.weight_decay &&
                       (!profile.few_rows || wide || profile.constant_targets);
 
   const std::vector<EncodingPlan> plans = recipes.plans();
   std::vector<Candidate> all{recipes.linear(plans.front(), false)};
-  all[0].reference = true;
-  all[0].usable = linear;
-  if (linear && profile.constant_targets) {
+  const bool linear_layers = options.layers && options.layers->empty() &&
+                             options.method == Method::automatic && !options.weight_decay;
+  if (linear_layers || (linear && profile.constant_targets)) {
     return all;
   }
+  all[0].prior = linear ? all[0].prior : 0;
   for (const EncodingPlan& plan : plans) {
-    if (linear && (wide || !plan.log_outputs.empty())) {
+    if (linear && (wide || !plan.task.log_outputs().empty())) {
       all.push_back(recipes.linear(plan, wide));
     }
     if (options.method != Method::adam && (!free_choice || suits_solvers)) {
@@ -77,7 +87,7 @@ inline std::vector<Candidate> list_candidates(const Recipes& recipes) {
     }
     // Lookup tables can learn the logarithm of an input for themselves.
     const bool suits_adam =
-        plan.log_outputs.empty() ? plan.log_inputs.empty() : profile.skewed_target;
+        plan.task.log_outputs().empty() ? plan.log_inputs.empty() : profile.skewed_target;
     if (options.method == Method::adam ||
         (options.method == Method::automatic && !profile.few_rows && suits_adam)) {
       add_adam_candidates(recipes, plan, all);

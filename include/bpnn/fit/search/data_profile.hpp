@@ -3,6 +3,7 @@
 #include <bpnn/data/column_sample.hpp>
 #include <bpnn/data/folds.hpp>
 #include <bpnn/fit/tuning.hpp>
+#include <bpnn/fit/validation/run_control.hpp>
 
 namespace bpnn::detail {
 
@@ -17,10 +18,10 @@ struct DataProfile {
   bool skewed_target = false;
   bool constant_targets = false;
 
-  DataProfile(const DatasetView& data, const Folds& folds)
-      : rows(folds.shuffled_rows().size()), few_rows(folds.distinct_rows() < Folds::few_rows) {
+  DataProfile(const DatasetView& data, const Folds& folds, const RunControl& control)
+      : rows(folds.shuffled_rows().size()), few_rows(folds.clusters().has_few_distinct_rows()) {
     for (const auto& [first, categories] : data.columns()) {
-      if (categories == 0) {
+      if (categories == 0 && control.proceed()) {
         const ColumnSample sample(data.x + first, data.inputs, folds.shuffled_rows());
         numbers += sample.is_constant() ? 0 : 1;
         long_tails = long_tails || sample.has_long_tail();

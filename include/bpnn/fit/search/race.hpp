@@ -1,266 +1,277 @@
 #pragma once
 
 #include <bpnn/fit/search/stacking.hpp>
-#include <bpnn/fit/task/residuals.hpp>
-#include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/cross_validation.hpp>
 #include <deque>
 
 namespace bpnn::detail {
 
-/// Cross-validates candidates a few folds at a time, and drops those that are clearly behind
-/// (racing; Maron and Moore, 1994). Each target has its own contenders. Unless there is a
-/// time limit, only held-out errors decide what runs.
+/// Cross-validates candidates a few folds at a time, and after each round drops those that
+/// `Stacking` does (racing; Maron and Moore, 1994). Unless there is a time limit, only held-out
+/// errors decide what runs. The first candidate is the baseline, which is measured on every fold
+/// that runs.
 class Race {
  public:
-  Race(const CrossValidation& validation, std::vector<Candidate> candidates)
-      : validation_(validation), standings_(Residuals::targets(validation.data())) {
-    for (std::size_t t = 0; t < standings_.size(); ++t) {
-      standings_[t].residuals.emplace(validation.data(), folds().rows_in(0, folds().count()), t);
-    }
+  /// The model may have this many `networks`.
+  Race(const CrossValidation& validation, std::vector<Candidate> candidates, std::size_t networks)
+      : validation_(validation), task_(Task::of(validation.data())), networks_(networks) {
     for (Candidate& candidate : candidates) {
       enter(std::move(candidate));
     }
   }
 
   /// Runs up to `most_folds`, or as many as there is time for.
-  void run(std::size_t most_folds, const Stopwatch& clock, const ProgressRange& progress) {
-    advance(std::min(first_round(), most_folds), tuning::first_round_time * clock.seconds_left(),
-            progress.part(0, 0.3));
-    if (enter_refinements(clock)) {
-      advance(done_, tuning::first_round_time * clock.seconds_left(), progress.part(0.3, 0.4));
+  void run(std::size_t most_folds, const RunControl& control) {
+    last_ = most_folds;
+    advance(std::min(first_round(), last_), control.part(0.3, tuning::first_round_time));
+    std::vector<Candidate> refinements = std::exchange(trials_[leader_].candidate.refinements, {});
+    if (!refinements.empty() && has_time(control, 2 * done_)) {
+      for (Candidate& refinement : refinements) {
+        enter(std::move(refinement));
+      }
+      advance(done_, control.part(0.1, tuning::first_round_time));
     }
-    const std::size_t first = done_;
-    const auto share_at = [&](std::size_t count) {
-      return 0.4 +
-             0.6 * static_cast<double>(count - first) / static_cast<double>(most_folds - first);
-    };
-    while (done_ < most_folds && std::ranges::any_of(running(), [&](const Trial* trial) {
-             return done_ < trial->candidate.enough_folds;
-           })) {
-      std::size_t end = 3 * done_ > most_folds ? most_folds : 2 * done_;
-      while (end > done_ && !has_time(clock, end - done_)) {
+    const auto folds_left = static_cast<double>(last_ - done_);
+    while (done_ < folds_wanted()) {
+      std::size_t end = 3 * done_ > last_ ? last_ : 2 * done_;
+      while (end > done_ && !has_time(control, end - done_)) {
         --end;
       }
       if (end == done_) {
         break;
       }
-      advance(end, clock.seconds_left(), progress.part(share_at(done_), share_at(end)));
+      advance(end, control.part(0.6 * static_cast<double>(end - done_) / folds_left));
     }
+    last_ = done_;
+    stack(networks_);
   }
 
   std::size_t folds_done() const { return done_; }
   std::deque<Trial>& trials() { return trials_; }
-  /// The trials that are still in the running for a target, best first.
-  const Indices& contenders(std::size_t target) const { return standings_[target].contenders; }
-  const Residuals& residuals(std::size_t target) const { return *standings_[target].residuals; }
-
-  /// The blend of these trials for one target, as a share for every trial.
-  std::vector<double> blend(std::size_t target, const Indices& among, double least_gain) const {
-    const Residuals& measure = residuals(target);
-    const bool relative = is_relative(target, among);
-    std::vector<std::vector<double>> all;
-    for (const std::size_t c : among) {
-      all.push_back(measure.of(trials_[c].predictions, relative));
-    }
-    const Blender blender(all);
-    std::vector<double> blended = blender.shares(least_gain);
-    const auto favourite =
-        std::ranges::find_if(among, [&](std::size_t c) { return trials_[c].candidate.favoured; });
-    if (favourite != among.end()) {
-      std::vector<double> prior(among.size());
-      prior[favourite - among.begin()] = 1;
-      blended = blender.moved_towards(
-          blended, prior,
-          chance_gain(measure.losses(trials_[among.front()].predictions, relative)));
-    }
-    std::vector<double> shares(trials_.size());
-    for (std::size_t i = 0; i < among.size(); ++i) {
-      shares[among[i]] = blended[i];
-    }
-    return shares;
-  }
+  /// Of each trial in the blend.
+  const std::vector<double>& shares() const { return shares_; }
+  /// By which the trials are judged.
+  const Task& task() const { return task_; }
 
  private:
-  struct Standings {
-    std::optional<Residuals> residuals;
-    Indices contenders;
-    bool relative = false;  // its errors have proved to be proportional to its size
-  };
-
-  /// The share of the error that choosing a blend gains by chance alone: about 1 / n for each free
-  /// share. Where a few rows hold most of the loss, n is the effective number of rows (Kish, 1965).
-  static double chance_gain(const std::vector<double>& losses) {
-    Moments moments;
-    for (const double loss : losses) {
-      moments.add(loss);
-    }
-    const double rows = moments.total() * std::pow(moments.mean() / moments.root_mean_square(), 2);
-    return std::fmin(tuning::most_chance_gain, tuning::free_shares / rows);
-  }
-
   const Folds& folds() const { return validation_.folds(); }
 
-  bool is_logarithmic(std::size_t trial, std::size_t target) const {
-    return std::ranges::count(trials_[trial].candidate.log_outputs,
-                              validation_.data().fitted[target]) > 0;
-  }
-
-  bool is_relative(std::size_t target, const Indices& among) const {
-    return standings_[target].relative &&
-           std::ranges::all_of(among, [&](std::size_t c) { return is_logarithmic(c, target); });
-  }
-
   void enter(Candidate candidate) {
-    trials_.push_back({std::move(candidate)});
-    for (std::size_t t = 0; t < standings_.size() && trials_.back().candidate.usable; ++t) {
-      if (!standings_[t].relative || is_logarithmic(trials_.size() - 1, t)) {
-        standings_[t].contenders.push_back(trials_.size() - 1);
-      }
+    if (candidate.prior > 0 &&
+        (task_.log_outputs().empty() || !candidate.task.log_outputs().empty())) {
+      contenders_.push_back(trials_.size());
     }
-  }
-
-  bool enter_refinements(const Stopwatch& clock) {
-    const std::size_t before = trials_.size();
-    for (std::size_t t = 0; t < standings_.size() && has_time(clock, 2 * done_); ++t) {
-      for (Candidate& refinement :
-           std::exchange(trials_[contenders(t).front()].candidate.refinements, {})) {
-        enter(std::move(refinement));
-      }
-    }
-    return trials_.size() > before;
+    trials_.push_back(validation_.trial_of(std::move(candidate)));
   }
 
   /// Enough folds for a first comparison.
   std::size_t first_round() const {
     const std::size_t rows = folds().shuffled_rows().size();
-    return rows < 50 ? folds().count() : rows < 150 ? 5 : rows < 400 ? 3 : rows < 4000 ? 2 : 1;
+    const std::size_t count = rows < 50     ? folds().count()
+                              : rows < 150  ? 5
+                              : rows < 400  ? 3
+                              : rows < 4000 ? 2
+                                            : 1;
+    return std::max(count, folds().count_to_hold(0, tuning::first_round_clusters));
+  }
+
+  std::size_t folds_wanted() const {
+    std::size_t wanted = folds().count_to_hold(0);
+    for (const std::size_t c : contenders_) {
+      wanted = std::max(wanted, shares_[c] > 0 ? trials_[c].candidate.enough_folds : 0);
+    }
+    return std::min(wanted, last_);
   }
 
   std::vector<Trial*> running() {
     std::vector<Trial*> list;
     for (std::size_t c = 0; c < trials_.size(); ++c) {
-      const bool contends = std::ranges::any_of(standings_, [&](const Standings& standings) {
-        return std::ranges::count(standings.contenders, c) > 0;
-      });
-      if (contends || (trials_[c].candidate.reference && !trials_[c].diverged &&
-                       folds().rows_in(0, done_).size() < tuning::baseline_rows)) {
+      const Candidate& candidate = trials_[c].candidate;
+      const bool compared = c == 0 || (candidate.prior == 0 && done_ < candidate.enough_folds);
+      if (!trials_[c].has_failed() && (compared || std::ranges::count(contenders_, c) > 0)) {
         list.push_back(&trials_[c]);
       }
     }
     return list;
   }
 
-  bool has_time(const Stopwatch& clock, std::size_t more_folds) {
+  bool has_time(const RunControl& control, std::size_t more_folds) {
     double sum = 0;
     double longest = 0;
     for (const Trial* trial : running()) {
       sum += trial->seconds * static_cast<double>(more_folds);
       longest = std::max(longest, trial->seconds);
     }
-    return !clock.is_limited() ||
-           std::max(longest, sum / static_cast<double>(validation_.threads())) <
-               clock.seconds_left();
+    return control.affords(std::max(longest, sum / static_cast<double>(validation_.threads())));
   }
 
-  void advance(std::size_t end, double seconds, const ProgressRange& progress) {
-    validation_.extend(running(), end, seconds, progress);
-    done_ = end;
-    for (std::size_t t = 0; t < standings_.size(); ++t) {
-      std::erase_if(standings_[t].contenders, [&](std::size_t c) { return trials_[c].diverged; });
-      if (standings_[t].contenders.empty() && !recall_others(t)) {
-        throw std::runtime_error(
-            "bpnn: fit: training diverged for every candidate; try the default activation, layers "
-            "and method");
-      }
-    }
-    if (std::ranges::any_of(running(),
-                            [&](const Trial* trial) { return trial->folds.size() < end; })) {
-      advance(end, seconds, progress.part(1, 1));
+  void advance(std::size_t end, const RunControl& control) {
+    const auto has_failed = [&](std::size_t c) { return trials_[c].has_failed(); };
+    validation_.extend(running(), end, control);
+    std::erase_if(contenders_, has_failed);
+    if (contenders_.empty()) {
+      recall_others();
+      advance(end, control);
       return;
     }
-    for (std::size_t t = 0; t < standings_.size(); ++t) {
-      choose_scale(t);
-      drop_stragglers(t);
-    }
+    // Time may have run out before some of the folds began.
+    const auto folds_of = [&](std::size_t c) { return trials_[c].folds.size(); };
+    std::erase_if(contenders_, [&](std::size_t c) { return folds_of(c) < done_; });
+    done_ = folds_of(std::ranges::min(contenders_, {}, folds_of));
+    choose_scale();
+    stack(trials_.size());
   }
 
-  /// If the leaders diverge late, those that they had beaten come back.
-  bool recall_others(std::size_t target) {
-    standings_[target].relative = false;
+  /// If the leaders fail late, those that they had beaten come back.
+  void recall_others() {
+    task_ = Task::of(validation_.data());
+    Failure failure = Failure::none;
     for (std::size_t c = 0; c < trials_.size(); ++c) {
-      if (trials_[c].candidate.usable && !trials_[c].diverged) {
-        standings_[target].contenders.push_back(c);
+      if (trials_[c].candidate.prior > 0) {
+        contenders_.insert(contenders_.end(), trials_[c].has_failed() ? 0 : 1, c);
+        failure = std::max(failure, trials_[c].failure);
       }
     }
-    return !contenders(target).empty();
+    if (contenders_.empty() && failure == Failure::no_complete_row) {
+      reject(
+          "fit: linear models and solvers need rows that have all the targets; leave out `method` "
+          "and `networks`, or fit each target by itself");
+    }
+    if (contenders_.empty()) {
+      throw std::runtime_error(
+          "bpnn: fit: training diverged for every candidate; try the default activation, layers "
+          "and method");
+    }
+    done_ = 0;
   }
 
-  void sort_contenders(std::size_t target) {
-    Standings& standings = standings_[target];
-    std::vector<double> losses;
-    for (const std::size_t c : standings.contenders) {
-      losses.push_back(standings.residuals->mean_loss(trials_[c].predictions, standings.relative));
+  /// The contenders, from the least error by itself to the greatest.
+  Indices ranked() const {
+    std::vector<Stacking::Entrant> entrants;
+    for (const std::size_t c : contenders_) {
+      entrants.push_back({trials_[c].held_out.first(done_), 1});
     }
-    standings.contenders = gathered(standings.contenders.data(), 1, ranking(losses));
+    return gathered(contenders_.data(), 1, ranking(Stacking(entrants, task_).errors()));
   }
 
   /// Squared error sees only the largest values of a target that spans decades. If errors are far
   /// likelier to be relative, and fitting them so costs nothing clear, it keeps to the log scale.
-  void choose_scale(std::size_t target) {
-    sort_contenders(target);
-    Standings& standings = standings_[target];
-    const auto logarithmic = [&](std::size_t c) { return is_logarithmic(c, target); };
-    const auto best_log = std::ranges::find_if(standings.contenders, logarithmic);
-    const auto best_raw = std::ranges::find_if_not(standings.contenders, logarithmic);
-    if (best_log == standings.contenders.end() || best_raw == standings.contenders.end()) {
+  void choose_scale() {
+    const auto is_raw = [&](std::size_t c) {
+      return trials_[c].candidate.task.log_outputs().empty();
+    };
+    const Indices order = ranked();
+    const auto best_raw = std::ranges::find_if(order, is_raw);
+    const auto best_log = std::ranges::find_if_not(order, is_raw);
+    if (best_raw == order.end() || best_log == order.end()) {
       return;
     }
-    const std::vector<double>& by_log = trials_[*best_log].predictions;
-    const std::vector<double>& by_raw = trials_[*best_raw].predictions;
-    const double advantage = standings.residuals->log_scale_advantage(by_log, by_raw);
-    const double cost =
-        paired_t(standings.residuals->losses(by_log), standings.residuals->losses(by_raw));
+    const OutOfFold by_raw = trials_[*best_raw].held_out.first(done_);
+    const OutOfFold by_log = trials_[*best_log].held_out.first(done_);
+    const Task& relative = trials_[*best_log].candidate.task;
+    const double advantage = log_scale_advantage(by_log, by_raw, relative.log_outputs());
+    const double cost = by_log.excess(by_log.losses(task_), by_raw.losses(task_));
     if (advantage > tuning::log_scale_advantage &&
-        cost < std::min(tuning::clear_t, 2 * advantage)) {
-      standings.relative = true;
-      std::erase_if(standings.contenders, std::not_fn(logarithmic));
-      sort_contenders(target);
+        cost < std::min(tuning::clear_difference, 2 * advantage)) {
+      task_ = relative;
+      std::erase_if(contenders_, is_raw);
     }
   }
 
-  /// A contender stays if it helps the blend, or if it is among the best and could still win.
-  void drop_stragglers(std::size_t target) {
-    const std::size_t most_hopefuls = done_ <= first_round() ? 2 : 1;
-    Standings& standings = standings_[target];
-    const std::vector<double> shares = blend(target, standings.contenders, tuning::helpful_gain);
-    const std::vector<double> cheap_shares =
-        blend(target, standings.contenders, tuning::helpful_gain_if_cheap);
-    const double cheap = trials_[standings.contenders.front()].candidate.cost / 2;
-    const std::vector<double>& leader = trials_[standings.contenders.front()].predictions;
-    const Residuals& measure = *standings.residuals;
-    Indices kept;
-    for (const std::size_t c : standings.contenders) {
-      const std::vector<double>& own = trials_[c].predictions;
-      const bool hopeful =
-          (kept.size() < most_hopefuls || trials_[c].candidate.favoured) &&
-          measure.mean_loss(own, standings.relative) <
-              tuning::hopeless_ratio * measure.mean_loss(leader, standings.relative) &&
-          paired_t(measure.losses(own, standings.relative),
-                   measure.losses(leader, standings.relative)) <
-              (trials_[c].candidate.favoured ? tuning::clear_t + 1 : tuning::clear_t);
-      const bool helps = (trials_[c].candidate.cost < cheap ? cheap_shares : shares)[c] > 0;
-      if (kept.empty() || helps || hopeful || done_ == folds().count()) {
-        kept.push_back(c);
+  /// How much likelier each value of the `outputs` is, as a logarithm, under normal noise on the
+  /// log scale than under plain normal noise. It is the Box-Cox comparison.
+  static double log_scale_advantage(const OutOfFold& by_log, const OutOfFold& by_raw,
+                                    const Indices& outputs) {
+    Moments advantage;
+    for (std::size_t k = 0; k < by_raw.width(); ++k) {
+      Moments raw;
+      Moments relative;
+      Moments logarithms;
+      for (std::size_t i = 0; i < by_raw.size(); ++i) {
+        const double actual = by_raw.actual(i, k);
+        raw.add(by_raw.predicted(i, k) - actual, by_raw.weight(i));
+        relative.add(std::log(by_log.predicted(i, k) / actual), by_raw.weight(i));
+        logarithms.add(std::log(actual), by_raw.weight(i));
+      }
+      advantage.add(
+          std::log(raw.root_mean_square() / relative.root_mean_square()) - logarithms.mean(),
+          static_cast<double>(std::ranges::count(outputs, by_raw.data().fitted[k])));
+    }
+    return advantage.mean();
+  }
+
+  /// The part of a trial's squared error that averaging removes (Krogh and Vedelsby, 1995).
+  double variance_between_networks(const Trial& trial, const OutOfFold& held_out) const {
+    const DatasetView& data = validation_.data();
+    const std::vector<double> units = held_out.units(task_);
+    Moments variance;
+    for (std::size_t fold = 1; fold < done_ && networks_ > 1 && trial.candidate.final_networks != 1;
+         ++fold) {
+      for (std::size_t at = 0; const std::size_t row : validation_.probe_rows()) {
+        double squares = 0;
+        for (std::size_t k = 0; k < units.size(); ++k, ++at) {
+          squares += std::pow(
+              task_.residual(data.fitted[k], trial.probes[fold][at], trial.probes[fold - 1][at]) /
+                  units[k],
+              2);
+        }
+        variance.add(squares / 2, data.weight(row));
       }
     }
-    standings.contenders = std::move(kept);
+    return variance.mean();
+  }
+
+  /// The more folds are left, the higher is a contender's price for the work that it has yet to do,
+  /// and the more it gets the benefit of the doubt against the leader: a standard error, or more if
+  /// its prior is high.
+  Stacking stacking() const {
+    double dearest = 0;
+    for (const std::size_t c : contenders_) {
+      dearest = std::max(dearest, trials_[c].candidate.cost);
+    }
+    const double left = 1 - static_cast<double>(done_) / static_cast<double>(last_);
+    const std::vector<double> leading = trials_[leader_].held_out.first(done_).losses(task_);
+    std::vector<Stacking::Entrant> entrants;
+    for (const std::size_t c : contenders_) {
+      const Trial& trial = trials_[c];
+      OutOfFold held_out = trial.held_out.first(done_);
+      const std::vector<double> losses = held_out.losses(task_);
+      const auto credit = [loss = held_out.moments(losses).mean()](double part) {
+        return part / loss > 0 ? std::min(part / loss, tuning::most_credit) : 0;
+      };
+      const double stake = c == 0 ? 0 : left;  // the baseline runs anyway
+      const double price =
+          tuning::network_price + tuning::work_price * stake * trial.candidate.cost / dearest;
+      const double averaging = credit(variance_between_networks(trial, held_out));
+      const double doubt = credit(std::sqrt(stake) * trial.candidate.prior / tuning::usual_prior *
+                                  held_out.difference(losses, leading).standard_error);
+      entrants.push_back({std::move(held_out), trial.candidate.prior, price, averaging, doubt});
+    }
+    return {entrants, task_};
+  }
+
+  /// Keeps at `most` this many contenders.
+  void stack(std::size_t most) {
+    leader_ = ranked().front();
+    const std::vector<double> shares = stacking().shares(most);
+    shares_.assign(trials_.size(), 0);
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+      shares_[contenders_[i]] = shares[i];
+    }
+    // The baseline runs anyway, so it may as well stay in the race.
+    std::erase_if(contenders_,
+                  [&](std::size_t c) { return shares_[c] == 0 && c != leader_ && c > 0; });
   }
 
   const CrossValidation& validation_;
+  Task task_;
+  std::size_t networks_;
   std::deque<Trial> trials_;
-  std::vector<Standings> standings_;  // for each target
+  Indices contenders_;
+  std::vector<double> shares_;
+  std::size_t leader_ = 0;  // which has the least error by itself
   std::size_t done_ = 0;
+  std::size_t last_ = 0;  // the folds that may run
 };
 
 }  // namespace bpnn::detail

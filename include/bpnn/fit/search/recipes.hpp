@@ -14,25 +14,33 @@ namespace bpnn::detail {
 class Recipes {
  public:
   Recipes(const DatasetView& data, const Folds& folds, const FitOptions& options,
-          const Engines& engines)
-      : data_(data), options_(options), engines_(engines), profile_(data, folds) {}
+          const Engines& engines, const RunControl& control = {})
+      : data_(data),
+        task_(Task::of(data)),
+        options_(options),
+        engines_(engines),
+        profile_(data, folds, control) {}
 
   const DatasetView& data() const { return data_; }
   const FitOptions& options() const { return options_; }
+  const Task& task() const { return task_; }
   const DataProfile& profile() const { return profile_; }
+
+  EncodingPlan plain_plan() const { return {.task = task_, .monotonic = options_.monotonic}; }
 
   /// Without logarithms, and then with each kind that the data suit.
   std::vector<EncodingPlan> plans() const {
-    std::vector<EncodingPlan> all{{.monotonic = options_.monotonic}};
+    std::vector<EncodingPlan> all{plain_plan()};
     if (options_.layers && options_.layers->empty()) {
       return all;
     }
     if (!profile_.log_inputs.empty()) {
-      all.push_back({.log_inputs = profile_.log_inputs, .monotonic = options_.monotonic});
+      all.push_back(all.back());
+      all.back().log_inputs = profile_.log_inputs;
     }
     if (!profile_.log_outputs.empty()) {
       all.push_back(all.back());
-      all.back().log_outputs = profile_.log_outputs;
+      all.back().task = task_.on_log_scale(profile_.log_outputs);
     }
     return all;
   }
@@ -67,7 +75,8 @@ class Recipes {
   /// One small hidden layer.
   Indices shallow_layers() const {
     const std::size_t units = tuning::shallow_weights / (data_.inputs + 1 + data_.fitted.size());
-    return {std::clamp<std::size_t>(std::min(units, profile_.rows / 2), 8, 60)};
+    return {std::clamp<std::size_t>(std::min(units, profile_.rows / 2), tuning::least_solver_units,
+                                    60)};
   }
 
   Indices deep_layers() const {
@@ -106,11 +115,13 @@ class Recipes {
 
   Candidate linear(EncodingPlan plan, bool sparse) const {
     // The baseline is the plain linear model that users know.
-    const bool baseline = !sparse && plan.log_outputs.empty();
+    const bool baseline = !sparse && plan.task.log_outputs().empty();
     const std::string name =
         text(describe({}, Linear{}), sparse ? ", elastic net" : ", ridge", describe(plan));
     plan.clip = baseline ? Clip::none : plan.clip;
-    return linear_candidate(name, {plan, engines_.solver_loss, sparse}, data_);
+    Candidate candidate = linear_candidate(name, {plan, engines_.solver_loss, sparse}, data_);
+    candidate.prior = baseline ? tuning::linear_prior : candidate.prior;
+    return candidate;
   }
 
  private:
@@ -132,7 +143,7 @@ class Recipes {
     const Indices hidden = options_.layers.value_or(usual_hidden);
     const bool deep = hidden.size() > 1;
     const bool marquardt = options_.method == Method::levenberg_marquardt ||
-                           (options_.method == Method::automatic && !data_.has_classes() &&
+                           (options_.method == Method::automatic && !task_.is_classes() &&
                             weights_of(hidden, inputs) <= tuning::most_marquardt_weights);
     plan.clip = hidden.empty() ? Clip::none : plan.clip;
     SolverRecipe recipe{plan,
@@ -144,11 +155,13 @@ class Recipes {
                         options_.weight_decay};
     if (!marquardt) {
       recipe.iterations *= 3;  // each does less
-      const double prior_precision = data_.has_classes() ? 0.3 : 0.03;
+      const double prior_precision = task_.is_classes() ? 0.3 : 0.03;
       recipe.weight_decay =
           options_.weight_decay.value_or(prior_precision / static_cast<double>(profile_.rows));
       return recipe;
     }
+    // Precise data need this many, which is affordable when there is only one shape to train.
+    recipe.iterations = options_.layers ? 5 * recipe.iterations : recipe.iterations;
     // Each output adds a row to the Jacobian.
     recipe.max_rows =
         std::max(tuning::most_solver_rows / data_.fitted.size(), tuning::most_solver_rows / 10);
@@ -177,11 +190,12 @@ class Recipes {
 
   std::string describe(const EncodingPlan& plan) const {
     return text(plan.log_inputs.empty() ? "" : ", log inputs",
-                plan.log_outputs.empty() ? "" : ", log target",
+                plan.task.log_outputs().empty() ? "" : ", log target",
                 plan.clip == Clip::none && profile_.long_tails ? ", unclipped" : "");
   }
 
   const DatasetView& data_;
+  Task task_;
   const FitOptions& options_;
   const Engines& engines_;
   DataProfile profile_;

@@ -2,163 +2,201 @@
 
 #include <bpnn/fit/search/race.hpp>
 #include <bpnn/fit/summary.hpp>
-#include <bpnn/fit/tuning.hpp>
-#include <bpnn/inspect/measure.hpp>
 
 namespace bpnn::detail {
 
 /// The networks that were chosen, and the evidence from which their errors are estimated.
 struct Selection {
-  std::vector<Member> members{};
+  std::vector<Member> members;
   /// For each fold, the same blend of networks that did not train on it.
-  std::vector<std::vector<Member>> fold_members{};
-  std::vector<double> predictions{};         // (rows of those folds, outputs)
-  std::vector<double> linear_predictions{};  // likewise, but perhaps for fewer rows
-  /// Ranges of `members` that differ only by chance.
-  std::vector<std::pair<std::size_t, std::size_t>> siblings{};
+  std::vector<std::vector<Member>> fold_members;
+  OutOfFold held_out;
+  OutOfFold baseline;  // on no fold if it could not be fitted
   std::vector<FitSummary::Candidate> candidates{};
   std::vector<std::string> notices{};
 };
 
-/// Adds the outcome of a race, for some of the targets, to a `Selection`.
+/// One selection for all of the data's outputs, from those for groups of them.
+inline Selection joined(const std::vector<Selection>& parts, const DatasetView& data,
+                        const Folds& folds) {
+  const auto join = [&](OutOfFold Selection::*evidence) {
+    std::size_t count = folds.count();
+    for (const Selection& part : parts) {
+      count = std::min({count, part.held_out.folds(), (part.*evidence).folds()});
+    }
+    OutOfFold all(data, folds, count);
+    for (const Selection& part : parts) {
+      const OutOfFold& own = part.*evidence;
+      for (std::size_t at = 0; at < all.size() * own.width(); ++at) {
+        all.predicted(at / own.width(), own.data().fitted[at % own.width()]) =
+            own.predictions()[at];
+      }
+    }
+    return all;
+  };
+  const auto append = [](auto& all, const auto& more) {
+    all.insert(all.end(), more.begin(), more.end());
+  };
+  Selection whole{{}, {}, join(&Selection::held_out), join(&Selection::baseline)};
+  whole.fold_members.resize(whole.held_out.folds());
+  for (const Selection& part : parts) {
+    append(whole.members, part.members);
+    append(whole.candidates, part.candidates);
+    append(whole.notices, part.notices);
+    for (std::size_t fold = 0; fold < whole.fold_members.size(); ++fold) {
+      append(whole.fold_members[fold], part.fold_members[fold]);
+    }
+  }
+  return whole;
+}
+
+/// Gives each candidate with a share one network, and the rest of the `networks` to where they cut
+/// the blend's variance most.
+inline std::vector<std::size_t> allot(const std::vector<double>& shares,
+                                      const std::vector<std::size_t>& most, std::size_t networks) {
+  std::vector<std::size_t> counts(shares.size());
+  for (; networks > 0; --networks) {
+    std::vector<double> gains;
+    for (std::size_t c = 0; c < shares.size(); ++c) {
+      const auto held = static_cast<double>(counts[c]);
+      gains.push_back(counts[c] == most[c] ? 0
+                      : held == 0 && shares[c] > 0
+                          ? 1e9 + shares[c]
+                          : shares[c] * shares[c] / std::max(held * (held + 1), 1.0));
+    }
+    const auto best = std::ranges::max_element(gains);
+    counts[best - gains.begin()] += *best > 0 ? 1 : 0;
+  }
+  return counts;
+}
+
+/// Turns the outcome of a race into a `Selection`.
 class Selector {
  public:
-  Selector(const CrossValidation& validation, Race& race, std::size_t networks)
-      : validation_(validation), data_(validation.data()), race_(race), trials_(race.trials()) {
-    blend_among(first_indices(trials_.size()));
-    if (std::ranges::count_if(totals_, [](double total) { return total > 0; }) >
-        static_cast<std::ptrdiff_t>(networks)) {
-      blend_among(best_trials(networks));
+  /// When the baseline takes the place of the blend.
+  enum class Fallback { never, if_cut_short, if_better };
+
+  Selector(const CrossValidation& validation, Race& race)
+      : validation_(validation),
+        data_(validation.data()),
+        race_(race),
+        trials_(race.trials()),
+        done_(race.folds_done()),
+        shares_(race.shares()) {}
+
+  Selection select(std::size_t networks, Fallback fallback, const RunControl& control) {
+    const std::size_t baseline_folds = trials_[0].has_failed() ? 0 : done_;
+    Selection selection{{},
+                        std::vector<std::vector<Member>>(done_),
+                        blend(),
+                        trials_[0].held_out.first(baseline_folds)};
+    // On a handful of rows a line often wins by chance.
+    if (selection.baseline.folds() == done_ &&
+        (control.was_cut_short() || !validation_.folds().clusters().has_few_distinct_rows())) {
+      compare_with_baseline(selection, fallback, control.was_cut_short());
     }
     Indices most;
     for (const Trial& trial : trials_) {
-      const std::size_t final_networks = trial.candidate.final_networks;
-      most.push_back(final_networks > 0 ? final_networks : race.folds_done());
+      most.push_back(trial.candidate.final_networks > 0 ? trial.candidate.final_networks : done_);
     }
-    counts_ = allot(totals_, most, networks);
-  }
-
-  void add_to(Selection& selection, const Stopwatch& clock, const ProgressRange& progress) {
-    const std::size_t rows = validation_.folds().rows_in(0, race_.folds_done()).size();
-    if (selection.members.empty()) {  // later targets can only shorten it
-      selection.linear_predictions.resize(rows * data_.outputs());
-    }
-    selection.fold_members.resize(race_.folds_done());
-    selection.predictions.resize(rows * data_.outputs());
-    add_predictions(trials_.front(), std::vector(data_.fitted.size(), 1.0),
-                    selection.linear_predictions);
-    const auto count = static_cast<double>(trials_.size());
+    Indices counts = allot(shares_, most, networks);
     for (std::size_t c = 0; c < trials_.size(); ++c) {
-      if (counts_[c] > 0) {
-        const auto done = static_cast<double>(c);
-        add_members(c, selection, clock, progress.part(done / count, (done + 1) / count));
-        add_predictions(trials_[c], shares_of(c, 1), selection.predictions);
+      if (counts[c] > 0) {
+        counts[c] = add_members(c, counts[c], selection, control.part(shares_[c]));
       }
-      report(c, selection);
+      report(c, counts[c], selection);
     }
+    return selection;
   }
 
  private:
-  void blend_among(const Indices& allowed) {
-    shares_.clear();
-    totals_.assign(trials_.size(), 0);
-    for (std::size_t t = 0; t < Residuals::targets(data_); ++t) {
-      Indices among = race_.contenders(t);
-      std::erase_if(among, [&](std::size_t c) { return std::ranges::count(allowed, c) == 0; });
-      shares_.push_back(race_.blend(t, among.empty() ? allowed : among, tuning::least_blend_gain));
-      add_scaled<double>(totals_, 1, shares_.back(), totals_);
-    }
-  }
-
-  /// Of those in the blend, the ones with the least geometric mean error over the targets.
-  Indices best_trials(std::size_t count) const {
-    std::vector<double> errors(trials_.size(), std::numeric_limits<double>::infinity());
+  OutOfFold blend() const {
+    OutOfFold sum(data_, validation_.folds(), done_);
+    std::vector<double>& all = sum.predictions();
     for (std::size_t c = 0; c < trials_.size(); ++c) {
-      for (std::size_t t = 0; totals_[c] > 0 && t < shares_.size(); ++t) {
-        errors[c] = (t == 0 ? 0 : errors[c]) +
-                    std::log(race_.residuals(t).mean_loss(trials_[c].predictions) + 1e-300);
+      if (shares_[c] > 0) {
+        add_scaled<double>(all, shares_[c], trials_[c].held_out.predictions(), all);
       }
     }
-    Indices best = ranking(errors);
-    best.resize(count);
-    return best;
+    return sum;
   }
 
-  /// For each fitted output, the share of one of the trial's `count` networks.
-  std::vector<double> shares_of(std::size_t trial, std::size_t count) const {
-    std::vector<double> shares;
-    for (std::size_t k = 0; k < data_.fitted.size(); ++k) {
-      shares.push_back(shares_[data_.has_classes() ? 0 : k][trial] / static_cast<double>(count));
+  /// A model that was cut short has not earned the benefit of the doubt.
+  void compare_with_baseline(Selection& selection, Fallback fallback, bool cut_short) {
+    const Task task = Task::of(data_);
+    const OutOfFold& blended = selection.held_out;
+    if (blended.excess(blended.losses(task), selection.baseline.losses(task)) <=
+            (cut_short ? 0 : tuning::clear_difference) ||
+        (!cut_short && !race_.task().log_outputs().empty())) {
+      return;
     }
-    return shares;
-  }
-
-  /// Adds to `all`, and cuts it to the rows that the trial has predicted.
-  void add_predictions(const Trial& trial, const std::vector<double>& shares,
-                       std::vector<double>& all) const {
-    const std::size_t width = data_.fitted.size();
-    const std::size_t size = trial.predictions.size() / width * data_.outputs();
-    all.resize(std::min(size, all.size()));
-    for (std::size_t i = 0; i < all.size() / data_.outputs() * width; ++i) {
-      all[i / width * data_.outputs() + data_.fitted[i % width]] +=
-          shares[i % width] * trial.predictions[i];
+    if (fallback == Fallback::if_better || (fallback == Fallback::if_cut_short && cut_short)) {
+      shares_.assign(trials_.size(), 0);
+      shares_[0] = 1;
+      selection.held_out = selection.baseline;
+      selection.notices.push_back("No network did better than the linear model" + targets_text() +
+                                  ", so that is the model.");
+    } else {
+      selection.notices.push_back(
+          "A linear model does better than the networks that the options allow" + targets_text() +
+          '.');
     }
   }
 
-  void add_members(std::size_t c, Selection& selection, const Stopwatch& clock,
-                   const ProgressRange& progress) {
+  /// Returns how many it added, which is at most `count`.
+  std::size_t add_members(std::size_t c, std::size_t count, Selection& selection,
+                          const RunControl& control) {
     Trial& trial = trials_[c];
-    const auto finished = [&](const Trained& trained, std::size_t count) {
-      Member member = trial.correction.applied_to(trained.member);
-      member.shares = shares_of(c, count);
+    const auto finished = [&](const Trained& trained, std::size_t siblings) {
+      Member member = trial.correction.applied_to(trained.members.front());
+      std::ranges::fill(member.shares, shares_[c] / static_cast<double>(siblings));
       return member;
     };
-    std::vector<Trained> retrained;
     const double rounds =
-        std::ceil(static_cast<double>(counts_[c]) / static_cast<double>(validation_.threads()));
-    if ((trial.candidate.final_networks > 0 || counts_[c] == 1) &&
-        (!clock.is_limited() || rounds * trial.seconds < clock.seconds_left() || counts_[c] == 1)) {
-      // Even when time is up, one network on all rows gets as long as a fold had.
-      const double seconds = clock.is_limited() ? std::max(clock.seconds_left(), trial.seconds) : 0;
-      retrained = validation_.retrain(trial, counts_[c], seconds, progress);
-      std::erase_if(retrained, [](const Trained& trained) { return trained.diverged; });
-    }
+        std::ceil(static_cast<double>(count) / static_cast<double>(validation_.threads()));
+    const bool retrains = (trial.candidate.final_networks > 0 || count == 1) &&
+                          control.affords(rounds * trial.seconds);
+    const std::vector<Trained> retrained =
+        validation_.retrain(trial, retrains ? count : 0, control);
     const std::vector<Trained>& source = retrained.empty() ? trial.folds : retrained;
-    counts_[c] = std::min(counts_[c], source.size());
-    selection.siblings.emplace_back(selection.members.size(),
-                                    selection.members.size() + counts_[c]);
-    for (std::size_t n = 0; n < counts_[c]; ++n) {
-      selection.members.push_back(finished(source[n], counts_[c]));
+    count = std::min(count, source.size());
+    for (std::size_t n = 0; n < count; ++n) {
+      selection.members.push_back(finished(source[n], count));
     }
-    for (std::size_t fold = 0; fold < selection.fold_members.size(); ++fold) {
+    for (std::size_t fold = 0; fold < done_; ++fold) {
       selection.fold_members[fold].push_back(finished(trial.folds[fold], 1));
     }
+    return count;
   }
 
-  void report(std::size_t c, Selection& selection) const {
-    const Trial& trial = trials_[c];
-    std::string name = trial.candidate.name;
-    if (data_.fitted.size() < data_.outputs()) {
-      name += text(", for ", data_.target_name(data_.fitted.front()),
-                   data_.fitted.size() > 1 ? text(" and ", data_.fitted.size() - 1, " more") : "");
+  std::string targets_text() const {
+    if (data_.fitted.size() == data_.outputs()) {
+      return "";
     }
-    if (trial.diverged) {
+    return text(", for ", data_.target_name(data_.fitted.front()),
+                data_.fitted.size() > 1 ? text(" and ", data_.fitted.size() - 1, " more") : "");
+  }
+
+  void report(std::size_t c, std::size_t networks, Selection& selection) const {
+    const Trial& trial = trials_[c];
+    const std::string name = trial.candidate.name + targets_text();
+    if (trial.failure == Failure::diverged) {
       selection.notices.push_back("Training diverged for " + name + ", so it was left out.");
-    } else if (trial.candidate.usable) {
-      const auto rows = validation_.folds().rows_in(0, trial.folds.size());
-      selection.candidates.push_back({name, overall_error(data_, rows, trial.predictions),
-                                      totals_[c] / static_cast<double>(Residuals::targets(data_)),
-                                      counts_[c], trial.folds.size()});
+    } else if (trial.failure == Failure::no_complete_row) {
+      selection.notices.push_back("Left out " + name +
+                                  ", since it needs rows that have all its targets.");
+    } else if ((trial.candidate.prior > 0 || networks > 0) && !trial.folds.empty()) {
+      selection.candidates.push_back(
+          {name, trial.held_out.error(), shares_[c], networks, trial.folds.size()});
     }
   }
 
   const CrossValidation& validation_;
   const DatasetView& data_;
-  Race& race_;
+  const Race& race_;
   std::deque<Trial>& trials_;
-  std::vector<std::vector<double>> shares_;  // [target][trial]
-  std::vector<double> totals_;               // of each trial's shares
-  Indices counts_;                           // of each trial's networks
+  std::size_t done_;            // folds
+  std::vector<double> shares_;  // of each trial
 };
 
 }  // namespace bpnn::detail

@@ -1,92 +1,164 @@
 #pragma once
 
-#include <bpnn/core/statistics.hpp>
+#include <bpnn/fit/validation/out_of_fold.hpp>
 #include <bpnn/kernels/vectors.hpp>
 
 namespace bpnn::detail {
 
-/// Finds the shares, none negative and summing to 1, whose weighted mean of some candidates has the
-/// least squared error on held-out rows (stacked regression; Breiman, 1996).
-class Blender {
+/// The one rule that weighs candidates: stacked regression (Breiman, 1996), drawn towards a prior.
+/// It finds the shares w, none negative and summing to 1, with the least
+///
+///     relative squared error of the blend + sum of w^2 / (prior * effective rows),
+///
+/// so that the priors decide where the rows cannot tell. A candidate is dropped if that sum would
+/// rise by less than its price without it.
+class Stacking {
  public:
-  /// Each candidate's residuals, on the same rows.
-  explicit Blender(const std::vector<std::vector<double>>& residuals) : count_(residuals.size()) {
-    for (const auto& a : residuals) {
-      for (const auto& b : residuals) {
-        products_.push_back(inner<double>(a, b));
+  struct Entrant {
+    OutOfFold held_out;  // on the same folds as the others'
+    double prior;
+    double price = 0;
+    /// The share of its squared error that the model will lose by averaging its networks, where
+    /// each held-out row had only one.
+    double averaging = 0;
+    double doubt = 0;  // the share by which its squared error is taken to be smaller
+  };
+
+  Stacking(const std::vector<Entrant>& entrants, const Task& task)
+      : count_(entrants.size()), products_(count_ * count_) {
+    const std::vector<std::vector<double>> residuals = relative_residuals(entrants, task);
+    for (std::size_t a = 0; a < count_; ++a) {
+      for (std::size_t b = 0; b <= a; ++b) {
+        product(a, b) = product(b, a) = inner<double>(residuals[a], residuals[b]);
       }
+      errors_.push_back(product(a, a));
+      prices_.push_back(entrants[a].price);
+    }
+    const std::size_t best = ranking(errors_).front();
+    const double rows = telling_rows(entrants[best].held_out, task);
+    const std::vector<double> averaging = believable_averaging(entrants);
+    for (std::size_t c = 0; c < count_; ++c) {
+      for (std::size_t other = 0; other < count_; ++other) {
+        product(c, other) *= std::sqrt((1 - entrants[c].doubt) * (1 - entrants[other].doubt));
+      }
+      product(c, c) =
+          product(c, c) * (1 - averaging[c]) + errors_[best] / (entrants[c].prior * rows);
     }
   }
 
-  /// Moves the shares towards those of a `prior` until the error has risen by the share
-  /// `tolerance`.
-  std::vector<double> moved_towards(std::vector<double> shares, const std::vector<double>& prior,
-                                    double tolerance) const {
-    const double limit = error(shares) * (1 + tolerance);
-    for (const double step : {1.0, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2}) {
-      std::vector<double> moved(count_);
-      for (std::size_t c = 0; c < count_; ++c) {
-        moved[c] = std::lerp(shares[c], prior[c], step);
-      }
-      if (error(moved) <= limit) {
-        return moved;
-      }
-    }
-    return shares;
-  }
+  /// Each entrant's own squared error, in a common unit.
+  const std::vector<double>& errors() const { return errors_; }
 
-  /// Leaves out each candidate whose loss would raise the squared error by under the share `gain`.
-  std::vector<double> shares(double gain) const {
-    std::vector<char> used(count_, 1);
-    std::vector<double> best = solve(used);
-    const double limit = error(best) * (1 + gain);
-    for (std::size_t left = count_; left > 1; --left) {
-      std::vector<std::vector<double>> without(count_);
-      std::vector<double> errors(count_, std::numeric_limits<double>::infinity());
-      for (std::size_t c = 0; c < count_; ++c) {
-        if (std::exchange(used[c], 0) != 0) {
-          errors[c] = error(without[c] = solve(used));
-          used[c] = 1;
-        }
+  /// At `most` this many are above zero.
+  std::vector<double> shares(std::size_t most) const {
+    Indices kept = first_indices(count_);
+    if (most == 1) {
+      kept = {*std::ranges::min_element(kept, {}, [&](std::size_t c) { return product(c, c); })};
+    }
+    std::vector<double> best = solve(kept);
+    while (kept.size() > 1) {
+      std::vector<double> worths;  // of each, over its price
+      for (const std::size_t c : kept) {
+        Indices others = kept;
+        std::erase(others, c);
+        const bool leads = best[c] == std::ranges::max(best);
+        worths.push_back(leads          ? std::numeric_limits<double>::infinity()
+                         : best[c] == 0 ? -1
+                                        : (cost(solve(others)) / cost(best) - 1) / prices_[c]);
       }
-      const std::size_t weakest = ranking(errors).front();
-      if (!(errors[weakest] <= limit)) {
+      const std::size_t weakest = ranking(worths).front();
+      if (worths[weakest] > 1 && kept.size() <= most) {
         break;
       }
-      used[weakest] = 0;
-      best = without[weakest];
+      kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(weakest));
+      best = solve(kept);
     }
     return best;
   }
 
  private:
+  /// Times the root of each row's weight. Each numeric target is measured against the best that any
+  /// entrant does on it, so that a noisy one does not decide for a precise one.
+  static std::vector<std::vector<double>> relative_residuals(const std::vector<Entrant>& entrants,
+                                                             const Task& task) {
+    const OutOfFold& rows = entrants.front().held_out;
+    const std::size_t width = rows.width();
+    const std::size_t targets = task.is_classes() ? 1 : width;
+    std::vector<std::vector<double>> all;
+    std::vector<double> least(targets, std::numeric_limits<double>::infinity());
+    for (const Entrant& entrant : entrants) {
+      std::vector<double>& residuals = all.emplace_back(entrant.held_out.residuals(task));
+      std::vector<double> squares(targets, 1e-100);  // so that an exact fit has a unit too
+      for (std::size_t i = 0, at = 0; i < rows.size(); ++i) {
+        const double root_weight = std::sqrt(rows.weight(i));
+        for (std::size_t k = 0; k < width; ++k, ++at) {
+          residuals[at] *= root_weight;
+          squares[targets > 1 ? k : 0] += residuals[at] * residuals[at];
+        }
+      }
+      std::ranges::transform(least, squares, least.begin(), std::ranges::min);
+    }
+    for (std::vector<double>& residuals : all) {
+      for (std::size_t at = 0; at < residuals.size(); ++at) {
+        residuals[at] /= std::sqrt(least[at % targets]);
+      }
+    }
+    return all;
+  }
+
+  /// The effective rows, and fewer still where a few hold most of the loss, as with a rare class.
+  static double telling_rows(const OutOfFold& held_out, const Task& task) {
+    const Moments losses = held_out.moments(held_out.losses(task));
+    return std::fmax(
+        1, held_out.effective_rows(task) * std::pow(losses.mean() / losses.root_mean_square(), 2));
+  }
+
+  /// Networks differ more on the rows that they trained on, where that is measured, than on new
+  /// ones. So two entrants are together credited with at most half of what their held-out
+  /// predictions differ by, since the rest may be bias.
+  std::vector<double> believable_averaging(const std::vector<Entrant>& entrants) const {
+    std::vector<double> shares;
+    for (std::size_t a = 0; a < count_; ++a) {
+      double factor = 1;
+      for (std::size_t b = 0; b < count_; ++b) {
+        const double claimed =
+            entrants[a].averaging * errors_[a] + entrants[b].averaging * errors_[b];
+        factor = a == b ? factor
+                        : std::fmin(factor,
+                                    (errors_[a] - 2 * product(a, b) + errors_[b]) / (2 * claimed));
+      }
+      shares.push_back(std::max(factor, 0.0) * entrants[a].averaging);
+    }
+    return shares;
+  }
+
+  double& product(std::size_t a, std::size_t b) { return products_[a * count_ + b]; }
   double product(std::size_t a, std::size_t b) const { return products_[a * count_ + b]; }
 
-  double error(const std::vector<double>& shares) const {
-    double total = 0;
+  double cost(const std::vector<double>& shares) const {
+    double total = std::numeric_limits<double>::min();
     for (std::size_t i = 0; i < products_.size(); ++i) {
       total += shares[i / count_] * shares[i % count_] * products_[i];
     }
     return total;
   }
 
-  /// Coordinate descent: it moves the best amount from one candidate to another, pair by pair.
-  std::vector<double> solve(const std::vector<char>& used) const {
+  /// Coordinate descent from the best one: it moves the best amount from one to another, pair by
+  /// pair.
+  std::vector<double> solve(const Indices& among) const {
     constexpr std::size_t sweeps = 30;
     std::vector<double> shares(count_);
-    shares[std::ranges::find(used, 1) - used.begin()] = 1;
-    for (std::size_t turn = 0; turn < sweeps * count_ * count_; ++turn) {
-      const std::size_t from = turn % count_;
-      const std::size_t to = turn / count_ % count_;
+    shares[*std::ranges::min_element(among, {}, [&](std::size_t c) { return product(c, c); })] = 1;
+    for (std::size_t turn = 0; turn < sweeps * among.size() * among.size(); ++turn) {
+      const std::size_t from = among[turn % among.size()];
+      const std::size_t to = among[turn / among.size() % among.size()];
       const double curvature = product(to, to) - 2 * product(to, from) + product(from, from);
-      if (used[from] == 0 || used[to] == 0 || !(curvature > 0)) {
-        continue;
-      }
       double slope = 0;
-      for (std::size_t c = 0; c < count_; ++c) {
+      for (const std::size_t c : among) {
         slope += shares[c] * (product(from, c) - product(to, c));
       }
-      const double moved = std::clamp(slope / curvature, -shares[to], shares[from]);
+      const double moved =
+          curvature > 0 ? std::clamp(slope / curvature, -shares[to], shares[from]) : 0;
       shares[from] -= moved;
       shares[to] += moved;
     }
@@ -94,27 +166,9 @@ class Blender {
   }
 
   std::size_t count_;
-  std::vector<double> products_;
+  std::vector<double> products_;  // of the residuals, with the prior's term on the diagonal
+  std::vector<double> errors_;
+  std::vector<double> prices_;
 };
-
-/// Gives each candidate with a share one network, and the rest of the `networks` to where they cut
-/// the blend's variance most.
-inline std::vector<std::size_t> allot(const std::vector<double>& shares,
-                                      const std::vector<std::size_t>& most, std::size_t networks) {
-  std::vector<std::size_t> counts(shares.size());
-  for (; networks > 0; --networks) {
-    std::vector<double> gains;
-    for (std::size_t c = 0; c < shares.size(); ++c) {
-      const auto held = static_cast<double>(counts[c]);
-      gains.push_back(counts[c] == most[c] ? 0
-                      : held == 0 && shares[c] > 0
-                          ? 1e9 + shares[c]
-                          : shares[c] * shares[c] / std::max(held * (held + 1), 1.0));
-    }
-    const auto best = std::ranges::max_element(gains);
-    counts[best - gains.begin()] += *best > 0 ? 1 : 0;
-  }
-  return counts;
-}
 
 }  // namespace bpnn::detail

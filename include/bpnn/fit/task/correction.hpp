@@ -1,10 +1,6 @@
 #pragma once
 
-#include <bpnn/core/statistics.hpp>
-#include <bpnn/data/view.hpp>
-#include <bpnn/fit/tuning.hpp>
-#include <bpnn/model/member.hpp>
-#include <bpnn/model/packed_mlp.hpp>
+#include <bpnn/fit/task/task.hpp>
 
 namespace bpnn::detail {
 
@@ -14,19 +10,20 @@ class Correction {
  public:
   Correction() = default;
 
-  /// `predictions` are for the `rows`, and are corrected in place.
-  Correction(const Indices& log_outputs, const DatasetView& data, std::span<const std::size_t> rows,
-             std::vector<double>& predictions)
+  /// `predictions` are for the `rows`, and are corrected in place. Of those rows, only the
+  /// `independent_share` counts as evidence.
+  Correction(const Task& task, const DatasetView& data, std::span<const std::size_t> rows,
+             std::vector<double>& predictions, double independent_share = 1)
       : factors_(data.fitted.size(), 1) {
     const std::size_t width = data.fitted.size();
-    if (data.has_classes()) {
-      sharpness_ = fit_sharpness(data, rows, predictions);
+    if (task.is_classes()) {
+      sharpness_ = fit_sharpness(data, rows, predictions, independent_share);
       for (std::size_t i = 0; sharpness_ != 1 && i < rows.size(); ++i) {
         sharpen(std::span(predictions).subspan(i * width, width), sharpness_);
       }
     }
     for (std::size_t k = 0; k < width; ++k) {
-      if (std::ranges::count(log_outputs, data.fitted[k]) > 0) {
+      if (task.is_log(data.fitted[k])) {
         factors_[k] = fit_smearing(data, rows, predictions, k);
         for (std::size_t i = k; i < predictions.size(); i += width) {
           predictions[i] *= factors_[k];
@@ -56,8 +53,10 @@ class Correction {
   /// It is 1 unless the gain is more than chance would give. It is never less, since averaging the
   /// networks lowers their confidence already, and lowering it further proved worse.
   static double fit_sharpness(const DatasetView& data, std::span<const std::size_t> rows,
-                              const std::vector<double>& predictions) {
+                              const std::vector<double>& predictions, double independent_share) {
     const std::size_t width = data.outputs();
+    const double evidence = independent_share * static_cast<double>(std::min(
+                                                    rows.size(), tuning::sharpness_values / width));
     std::vector<double> row(width);
     const auto log_loss = [&](double sharpness) {
       Moments loss;
@@ -67,13 +66,13 @@ class Correction {
         loss.add(-std::log(row[data.class_of(rows[i])] + tuning::sharpness_floor),
                  data.weight(rows[i]));
       }
-      return loss.mean() *
-             static_cast<double>(std::min(rows.size(), tuning::sharpness_values / width));
+      return loss.mean() * evidence;
     };
     double best = 1;
     double best_loss = log_loss(1) - tuning::least_sharpness_gain;
     for (const double sharpness : {1.1, 1.25, 1.5, 2.0}) {
-      if (const double loss = log_loss(sharpness); loss < best_loss && rows.size() >= 50) {
+      if (const double loss = log_loss(sharpness);
+          loss < best_loss && independent_share * static_cast<double>(rows.size()) >= 50) {
         best = sharpness;
         best_loss = loss;
       }

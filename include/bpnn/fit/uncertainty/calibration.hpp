@@ -1,214 +1,211 @@
 #pragma once
 
+#include <bpnn/core/quantiles.hpp>
 #include <bpnn/fit/search/selection.hpp>
-#include <bpnn/fit/task/log_scale.hpp>
-#include <bpnn/fit/tuning.hpp>
+#include <bpnn/fit/search/target_groups.hpp>
 #include <bpnn/fit/uncertainty/noise.hpp>
 
 namespace bpnn::detail {
 
+/// The multiple of sigma within which a new error lies with the chance `level`, given the `scores`
+/// of this many effective `rows`. Their quantile covers less than its share of new rows, the more
+/// so the fewer they are. Student's t says how much further it must then reach.
+inline double calibrated_score(const WeightedQuantiles& scores, double rows, double level) {
+  const double covered = std::min(level * rows + 0.5, rows) / (rows + 1);
+  const auto reach = [rows](double share) {
+    return student_from_normal(normal_half_width(share), rows);
+  };
+  return scores.at(level) * reach(level) / reach(covered);
+}
+
 /// Turns held-out residuals into an `Uncertainty`, by locally weighted conformal prediction (Lei
-/// and others, 2018): it learns their size, and takes quantiles of the residuals divided by it.
+/// and others, 2018). It first builds sigma from the learned noise and the members' spread. Last it
+/// takes the quantiles of the residuals divided by that.
 class IntervalCalibration {
  public:
-  IntervalCalibration(const DatasetView& data, const Folds& folds, const Selection& selection)
-      : data_(data),
-        selection_(selection),
-        outputs_(data.outputs()),
-        log_outputs_(log_scale_outputs(selection.members, outputs_)),
-        schema_{} {
-    const auto rows = folds.rows_in(0, selection.fold_members.size());
-    // The copy of the inputs must stay small beside a large table.
-    const std::size_t most = std::clamp<std::size_t>(4'000'000 / data.inputs, 2000, 10'000);
-    const std::size_t stride = (rows.size() - 1) / most + 1;
-    for (std::size_t i = 0; i < rows.size(); i += stride) {
-      const double* const row_predictions = &selection.predictions[i * outputs_];
-      rows_.push_back(rows[i]);
-      clusters_.push_back(folds.clusters()[rows[i]]);
-      weights_.push_back(data.weight(rows[i]));
-      extended_.insert(extended_.end(), data.row(rows[i]), data.row(rows[i] + 1));
-      extended_.insert(extended_.end(), row_predictions, row_predictions + outputs_);
-      for (std::size_t k = 0; k < outputs_; ++k) {
-        const double actual = data.target(rows[i], k);
-        sizes_.push_back(std::abs(is_log(k) ? std::log(actual / row_predictions[k])
-                                            : actual - row_predictions[k]));
+  IntervalCalibration(const Selection& selection, const Folds& folds)
+      : selection_(selection),
+        held_out_(selection.held_out),
+        data_(held_out_.data()),
+        task_(Task::of(data_, selection.members)),
+        order_(ordered_outputs(data_, folds)),
+        // The copy of the inputs must stay small beside a large table.
+        sample_(held_out_.sample(std::clamp<std::size_t>(4'000'000 / data_.inputs, 2000, 10'000))),
+        rows_(gathered(held_out_.rows().data(), 1, sample_.positions)) {
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      const std::size_t at = sample_.positions[i];
+      clusters_.push_back(held_out_.cluster(at));
+      extended_.insert(extended_.end(), data_.row(rows_[i]), data_.row(rows_[i] + 1));
+      for (const std::size_t k : order_) {
+        extended_.push_back(held_out_.predicted(at, k));
+        sizes_.push_back(std::abs(task_.residual(k, extended_.back(), held_out_.actual(at, k))));
       }
     }
-    schema_.inputs = data.schema->inputs;
-    schema_.inputs.resize(schema_.inputs.empty() ? 0 : schema_.inputs.size() + outputs_);
+    schema_.inputs = data_.schema->inputs;
+    schema_.inputs.resize(schema_.inputs.empty() ? 0 : schema_.inputs.size() + outputs());
   }
 
-  /// `changes` are those of `Shuffling`. Sets the coverage in `held_out` too.
+  /// `changes` are those of `Shuffling`, or empty. Sets the coverage in `evaluation` too.
   Uncertainty run(const std::vector<std::vector<double>>& changes, const FitOptions& options,
-                  NetworkFactory make, std::size_t room, double seconds,
-                  Evaluation& held_out) const {
+                  NetworkFactory make, std::size_t room, const RunControl& control,
+                  Evaluation& evaluation) const {
     const DatasetView sizes{
-        &schema_, extended_.data(), sizes_.data(), rows_.size(), data_.inputs + outputs_,
-        outputs_, weights_,         clusters_};
-    NoiseModel noise = NoiseLearning(sizes, options, make).learn(room, seconds);
-    const std::vector<double> spread = spread_of(selection_.members, rows_.size());
-    const std::vector<double> averaged = averaged_shares(noise.held_out);
+        &schema_,  extended_.data(), sizes_.data(), rows_.size(), data_.inputs + outputs(),
+        outputs(), sample_.weights,  clusters_};
+    const std::vector<double> spread = members_spread(control.part(0.1));
+    const double effective_rows =
+        std::min(held_out_.effective_rows(task_), effective_count(sample_.weights));
+    NoiseModel noise =
+        NoiseLearning(sizes, options, make).learn(effective_rows, room, control.part(0.9));
 
-    Uncertainty uncertainty{.networks = std::move(noise.networks),
-                            .extrapolation = tuning::extrapolation};
-    for (std::size_t k = 0; k < outputs_; ++k) {
+    Uncertainty uncertainty{std::vector<Calibration>(outputs()), std::move(noise.networks),
+                            tuning::extrapolation};
+    for (std::size_t j = 0; j < outputs(); ++j) {
+      const std::size_t k = order_[j];
       std::vector<double> scores;
-      std::vector<double> weights;
-      std::vector<double> predictions;
-      for (std::size_t i = 0, at = k; i < rows_.size(); ++i, at += outputs_) {
-        if (!std::isnan(sizes_[at])) {
-          const double sigma = std::hypot(noise.held_out[at], tuning::spread_weight * spread[at]);
-          scores.push_back(sigma > 0 ? sizes_[at] / sigma : 0);
-          weights.push_back(weights_[i]);
-          predictions.push_back(predicted(i, k));
-        }
+      for (std::size_t i = 0; i < rows_.size(); ++i) {
+        const double sigma = std::hypot(noise.held_out[i * outputs() + j],
+                                        tuning::spread_weight * spread[i * outputs() + k]);
+        scores.push_back(sizes_[i * outputs() + j] / (sigma > 0 ? sigma : 1));
       }
-      Calibration known{.logarithm = is_log(k), .scores = quantiles(scores, weights)};
-      held_out.targets[k].coverage = coverage(scores, weights);
+      Calibration& known = uncertainty.outputs[k];
+      known = {.logarithm = task_.is_log(k),
+               .scores = calibrated_scores(scores, k, effective_rows)};
+      evaluation.targets[k].coverage = coverage(scores, known.score_at(0.95), options.bounds[k], k);
 
       // Sigma is made a standard deviation, so that the columns' worth can be added to it.
       const double usual = known.score_at(0.95) / normal_half_width(0.95);
       const double unit = usual > 0 ? usual : 1;
-      for (double& score : known.scores) {
-        score /= unit;
-      }
-      const double factor = unit *
-                            std::sqrt(std::fmax(1 - tuning::spread_on_new_rows * averaged[k],
-                                                tuning::least_variance_left)) *
-                            widening_for_fifths(scores, weights, predictions, usual);
-      known.noise = factor * noise.constants[k];
-      known.spread_weight = factor * tuning::spread_weight;
+      multiply_all(known.scores, 1 / unit);
+      known.noise = unit * noise.constants[j];
+      known.spread_weight = unit * tuning::spread_weight;
       for (Member& network : uncertainty.networks) {
-        network.encoder.targets[k].offset *= factor;
+        network.encoder.targets[j].offset *= unit;
       }
-      for (const std::vector<double>& change : changes) {
-        // Two random values differ by √2 times as much as one does from the mean.
-        known.worth.push_back(std::max(change[k] / std::numbers::sqrt2, mean_size(k) / 2));
-      }
-      uncertainty.outputs.push_back(std::move(known));
+      known.worth = worth_of_columns(changes, j);
+    }
+    for (Member& network : uncertainty.networks) {
+      restore_order(network.encoder);
     }
     return uncertainty;
   }
 
  private:
-  bool is_log(std::size_t k) const { return std::ranges::binary_search(log_outputs_, k); }
-
+  std::size_t outputs() const { return order_.size(); }
   double predicted(std::size_t i, std::size_t k) const {
-    return extended_[i * (data_.inputs + outputs_) + data_.inputs + k];
+    return held_out_.predicted(sample_.positions[i], k);
   }
 
-  double mean_size(std::size_t k) const {
-    Moments sizes;
-    for (std::size_t at = k; at < sizes_.size(); at += outputs_) {
-      sizes.add(sizes_[at]);
+  /// Makes a noise network read and give the outputs in the model's order.
+  void restore_order(Encoder& encoder) const {
+    for (InputEncoding& encoding : encoder.inputs) {
+      encoding.input = encoding.input < data_.inputs
+                           ? encoding.input
+                           : data_.inputs + order_[encoding.input - data_.inputs];
     }
-    return sizes.mean();
+    for (TargetEncoding& target : encoder.targets) {
+      target.output = order_[target.output];
+    }
   }
 
-  /// The members' standard deviation on the first rows, on the scale of the residuals.
-  std::vector<double> spread_of(std::span<const Member> members, std::size_t count) const {
-    const std::vector<double> x = gathered(data_.x, data_.inputs, std::span(rows_).first(count));
-    std::vector<double> mean(count * outputs_);
-    std::vector<double> spread(mean.size());
-    Ensemble(members, data_.inputs, outputs_).predict(x.data(), count, mean.data(), spread.data());
-    for (std::size_t i = 0; i < spread.size(); ++i) {
-      spread[i] /= is_log(i % outputs_) ? predicted(i / outputs_, i % outputs_) : 1;
+  /// The members' standard deviation, (rows, outputs), on the scale of the residuals. Rows for
+  /// which there is no time have none, which can only widen the intervals.
+  std::vector<double> members_spread(const RunControl& control) const {
+    const Ensemble ensemble(selection_.members, data_.inputs, outputs());
+    std::vector<double> mean(Ensemble::block * outputs());
+    std::vector<double> spread(rows_.size() * outputs());
+    for (std::size_t first = 0;
+         first < rows_.size() &&
+         control.proceed(static_cast<double>(first) / static_cast<double>(rows_.size()));
+         first += Ensemble::block) {
+      const auto block =
+          std::span(rows_).subspan(first, std::min(Ensemble::block, rows_.size() - first));
+      ensemble.predict(gathered(data_.x, data_.inputs, block).data(), block.size(), mean.data(),
+                       &spread[first * outputs()]);
+    }
+    for (std::size_t at = 0; at < spread.size(); ++at) {
+      spread[at] /= task_.is_log(at % outputs()) ? predicted(at / outputs(), at % outputs()) : 1;
     }
     return spread;
   }
 
-  /// Each held-out row was predicted by one network of a kind, where the model averages several.
-  /// By the ambiguity decomposition (Krogh and Vedelsby, 1995), that takes their variance off the
-  /// squared error. This is the share that it takes, for each output. Rows count in inverse
-  /// proportion to their `noise`, so that neither the quietest nor the noisiest decide it.
-  std::vector<double> averaged_shares(const std::vector<double>& noise) const {
-    const std::size_t count = std::min<std::size_t>(rows_.size(), 500);
-    const auto weighted_squares = [&](const std::vector<double>& values, std::size_t k) {
-      Moments squares;
-      for (std::size_t at = k; at < values.size(); at += outputs_) {
-        squares.add(values[at] * (values[at] / noise[at]));
-      }
-      return squares.mean();
-    };
-    std::vector<double> shares(outputs_);
-    for (const auto& [first, end] : selection_.siblings) {
-      const auto siblings = std::span(selection_.members).subspan(first, end - first);
-      const std::vector<double> spread = spread_of(siblings, count);
-      for (std::size_t j = 0; j < siblings[0].shares.size(); ++j) {
-        const std::size_t k = siblings[0].encoder.targets[j].output;
-        const double share = siblings[0].shares[j] * static_cast<double>(siblings.size());
-        shares[k] += share * weighted_squares(spread, k) / weighted_squares(sizes_, k);
-      }
+  /// As `Calibration::scores` holds them.
+  std::vector<double> calibrated_scores(const std::vector<double>& scores, std::size_t k,
+                                        double effective_rows) const {
+    const auto known = static_cast<double>(
+        std::ranges::count_if(scores, [](double score) { return !std::isnan(score); }));
+    // The networks were fitted to the same rows, which takes at least one degree of freedom.
+    const double rows = std::max(1.0, std::min(effective_rows, known) - 1);
+    const WeightedQuantiles quantiles(scores, sample_.weights);
+    const double usual = calibrated_score(quantiles, rows, 0.95);
+    const double widening = usual > 0 ? std::max(1.0, worst_fifth(scores, k, rows) / usual) : 1;
+    std::vector<double> all;
+    for (std::size_t i = 1; i <= tuning::stored_scores; ++i) {
+      const double level = static_cast<double>(i) / (tuning::stored_scores + 1);
+      all.push_back(std::fmax(all.empty() ? 0 : all.back(),
+                              widening * calibrated_score(quantiles, rows, level)));
     }
-    return shares;
+    return all;
   }
 
   /// Rows whose errors are next to nothing are always covered, which could leave the others short.
-  /// This factor gives each fifth of the rows, sorted by prediction, a coverage of at least 92%.
-  static double widening_for_fifths(const std::vector<double>& scores,
-                                    const std::vector<double>& weights,
-                                    const std::vector<double>& predictions, double usual) {
+  /// This score covers 92% of each fifth of the rows, sorted by prediction.
+  double worst_fifth(const std::vector<double>& scores, std::size_t k,
+                     double effective_rows) const {
+    std::vector<double> predictions;
+    for (std::size_t i = 0; i < scores.size() && effective_rows >= tuning::rows_to_check_fifths;
+         ++i) {
+      predictions.push_back(predicted(i, k));
+    }
     const Indices order = ranking(predictions);
-    double factor = 1;
-    for (std::size_t fifth = 0;
-         fifth < 5 && order.size() >= tuning::rows_to_check_fifths && usual > 0; ++fifth) {
+    double worst = 0;
+    for (std::size_t fifth = 0; fifth < 5; ++fifth) {
       const auto part = std::span(order).subspan(fifth * order.size() / 5, order.size() / 5);
-      const Calibration own{
-          .scores = quantiles(gathered(scores.data(), 1, part), gathered(weights.data(), 1, part))};
-      factor = std::max(factor, own.score_at(0.92) / (usual * normal_half_width(0.95)));
+      worst = std::fmax(worst, weighted_quantile(gathered(scores.data(), 1, part),
+                                                 gathered(sample_.weights.data(), 1, part), 0.92));
     }
-    return factor;
+    return worst;
   }
 
-  /// The weighted quantiles i / (n + 1). With equal weights and few scores, those are the scores.
-  static std::vector<double> quantiles(const std::vector<double>& scores,
-                                       const std::vector<double>& weights) {
-    if (scores.empty()) {
-      return {0};
-    }
-    const Indices order = ranking(scores);
-    const std::size_t kept = std::min(scores.size(), tuning::most_scores);
-    const double step = std::accumulate(weights.begin(), weights.end(), 0.0) /
-                        static_cast<double>(scores.size() * (kept + 1)) *
-                        static_cast<double>(scores.size() + 1);
-    std::vector<double> result;
-    double passed = weights[order[0]];
-    for (std::size_t i = 1, at = 0; i <= kept; ++i) {
-      while (at + 1 < order.size() && passed < step * (static_cast<double>(i) - 1e-6)) {
-        passed += weights[order[++at]];
-      }
-      result.push_back(scores[order[at]]);
-    }
-    return result;
-  }
-
-  /// Of 95% intervals, with each half of the rows judged by the quantile of the other half.
-  static double coverage(const std::vector<double>& scores, const std::vector<double>& weights) {
+  /// The share of the rows that lie within the finished intervals, which reach to this score.
+  double coverage(const std::vector<double>& scores, double reach, const Bounds& bounds,
+                  std::size_t k) const {
     Moments inside;
-    const auto middle = std::ssize(scores) / 2;
-    for (const auto& [first, end] :
-         {std::pair(0 * middle, middle), std::pair(middle, std::ssize(scores))}) {
-      std::vector<double> other_scores = scores;
-      std::vector<double> other_weights = weights;
-      other_scores.erase(other_scores.begin() + first, other_scores.begin() + end);
-      other_weights.erase(other_weights.begin() + first, other_weights.begin() + end);
-      const double limit =
-          Calibration{.scores = quantiles(other_scores, other_weights)}.score_at(0.95);
-      for (auto i = first; i < end; ++i) {
-        inside.add(scores[i] <= limit ? 1 : 0, weights[i]);
-      }
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+      const double actual = held_out_.actual(sample_.positions[i], k);
+      inside.add(scores[i] <= reach && !bounds.excludes(actual) ? 1 : 0,
+                 std::isnan(actual) ? 0 : sample_.weights[i]);
     }
     return inside.mean();
   }
 
-  const DatasetView& data_;
+  /// Without the `changes`, each column is taken to be worth all that the model knows.
+  std::vector<double> worth_of_columns(const std::vector<std::vector<double>>& changes,
+                                       std::size_t j) const {
+    if (changes.empty()) {
+      return std::vector(data_.columns().size(), task_.link(data_, rows_, order_[j]).scale);
+    }
+    Moments sizes;
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      sizes.add(sizes_[i * outputs() + j], sample_.weights[i]);
+    }
+    std::vector<double> worth(changes.size());
+    for (std::size_t c = 0; c < worth.size(); ++c) {
+      // Two random values differ by the root of 2 times as much as one does from the mean.
+      worth[c] = std::max(changes[c][order_[j]] / std::numbers::sqrt2, sizes.mean() / 2);
+    }
+    return worth;
+  }
+
   const Selection& selection_;
-  std::size_t outputs_;
-  Indices log_outputs_;
-  Schema schema_;  // of the inputs followed by the predictions
+  const OutOfFold& held_out_;
+  const DatasetView& data_;
+  Task task_;
+  Indices order_;  // of the outputs in `extended_` and `sizes_`
+  Sample sample_;  // of the held-out rows
   Indices rows_;
   Indices clusters_;
-  std::vector<double> weights_;
+  Schema schema_;                 // of the inputs followed by the predictions
   std::vector<double> extended_;  // (rows, inputs + outputs)
   std::vector<double> sizes_;     // of the residuals: (rows, outputs)
 };

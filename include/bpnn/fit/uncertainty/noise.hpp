@@ -28,7 +28,7 @@ class NoiseLearning {
   }
 
   /// The networks may store up to `room` numbers.
-  NoiseModel learn(std::size_t room, double seconds) const {
+  NoiseModel learn(double effective_rows, std::size_t room, const RunControl& control) const {
     NoiseModel model;
     for (const Moments& mean : means_) {
       model.constants.push_back(mean.mean());
@@ -36,9 +36,9 @@ class NoiseLearning {
     for (std::size_t r = 0; r < sizes_.rows; ++r) {
       model.held_out.insert(model.held_out.end(), model.constants.begin(), model.constants.end());
     }
-    if (sizes_.rows >= tuning::least_noise_rows &&
+    if (effective_rows >= tuning::least_noise_rows && control.proceed() &&
         std::ranges::count(sizes_.groups, sizes_.groups[0]) < std::ssize(sizes_.groups)) {
-      improve(model, room, seconds);
+      improve(model, room, control);
     }
     return model;
   }
@@ -46,7 +46,8 @@ class NoiseLearning {
  private:
   /// Residuals say little about their own size, so these are small, coarse and selective.
   Candidate candidate(bool all_inputs, bool compact) const {
-    EncodingPlan plan{.clip = Clip::all,
+    EncodingPlan plan{.task = Task::noise(),
+                      .clip = Clip::all,
                       .segments = compact ? 0 : std::min<std::size_t>(16, sizes_.rows / 50),
                       .lookup_width = 2};
     for (std::size_t i = sizes_.inputs - sizes_.outputs(); !all_inputs && i < sizes_.inputs; ++i) {
@@ -57,60 +58,61 @@ class NoiseLearning {
                       make_,
                       std::clamp<std::size_t>(sizes_.rows / 4, 600, 2000),
                       64};
-    recipe.fits_noise = true;
     recipe.settings.sparsity = 0.1;
     return adam_candidate(all_inputs ? "noise by the inputs" : "noise by the prediction", recipe,
                           sizes_);
   }
 
-  /// The negative log likelihood of a Laplace residual, less a constant, for each row.
-  std::vector<double> losses(const std::vector<double>& scales, std::size_t k) const {
+  /// The negative log likelihood of a Laplace residual, less a constant, for each of the rows.
+  std::vector<double> losses(std::span<const std::size_t> rows, const std::vector<double>& scales,
+                             std::size_t k) const {
     std::vector<double> all;
-    for (std::size_t r = 0; r < sizes_.rows; ++r) {
+    for (const std::size_t r : rows) {
       const double scale = scales[r * sizes_.outputs() + k];
       all.push_back(std::log(scale) + sizes_.target(r, k) / scale);
     }
     return all;
   }
 
-  void improve(NoiseModel& model, std::size_t room, double seconds) const {
-    const Folds folds(sizes_, options_.seed, tuning::noise_folds);
+  void improve(NoiseModel& model, std::size_t room, const RunControl& control) const {
+    const Folds folds(sizes_, options_.seed, false, tuning::noise_folds);
     const CrossValidation validation(sizes_, folds, options_);
     const bool compact = room < std::numeric_limits<std::size_t>::max();
-    std::array<Trial, 2> trials{Trial{candidate(false, compact)}, Trial{candidate(true, compact)}};
-    validation.extend({trials.data(), trials.data() + 1}, folds.count(), seconds, {{}});
+    std::array<Trial, 2> trials{validation.trial_of(candidate(false, compact)),
+                                validation.trial_of(candidate(true, compact))};
+    validation.extend({trials.data(), trials.data() + 1}, folds.count(), control.part(0.9, 0.8));
 
     const std::size_t outputs = sizes_.outputs();
-    const auto rows = folds.rows_in(0, folds.count());
     const NoiseModel constant = model;
     double best_gain = 0;
     for (Trial& trial : trials) {
-      if (trial.diverged) {
+      if (trial.has_failed() || trial.folds.size() < folds.count()) {
         continue;
       }
+      const OutOfFold& held_out = trial.held_out;
+      const auto rows = held_out.rows();
       NoiseModel trying = constant;
       std::vector<double> scales = constant.held_out;
       for (std::size_t i = 0; i < rows.size() * outputs; ++i) {
         double& scale = scales[rows[i / outputs] * outputs + i % outputs];
-        scale = tuning::noise_floor * scale + trial.predictions[i];
+        scale = tuning::noise_floor * scale + held_out.predictions()[i];
       }
       std::vector<double> used(outputs);
       double gain = 0;
       for (std::size_t k = 0; k < outputs; ++k) {
-        const std::vector<double> before = losses(constant.held_out, k);
-        const std::vector<double> after = losses(scales, k);
-        if (constant.constants[k] > 0 && paired_t(before, after) > tuning::convincing_noise_t) {
+        const std::vector<double> before = losses(rows, constant.held_out, k);
+        const std::vector<double> after = losses(rows, scales, k);
+        if (constant.constants[k] > 0 &&
+            held_out.excess(before, after) > tuning::convincing_noise) {
           used[k] = 1;
           trying.constants[k] *= tuning::noise_floor;
-          Moments improvement;
           for (std::size_t r = 0; r < sizes_.rows; ++r) {
-            improvement.add(before[r] - after[r]);
             trying.held_out[r * outputs + k] = scales[r * outputs + k];
           }
-          gain += improvement.mean();
+          gain += held_out.moments(before).mean() - held_out.moments(after).mean();
         }
       }
-      if (gain > best_gain && add_networks(validation, trial, used, room, trying)) {
+      if (gain > best_gain && add_networks(validation, trial, used, room, control, trying)) {
         best_gain = gain;
         model = std::move(trying);
       }
@@ -119,17 +121,18 @@ class NoiseLearning {
 
   /// The folds' networks or, to save room, one on all rows. False if even that is too large.
   static bool add_networks(const CrossValidation& validation, Trial& trial,
-                           const std::vector<double>& used, std::size_t room, NoiseModel& model) {
+                           const std::vector<double>& used, std::size_t room,
+                           const RunControl& control, NoiseModel& model) {
     const std::vector<Trained> networks = room < std::numeric_limits<std::size_t>::max()
-                                              ? validation.retrain(trial, 1, 0, {{}})
+                                              ? validation.retrain(trial, 1, control.part(0))
                                               : trial.folds;
     for (const Trained& trained : networks) {
-      Member& member = model.networks.emplace_back(trained.member);
+      Member& member = model.networks.emplace_back(trained.members.front());
       for (std::size_t k = 0; k < used.size(); ++k) {
         member.shares[k] = used[k] / static_cast<double>(networks.size());
       }
     }
-    return !networks.front().diverged && model.networks.front().parameter_count() <= room;
+    return !networks.empty() && model.networks.front().parameter_count() <= room;
   }
 
   const DatasetView& sizes_;

@@ -2,6 +2,7 @@
 
 #include <bpnn/data/column_sample.hpp>
 #include <bpnn/fit/tuning.hpp>
+#include <bpnn/fit/validation/run_control.hpp>
 #include <bpnn/model/domain.hpp>
 
 namespace bpnn::detail {
@@ -42,12 +43,14 @@ inline std::pair<double, double> range_margins(const ColumnSample& sample, doubl
 }
 
 /// Each column's range, with a margin that keeps false alarms rare however many columns there are.
-inline Domain measure_domain(const DatasetView& data, std::span<const std::size_t> rows) {
+inline Domain measure_domain(const DatasetView& data, std::span<const std::size_t> rows,
+                             const RunControl& control) {
   const auto columns = data.columns();
   const auto numbers = static_cast<double>(
       std::ranges::count(columns, std::size_t{0}, &DatasetView::ColumnSpan::categories));
   Domain domain;
   for (const auto& [first, categories] : columns) {
+    control.proceed(static_cast<double>(domain.size()) / static_cast<double>(columns.size()));
     ColumnDomain& column = domain.emplace_back(ColumnDomain{first, categories});
     column.had_gaps = std::ranges::any_of(
         rows, [&](std::size_t row) { return column.is_missing(data.row(row)); });

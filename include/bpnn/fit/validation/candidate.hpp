@@ -1,7 +1,8 @@
 #pragma once
 
 #include <bpnn/data/folds.hpp>
-#include <bpnn/fit/validation/stopwatch.hpp>
+#include <bpnn/fit/task/task.hpp>
+#include <bpnn/fit/validation/run_control.hpp>
 #include <bpnn/model/ensemble.hpp>
 #include <functional>
 
@@ -12,40 +13,55 @@ struct Split {
   const DatasetView& data;
   std::span<const std::size_t> training;  // in random order
   std::span<const std::size_t> held_out;  // empty for a final network, which trains on all rows
-  std::span<const std::size_t> clusters;  // as in `Folds`
+  std::span<const std::size_t> clusters;  // of each row of the data
   std::size_t fold = 0;                   // the one that is held out, if any is
   std::uint64_t seed = 0;
-  std::size_t steps = 0;  // for a final network: where early stopping ended in the folds
-  double seconds = 0;     // the time allowed, or 0 for no limit
+  std::size_t steps = 0;  // where the earlier folds ended their search, or 0 to search
+  RunControl control{};
+
+  /// The training rows as two lists: those to keep, and every `parts`-th cluster from `part` on. A
+  /// learner can then validate itself with no help from the held-out rows.
+  std::array<Indices, 2> divided(std::size_t parts, std::size_t part) const {
+    Indices ranks = cluster_ranks(clusters, training);
+    ranks =
+        std::ranges::max(ranks) > 0 ? ranks : first_indices(ranks.size());  // one is divided too
+    std::array<Indices, 2> lists;
+    for (std::size_t i = 0; i < training.size(); ++i) {
+      lists[ranks[i] % parts == part ? 1 : 0].push_back(training[i]);
+    }
+    return lists;
+  }
 };
+
+/// Why a candidate returned no network.
+enum class Failure { none, diverged, no_complete_row };
 
 /// What a candidate returns.
 struct Trained {
-  Member member;
+  std::vector<Member> members{};  // one, except in `refit`
   /// For each held-out row, its predicted `fitted` outputs. No row's own target has a part in them.
-  /// If it is empty, the member is asked.
+  /// If it is empty, the members are asked.
   std::vector<double> predictions{};
   std::size_t steps = 0;
-  bool diverged = false;
+  Failure failure = Failure::none;
 };
 
 /// One kind of network that `fit` can try.
 struct Candidate {
   std::string name;
   std::function<Trained(const Split&)> train;
-  double cost = 1;  // roughly, the arithmetic of one network, for sharing out a time budget
+  double cost = 1;  // roughly, the arithmetic of one network
   /// How many networks to train again on all rows if it is chosen. With 0, those of the folds
   /// serve.
   std::size_t final_networks = 0;
-  Indices log_outputs{};  // those that it fits on the log scale
+  Task task{};  // which says how its predictions are corrected
+  /// Its weight in the blend where the rows cannot tell. With 0 it runs only for comparison.
+  double prior = tuning::usual_prior;
   /// Dearer relatives, which are tried only if this one leads after the first folds.
   std::vector<Candidate> refinements{};
-  std::size_t enough_folds = Folds::few_rows;  // averaging more would gain next to nothing
-  /// Whether it wins on most tables. Where held-out rows cannot tell, it gets the benefit of the
-  /// doubt.
-  bool favoured = false;
-  bool usable = true;      // if not, it is only measured for comparison
-  bool reference = false;  // if so, it is measured on enough rows to report, however it does
+  bool searches_once =
+      false;  // later folds then take the `steps` of the first, as final networks do
+  std::size_t enough_folds = Clusters::few_rows;  // it never calls for more
 };
 
 inline Topology topology_of(std::size_t inputs, Indices hidden, std::size_t outputs) {

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <bpnn/core/threads.hpp>
-#include <bpnn/data/folds.hpp>
-#include <bpnn/fit/options.hpp>
 #include <bpnn/fit/task/correction.hpp>
 #include <bpnn/fit/validation/candidate.hpp>
+#include <bpnn/fit/validation/out_of_fold.hpp>
 #include <mutex>
 
 namespace bpnn::detail {
@@ -12,31 +11,19 @@ namespace bpnn::detail {
 /// A candidate, and how it has done on the folds so far.
 struct Trial {
   Candidate candidate;
+  OutOfFold held_out;  // with the `correction`
   std::vector<Trained> folds{};
+  /// For each fold, its predictions for the same few rows, which show how much the networks differ.
+  std::vector<std::vector<double>> probes{};
   Correction correction{};
-  std::vector<double> predictions{};  // corrected, for the rows of those folds in turn
-  bool diverged = false;
+  Failure failure = Failure::none;
   double seconds = 0;  // that one fold takes
-};
 
-/// Reports the progress of one part of a fit, which runs from the share `from` to the share `to`.
-struct ProgressRange {
-  const std::function<void(double)>& callback;
-  double from = 0;
-  double to = 1;
-
-  void operator()(double share) const {
-    if (callback) {
-      callback(std::lerp(from, to, share));
-    }
-  }
-  ProgressRange part(double first, double last) const {
-    return {callback, std::lerp(from, to, first), std::lerp(from, to, last)};
-  }
+  bool has_failed() const { return failure != Failure::none; }
 };
 
 /// Trains candidates on folds, in parallel. It knows nothing of how they train. A network's seed
-/// depends on its candidate's name and its fold alone, so the threads change nothing.
+/// depends on its fold alone, so the threads change nothing.
 class CrossValidation {
  public:
   CrossValidation(const DatasetView& data, const Folds& folds, const FitOptions& options)
@@ -46,110 +33,131 @@ class CrossValidation {
   const Folds& folds() const { return folds_; }
   std::size_t threads() const { return thread_count(options_.threads); }
 
-  /// Brings the trials up to `end` folds. Unless `seconds` is 0, they share that time by their
-  /// cost.
-  void extend(const std::vector<Trial*>& trials, std::size_t end, double seconds,
-              const ProgressRange& progress) const {
+  std::span<const std::size_t> probe_rows() const {
+    const Indices& rows = folds_.shuffled_rows();
+    return std::span(rows).first(std::min(rows.size(), tuning::probe_rows));
+  }
+
+  Trial trial_of(Candidate candidate) const { return {std::move(candidate), {data_, folds_}}; }
+
+  /// Brings the trials up to `end` folds, which share the time by their cost. Once that is spent,
+  /// only a trial's first fold is begun.
+  void extend(const std::vector<Trial*>& trials, std::size_t end, const RunControl& control) const {
     std::vector<Job> jobs;
     for (Trial* trial : trials) {
       for (std::size_t fold = trial->folds.size(); fold < end; ++fold) {
         jobs.push_back({trial, fold});
       }
     }
-    std::vector<Trained> results = run(jobs, seconds, progress);
-    for (std::size_t j = 0; j < jobs.size(); ++j) {
-      jobs[j].trial->diverged = jobs[j].trial->diverged || results[j].diverged;
-      jobs[j].trial->folds.push_back(std::move(results[j]));
+    run(jobs, control);
+    for (Job& job : jobs) {
+      if (Trial& trial = *job.trial; job.result && job.fold == trial.folds.size()) {
+        trial.failure = std::max(trial.failure, job.result->failure);
+        trial.folds.push_back(std::move(*job.result));
+        trial.probes.push_back(std::move(job.probes));
+      }
     }
     for (Trial* trial : trials) {
-      if (!trial->diverged) {
-        trial->predictions.clear();
-        for (const Trained& fold : trial->folds) {
-          trial->predictions.insert(trial->predictions.end(), fold.predictions.begin(),
-                                    fold.predictions.end());
-        }
-        trial->correction = {trial->candidate.log_outputs, data_, folds_.rows_in(0, end),
-                             trial->predictions};
+      if (!trial->has_failed() && trial->held_out.folds() < trial->folds.size()) {
+        gather_evidence(*trial);
       }
     }
   }
 
-  /// Trains `count` networks of the trial's candidate on all rows.
-  std::vector<Trained> retrain(Trial& trial, std::size_t count, double seconds,
-                               const ProgressRange& progress) const {
+  /// Trains `count` networks of the trial's candidate on all rows, and returns those that ended
+  /// well and in time.
+  std::vector<Trained> retrain(Trial& trial, std::size_t count, const RunControl& control) const {
     std::vector<Job> jobs;
     for (std::size_t n = 0; n < count; ++n) {
       jobs.push_back({&trial, folds_.count() + n});
     }
-    return run(jobs, seconds, progress);
+    run(jobs, control);
+    std::vector<Trained> networks;
+    for (Job& job : jobs) {
+      if (job.result && job.result->failure == Failure::none && job.was_in_time) {
+        networks.push_back(std::move(*job.result));
+      }
+    }
+    return networks;
   }
 
  private:
   struct Job {
     Trial* trial;
     std::size_t fold;  // past the last, it stands for a final network
+    std::optional<Trained> result{};
+    std::vector<double> probes{};
+    bool was_in_time = false;
   };
 
-  /// The dearest jobs start first, so that the threads finish together.
-  std::vector<Trained> run(const std::vector<Job>& jobs, double seconds,
-                           const ProgressRange& progress) const {
-    const Stopwatch clock(seconds);
+  void run(std::vector<Job>& jobs, const RunControl& control) const {
+    // The dearest jobs start first, so that the threads finish together. With a deadline it goes
+    // fold by fold, and the cheap ones start first, to pass on the time that they spare.
     std::vector<double> keys;
     double total = 0;
     for (const Job& job : jobs) {
-      keys.push_back(-job.trial->candidate.cost);
       total += job.trial->candidate.cost;
     }
-    Indices order = ranking(keys);
-    if (clock.is_limited()) {  // but then the cheap ones do, to pass on the time that they spare
-      std::reverse(order.begin(), order.end());
+    for (const Job& job : jobs) {
+      const double share = job.trial->candidate.cost / total;
+      keys.push_back(control.is_limited() ? static_cast<double>(job.fold) + share : -share);
     }
-    std::vector<Trained> results(jobs.size());
+    const Indices order = ranking(keys);
     std::mutex mutex;
     double waiting = total;
-    double done = 0;
     run_jobs(jobs.size(), threads(), [&](std::size_t turn) {
-      const Job& job = jobs[order[turn]];
+      Job& job = jobs[order[turn]];
       const double cost = job.trial->candidate.cost;
       std::unique_lock lock(mutex);
-      const double share =
-          std::min(1.0, static_cast<double>(threads()) * cost / std::max(waiting, cost));
+      const double time_share = static_cast<double>(threads()) * cost / std::max(waiting, cost);
       waiting -= cost;
       lock.unlock();
-      const Stopwatch own;
-      results[order[turn]] = train(job, share * clock.seconds_left());
-      lock.lock();
-      job.trial->seconds = own.seconds();
-      progress(std::min(1.0, (done += cost) / total));
+      if (control.proceed() || job.fold == 0) {
+        const RunControl own = control.part(cost / total, std::min(1.0, time_share));
+        const double began = own.now();
+        train(job, own);
+        job.was_in_time = own.proceed(1);
+        lock.lock();
+        job.trial->seconds = own.now() - began;
+      }
     });
-    return results;
   }
 
-  Trained train(const Job& job, double seconds) const {
+  void train(Job& job, const RunControl& control) const {
     const bool is_final = job.fold >= folds_.count();
-    std::uint64_t seed = Random(options_.seed, job.fold).bits();
-    for (const char letter : job.trial->candidate.name) {
-      seed = Random(seed, static_cast<unsigned char>(letter)).bits();
-    }
     const Indices training = is_final ? folds_.shuffled_rows() : folds_.rows_outside(job.fold);
     const auto held_out = is_final ? folds_.rows_in(0, 0) : folds_.rows_in(job.fold, job.fold + 1);
-    Trained trained =
-        job.trial->candidate.train({data_, training, held_out, folds_.clusters(), job.fold, seed,
-                                    is_final ? median_steps(*job.trial) : 0, seconds});
-    if (!trained.diverged && trained.predictions.empty()) {
-      trained.predictions = predict_rows({&trained.member, 1}, data_, held_out);
+    Trained& trained = job.result.emplace(job.trial->candidate.train(
+        {data_, training, held_out, folds_.clusters().of_rows(), job.fold,
+         Random(options_.seed, job.fold).bits(),
+         is_final || job.trial->candidate.searches_once ? median_steps(*job.trial) : 0, control}));
+    if (trained.failure != Failure::none || is_final) {
+      return;
     }
-    trained.diverged = trained.diverged || !all_finite<double>(trained.predictions);
-    return trained;
+    if (trained.predictions.empty()) {
+      trained.predictions = predict_rows(trained.members, data_, held_out);
+    }
+    trained.failure = all_finite<double>(trained.predictions) ? Failure::none : Failure::diverged;
+    job.probes = predict_rows(trained.members, data_, probe_rows());
+  }
+
+  void gather_evidence(Trial& trial) const {
+    OutOfFold& held_out = trial.held_out = {data_, folds_};
+    for (const Trained& fold : trial.folds) {
+      held_out.add_fold(fold.predictions);
+    }
+    const Task& task = trial.candidate.task;
+    trial.correction = {task, data_, held_out.rows(), held_out.predictions(),
+                        held_out.effective_rows(task) / static_cast<double>(held_out.size())};
   }
 
   static std::size_t median_steps(const Trial& trial) {
-    Indices steps;
+    std::vector<double> steps;
     for (const Trained& fold : trial.folds) {
-      steps.push_back(fold.steps);
+      steps.push_back(static_cast<double>(fold.steps));
     }
     std::sort(steps.begin(), steps.end());
-    return steps[steps.size() / 2];
+    return steps.empty() ? 0 : static_cast<std::size_t>(quantile(steps, 0.5));
   }
 
   const DatasetView& data_;

@@ -24,7 +24,7 @@ class TableInputs {
     std::size_t first = 0;
     for (const Column& column : columns) {
       const std::size_t position = named ? finder.by_name(column.name) : sources_.size();
-      // A file of version 1 has a domain for each input, and not for each column.
+      // A model that was named after fitting has a domain for each input, even of a category.
       const auto known = std::ranges::lower_bound(domain, first, {}, &ColumnDomain::first);
       sources_.push_back({column.name, position, first, !column.pooled.empty(),
                           known == domain.end() ? nullptr : &*known,

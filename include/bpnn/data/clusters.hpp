@@ -1,0 +1,188 @@
+#pragma once
+
+#include <bpnn/data/series.hpp>
+#include <unordered_map>
+
+namespace bpnn::detail {
+
+/// For each of the `rows`, the number of its key, counting the keys from 0 as they come. Each key
+/// must be below the number of keys.
+inline Indices cluster_ranks(std::span<const std::size_t> keys, std::span<const std::size_t> rows) {
+  Indices numbers(keys.size());  // from 1
+  Indices ranks;
+  for (std::size_t seen = 0; const std::size_t row : rows) {
+    std::size_t& number = numbers[keys[row]];
+    number = number == 0 ? ++seen : number;
+    ranks.push_back(number - 1);
+  }
+  return ranks;
+}
+
+/// Rows that are not independent form a cluster: the user's groups, or else the contiguous blocks
+/// of a series, or else replicates, which are rows with equal inputs. A network that had seen a
+/// part of a cluster would look better on the rest than it is on new rows.
+class Clusters {
+ public:
+  /// With fewer distinct rows than this, held-out errors are too erratic to choose much by.
+  static constexpr std::size_t few_rows = 20;
+
+  /// `order` holds the rows that count, in random order. Unless `series` says, it is recognised.
+  Clusters(const DatasetView& data, const Indices& order, std::optional<bool> series)
+      : of_row_(data.rows) {
+    if (!data.groups.empty() && series.value_or(false)) {
+      reject(
+          "series: expected no group, since a series is held out in blocks of its own; leave out "
+          "one of the two");
+    }
+    const Indices first_equal = first_with_equal_inputs(data, order);
+    wandering_ = data.groups.empty() && !series ? wandering_column(data) : std::nullopt;
+    is_series_ = series.value_or(wandering_.has_value());
+    const Indices keys = !data.groups.empty() ? groups_of(data)
+                         : is_series_         ? blocks_of(order, first_equal)
+                                              : replicates_of(data, order, first_equal);
+    const Indices ranks = cluster_ranks(keys, order);
+    sizes_.resize(std::ranges::max(ranks) + 1);
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      ++sizes_[of_row_[order[i]] = ranks[i]];
+    }
+  }
+
+  /// For each row, a number that is the same throughout its cluster and otherwise random.
+  const Indices& of_rows() const { return of_row_; }
+  const Indices& sizes() const { return sizes_; }
+  std::size_t count() const { return sizes_.size(); }
+  bool has_few_distinct_rows() const { return distinct_ < few_rows; }
+  bool is_series() const { return is_series_; }
+  /// The column by which a series was recognised, if one was.
+  std::optional<std::size_t> wandering() const { return wandering_; }
+
+ private:
+  /// For each row, the first in random order with the same inputs.
+  Indices first_with_equal_inputs(const DatasetView& data, Indices sorted) {
+    const auto less = [&](std::size_t a, std::size_t b) {
+      return std::lexicographical_compare(
+          data.row(a), data.row(a + 1), data.row(b), data.row(b + 1),
+          [](double p, double q) { return p < q || (std::isnan(q) && !std::isnan(p)); });
+    };
+    std::stable_sort(sorted.begin(), sorted.end(), less);
+    Indices first(data.rows);
+    for (std::size_t i = 0; i < sorted.size(); ++i) {
+      const bool is_new = i == 0 || less(sorted[i - 1], sorted[i]);
+      first[sorted[i]] = is_new ? sorted[i] : first[sorted[i - 1]];
+      distinct_ += is_new ? 1 : 0;
+    }
+    return first;
+  }
+
+  // These give each row a key that is the same throughout its cluster.
+
+  static Indices groups_of(const DatasetView& data) {
+    std::unordered_map<std::size_t, std::size_t> first_rows;
+    Indices keys;
+    for (const std::size_t group : data.groups) {
+      keys.push_back(first_rows.emplace(group, keys.size()).first->second);
+    }
+    return keys;
+  }
+
+  /// No block ends inside a short run of replicates.
+  Indices blocks_of(Indices rows, const Indices& first_equal) const {
+    // Short blocks would leak at their ends. The most are two for each fold.
+    const std::size_t blocks = std::clamp<std::size_t>(distinct_ / 20, 5, 20);
+    std::sort(rows.begin(), rows.end());
+    Indices block(first_equal.size());
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+      const std::size_t due = i * std::min(blocks, rows.size()) / rows.size();
+      const bool stays =
+          first_equal[rows[i]] == first_equal[rows[i - 1]] && due <= block[rows[i - 1]] + 1;
+      block[rows[i]] = stays ? block[rows[i - 1]] : due;
+    }
+    return block;
+  }
+
+  /// Replicates stay together unless new rows are sure to repeat them too.
+  Indices replicates_of(const DatasetView& data, const Indices& order, Indices first_equal) const {
+    if (fills_a_grid(data, order)) {
+      return first_indices(data.rows);
+    }
+    Indices copies(data.rows);
+    for (const std::size_t row : order) {
+      ++copies[first_equal[row]];
+    }
+    for (const std::size_t row : order) {
+      // Among many distinct rows, one that would fill a fold by itself is a state that recurs.
+      const bool common = !has_few_distinct_rows() &&
+                          copies[first_equal[row]] > std::max(few_rows, order.size() / 10);
+      first_equal[row] = common ? row : first_equal[row];
+    }
+    return first_equal;
+  }
+
+  /// Whether no value can lie between those of any column, as with switches, categories and
+  /// consecutive whole numbers, and the rows hold most of their combinations.
+  bool fills_a_grid(const DatasetView& data, const Indices& order) const {
+    const auto columns = data.columns();
+    const auto widest = std::ranges::max(columns, {}, &DatasetView::ColumnSpan::categories);
+    std::vector<double> counts;  // of each column's levels
+    for (const auto& column : columns) {
+      if (column.first == widest.first || !follows_from(column, widest, data, order)) {
+        counts.push_back(column.categories > 0 ? static_cast<double>(column.categories)
+                                               : whole_levels(data, column.first, order));
+      }
+      if (!counts.empty() && std::isinf(counts.back())) {
+        return false;
+      }
+    }
+    if (has_few_distinct_rows() && std::ranges::max(counts) <= 2) {
+      return true;
+    }
+    // A few repeats of one column's values are more likely the standards of a calibration.
+    const std::size_t repeats = data.inputs == 1 ? 10 : has_few_distinct_rows() ? 1 : 3;
+    return std::accumulate(counts.begin(), counts.end(), 1.0, std::multiplies()) <=
+               2 * static_cast<double>(distinct_) &&
+           order.size() >= repeats * distinct_;
+  }
+
+  /// How many values a switch or a few consecutive whole numbers have. Other inputs have infinity.
+  static double whole_levels(const DatasetView& data, std::size_t input, const Indices& rows) {
+    constexpr std::size_t most_levels = 12;
+    std::vector<double> levels;
+    for (std::size_t i = 0; i < rows.size() && levels.size() <= most_levels; ++i) {
+      const double value = data.row(rows[i])[input];
+      if (!std::isnan(value) && std::ranges::count(levels, value) == 0) {
+        levels.push_back(value);
+      }
+    }
+    std::ranges::sort(levels);
+    const auto has_gap = [](double low, double high) { return high != std::round(low) + 1; };
+    const bool is_whole =
+        levels.size() <= 2 || (levels.size() <= most_levels &&
+                               std::ranges::adjacent_find(levels, has_gap) == levels.end());
+    return is_whole ? std::max(1.0, static_cast<double>(levels.size()))
+                    : std::numeric_limits<double>::infinity();
+  }
+
+  /// Whether a `column` is the same in all rows of each category of the `other`, as a product's
+  /// family is. It then adds no combinations.
+  static bool follows_from(const DatasetView::ColumnSpan& column,
+                           const DatasetView::ColumnSpan& other, const DatasetView& data,
+                           const Indices& rows) {
+    std::vector<const double*> firsts(other.categories);
+    return other.categories > 0 && std::ranges::all_of(rows, [&](std::size_t row) {
+             const double* const inputs = data.row(row) + other.first;
+             const double* const own = data.row(row) + column.first;
+             const double*& first = firsts[static_cast<std::size_t>(
+                 std::max_element(inputs, inputs + other.categories) - inputs)];
+             first = first == nullptr ? own : first;
+             return std::equal(own, own + column.count(), first);
+           });
+  }
+
+  Indices of_row_;
+  Indices sizes_;
+  std::size_t distinct_ = 0;
+  bool is_series_ = false;
+  std::optional<std::size_t> wandering_;
+};
+
+}  // namespace bpnn::detail
