@@ -11,6 +11,7 @@
 #include <bpnn/io/table.hpp>
 #include <iostream>
 
+#include "tables/option_values.hpp"
 #include "tables/outputs.hpp"
 #include "tables/table_arguments.hpp"
 
@@ -32,6 +33,8 @@ Arguments parse(int argc, char** argv) {
   bpnn::FitOptions& fit = given.fit;
   std::vector<std::size_t> layers;
   std::size_t seed = 0;
+  std::string series;
+  std::vector<std::string> bounds;
   std::vector<example::Option> options{
       {"table", &given.table,
        "A CSV or similar file, with one sample in each row, or - for standard input"},
@@ -43,6 +46,10 @@ Arguments parse(int argc, char** argv) {
       {"--group", &columns.group,
        "A column, such as a patient, whose rows stay in one cross-validation fold"},
       {"--weight", &columns.weight, "A column of sample weights"},
+      {"--series", &series,
+       "yes if the rows are a series in time order, or no (default: recognise one)"},
+      {"--bounds", &bounds,
+       "The target's range, such as 0:1 or 0: or none (default: recognise 0, 1 and 100)"},
       {"--classify", &columns.classify, "Treat a numeric target as classes"},
       {"--drop-outliers", &columns.drop_outliers,
        "Leave out rows whose target is far beyond all the others"},
@@ -66,6 +73,8 @@ Arguments parse(int argc, char** argv) {
       "by its number from 1, and repeat an option to give several.",
       options);
   fit.seed = seed;
+  fit.series = example::yes_or_no("--series", series);
+  std::ranges::transform(bounds, std::back_inserter(fit.bounds), example::bounds_from);
   if (!layers.empty()) {
     fit.layers = layers == std::vector<std::size_t>{0} ? std::vector<std::size_t>() : layers;
   }

@@ -92,6 +92,18 @@ TEST_CASE("fit_table constrains a column, and adapts a saved model to new rows")
   CHECK(std::abs(adapted.number(0, 0) - 112) < 0.5);
 }
 
+TEST_CASE("fit_table takes bounds, and is told of a series") {
+  const Folder folder;
+  folder.write("data.csv", timber());
+  folder.write("new.csv", "a,wood\n-9,pine\n99,oak\n");
+  folder.succeed(quick_fit + " --bounds -1.5: --series yes");
+  const bpnn::Table out(folder.succeed("predict_table model.json new.csv").out, "out");
+  CHECK(out.number(0, 0) == -1.5);
+  CHECK(out.number(1, 0) > 200);
+  CHECK(contains(folder.run(quick_fit + " --bounds 0,1").errors, "expected LOW:HIGH"));
+  CHECK(contains(folder.run(quick_fit + " --series true").errors, "expected yes or no"));
+}
+
 TEST_CASE("labels stay text, and signed labels stay numbers") {
   const Folder folder;
   std::string content = "x,`touch ran`'; system('touch ran') #\n";
