@@ -22,7 +22,8 @@ target_include_directories(bpnn INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(bpnn INTERFACE cxx_std_20)
-target_link_libraries(bpnn INTERFACE xtensor Threads::Threads)
+target_link_libraries(bpnn INTERFACE xtensor Threads::Threads
+  $<TARGET_NAME_IF_EXISTS:bpnn::utf8proc> $<TARGET_NAME_IF_EXISTS:FastFloat::fast_float>)
 if(BPNN_USE_BLAS)
   # On the target, so that it holds even if the user includes xtensor-blas before bpnn.
   target_compile_definitions(bpnn INTERFACE HAVE_CBLAS=1)
@@ -34,7 +35,8 @@ endif()
 add_library(bpnn_io INTERFACE)
 add_library(bpnn::io ALIAS bpnn_io)
 set_target_properties(bpnn_io PROPERTIES EXPORT_NAME io)
-target_link_libraries(bpnn_io INTERFACE bpnn nlohmann_json::nlohmann_json FastFloat::fast_float)
+target_link_libraries(bpnn_io INTERFACE bpnn nlohmann_json::nlohmann_json FastFloat::fast_float
+  bpnn::utf8proc Iconv::Iconv)
 include(cmake/onnx.cmake)
 include(cmake/compiled.cmake)
 

@@ -1,6 +1,6 @@
 bpnn_require(benchmark libbenchmark-dev benchmark BPNN_BUILD_BENCHMARKS)
 bpnn_require(CLI11 libcli11-dev cli11 BPNN_BUILD_BENCHMARKS)
-bpnn_require(nlohmann_json nlohmann-json3-dev nlohmann_json BPNN_BUILD_BENCHMARKS)
+bpnn_require_io(BPNN_BUILD_BENCHMARKS)
 
 set(BPNN_FASHION_MNIST /usr/share/datasets/fashion-mnist CACHE PATH "The Fashion-MNIST files")
 find_package(ZLIB QUIET)

@@ -89,7 +89,13 @@ def report_running(folder: Path, repeats: int) -> None:
     seconds = cpu_seconds(["cmake", "--build", "library", "--target", "bpnn_compiled"], folder)
     print(f"compiling {'the library, once':36}{seconds:6.1f} s")
     for name, flags in (("debug", DEBUG), ("release", RELEASE)):
-        sources = [f"-I{ROOT / 'include'}", "tutorial.cpp", "library/libbpnn.a", "-lblas"]
+        sources = [
+            f"-I{ROOT / 'include'}",
+            "tutorial.cpp",
+            "library/libbpnn.a",
+            "-lblas",
+            "-lutf8proc",
+        ]
         cpu_seconds([*COMPILER, *flags, COMPILED, *sources, "-o", name], folder)
     debug, release = least_times([["./debug"], ["./release"]], folder, repeats)
     print(f"running the tutorial: {debug:.2f} s in Debug, {debug / release:.2f} of Release's time")

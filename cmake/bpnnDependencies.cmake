@@ -41,10 +41,44 @@ if(BPNN_USE_BLAS)
   endif()
 endif()
 
-# Only bpnn::io needs these, so their absence is an error only for those who ask for that.
+# Only bpnn::io and text need these, so their absence is an error only for those who ask for that.
 if(NOT TARGET nlohmann_json::nlohmann_json)
   find_package(nlohmann_json QUIET)
 endif()
 if(NOT TARGET FastFloat::fast_float)
   find_package(FastFloat QUIET)
 endif()
+if(NOT TARGET Iconv::Iconv)
+  find_package(Iconv QUIET)
+endif()
+if(NOT TARGET utf8proc::utf8proc AND NOT TARGET utf8proc)  # Debian's has no files for CMake
+  find_path(BPNN_UTF8PROC_INCLUDE_DIR utf8proc.h DOC "The header of utf8proc")
+  find_library(BPNN_UTF8PROC_LIBRARY NAMES utf8proc utf8proc_static DOC "The library utf8proc")
+  mark_as_advanced(BPNN_UTF8PROC_INCLUDE_DIR BPNN_UTF8PROC_LIBRARY)
+endif()
+if(NOT TARGET bpnn::utf8proc)
+  if(TARGET utf8proc::utf8proc OR TARGET utf8proc)
+    add_library(bpnn::utf8proc INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(bpnn::utf8proc INTERFACE
+      $<IF:$<TARGET_EXISTS:utf8proc::utf8proc>,utf8proc::utf8proc,utf8proc>)
+  elseif(BPNN_UTF8PROC_INCLUDE_DIR AND BPNN_UTF8PROC_LIBRARY)
+    add_library(bpnn::utf8proc INTERFACE IMPORTED GLOBAL)
+    target_include_directories(bpnn::utf8proc INTERFACE "${BPNN_UTF8PROC_INCLUDE_DIR}")
+    target_link_libraries(bpnn::utf8proc INTERFACE "${BPNN_UTF8PROC_LIBRARY}")
+    if(BPNN_UTF8PROC_LIBRARY MATCHES "(utf8proc\\.a|_static\\.lib)$")  # or Windows would look for a DLL
+      target_compile_definitions(bpnn::utf8proc INTERFACE UTF8PROC_STATIC)
+    endif()
+  endif()
+endif()
+
+# What to install for bpnn::io, or nothing if all is there.
+set(bpnn_io_remedy "")
+foreach(bpnn_needed IN ITEMS "nlohmann_json::nlohmann_json nlohmann_json nlohmann-json3-dev nlohmann_json"
+    "FastFloat::fast_float FastFloat libfast-float-dev fast_float"
+    "bpnn::utf8proc utf8proc libutf8proc-dev libutf8proc" "Iconv::Iconv iconv libc6-dev libiconv")
+  string(REGEX MATCH "^(.+) (.+) (.+) (.+)$" bpnn_needed "${bpnn_needed}")
+  if(NOT TARGET ${CMAKE_MATCH_1})
+    string(APPEND bpnn_io_remedy "bpnn needs ${CMAKE_MATCH_2}: install ${CMAKE_MATCH_3} (Debian) or "
+      "${CMAKE_MATCH_4} (conda-forge).\n")
+  endif()
+endforeach()

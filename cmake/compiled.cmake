@@ -1,11 +1,11 @@
 # The target bpnn::compiled: bpnn::io, with all that is no template built once. It is built only if
 # it is linked, or is to be installed.
 
-if(NOT TARGET nlohmann_json::nlohmann_json OR NOT TARGET FastFloat::fast_float)
+if(bpnn_io_remedy)
   # Only a project that links it fails, and CMake's message then shows this name.
   add_library(bpnn_compiled INTERFACE)
   add_library(bpnn::compiled ALIAS bpnn_compiled)
-  target_link_libraries(bpnn_compiled INTERFACE bpnn::needs_nlohmann_json_and_fast_float_first)
+  target_link_libraries(bpnn_compiled INTERFACE bpnn::needs_nlohmann_json_fast_float_and_utf8proc_first)
   return()
 endif()
 

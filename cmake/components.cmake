@@ -2,14 +2,10 @@
 # absent adds its remedy to bpnn_NOT_FOUND_MESSAGE.
 
 function(bpnn_check_component component)
-  set(bpnn_NOT_FOUND_MESSAGE "")
-  if(component MATCHES "^(io|onnx|compiled)$" AND NOT TARGET nlohmann_json::nlohmann_json)
-    bpnn_find(nlohmann_json nlohmann-json3-dev nlohmann_json)
+  set(remedy "")
+  if(component MATCHES "^(io|onnx|compiled)$")
+    set(remedy "${bpnn_io_remedy}")
   endif()
-  if(component MATCHES "^(io|onnx|compiled)$" AND NOT TARGET FastFloat::fast_float)
-    bpnn_find(FastFloat libfast-float-dev fast_float)
-  endif()
-  set(remedy "${bpnn_NOT_FOUND_MESSAGE}")
   if(NOT component MATCHES "^(bpnn|io|onnx|compiled)$")
     set(remedy "bpnn has no component ${component}: ask for compiled, io or onnx.\n")
   elseif(component STREQUAL "onnx" AND NOT TARGET bpnn::onnx)

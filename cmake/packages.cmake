@@ -13,7 +13,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)  # adds what the programs link
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "libxtensor-dev, nlohmann-json3-dev, libfast-float-dev, libprotozero-dev")
+  "libxtensor-dev, nlohmann-json3-dev, libfast-float-dev, libutf8proc-dev, libprotozero-dev")
 if(BPNN_USE_BLAS)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libxtensor-blas-dev, libopenblas-dev | libblas.so")
 endif()

@@ -1,6 +1,5 @@
 bpnn_require(CLI11 libcli11-dev cli11 BPNN_BUILD_EXAMPLES)
-bpnn_require(nlohmann_json nlohmann-json3-dev nlohmann_json BPNN_BUILD_EXAMPLES)
-bpnn_require(FastFloat libfast-float-dev fast_float BPNN_BUILD_EXAMPLES)
+bpnn_require_io(BPNN_BUILD_EXAMPLES)
 
 add_library(example_support STATIC support/command_line.cpp support/plot.cpp support/process.cpp
   support/results.cpp)

@@ -1,6 +1,5 @@
 bpnn_require(doctest doctest-dev doctest BUILD_TESTING)
-bpnn_require(nlohmann_json nlohmann-json3-dev nlohmann_json BUILD_TESTING)
-bpnn_require(FastFloat libfast-float-dev fast_float BUILD_TESTING)
+bpnn_require_io(BUILD_TESTING)
 enable_language(C)  # for exported models
 
 set(BPNN_TEST_PROGRAMS
