@@ -59,7 +59,8 @@ struct CellResult {
 };
 
 CellResult measure(const Design& design, std::uint64_t first_seed) {
-  constexpr std::size_t repeats = 10;
+  // A fit of few rows says little, and takes little time.
+  const std::size_t repeats = design.rows < 100 ? 30 : 10;
   const bpnn::Dataset test = new_rows(design);
   double covered = 0;
   double claimed = 0;
@@ -71,7 +72,7 @@ CellResult measure(const Design& design, std::uint64_t first_seed) {
     claimed += summary.error;
     actual += errors.rmse;
   }
-  return {covered / repeats, claimed / actual};
+  return {covered / static_cast<double>(repeats), claimed / actual};
 }
 
 }  // namespace
