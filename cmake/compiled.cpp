@@ -3,6 +3,7 @@
 #include <bpnn/core/errors_impl.hpp>
 #include <bpnn/core/threads_impl.hpp>
 #include <bpnn/core/topology_impl.hpp>
+#include <bpnn/data/columns_impl.hpp>
 #include <bpnn/fit/fit_impl.hpp>
 #include <bpnn/fit/refit_impl.hpp>
 #include <bpnn/fit/summary_impl.hpp>

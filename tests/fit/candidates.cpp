@@ -74,7 +74,8 @@ TEST_CASE("a member computes what was trained, with tables, gaps and categories"
 TEST_CASE("the gradient of the tables' rises matches finite differences") {
   const bpnn::Dataset data = simulate(60, 2, 1, wave);
   const auto view = bpnn::detail::view_of(data);
-  const bpnn::detail::Features features(view, bpnn::detail::first_indices(60), {.segments = 5});
+  const auto all = bpnn::detail::first_indices(60);
+  const bpnn::detail::Features features({view, all, {}, all}, {.segments = 5});
   bpnn::detail::TrainableLookups tables(features);
   const std::array positions{1.25F, 5.0F};
   const std::array<float, 11> by_output{1, -2, 3, 0.5, 4, 0, -1, 2};

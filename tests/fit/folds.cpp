@@ -70,7 +70,8 @@ TEST_CASE("the solvers' sample keeps a rare class, and weighs it as before") {
   std::fill_n(data.targets.data() + 1996, 4, 1);
   const auto view = bpnn::detail::view_of(data);
   const auto all = bpnn::detail::first_indices(2000);
-  const bpnn::detail::SolverRows rows(view, all, 100, bpnn::detail::Features(view, all, {}));
+  const bpnn::detail::SolverRows rows(view, all, 100,
+                                      bpnn::detail::Features({view, all, {}, all}, {}));
   CHECK(rows.source.size() < 110);
   CHECK(std::ranges::count_if(rows.source, [](std::size_t row) { return row >= 1996; }) == 4);
   CHECK(4 * rows.weights.back() / static_cast<double>(rows.source.size()) ==
@@ -83,7 +84,8 @@ TEST_CASE("the solvers' sample keeps heavy rows, with their share of the weight"
   data.weights.back() = 1999;
   const auto view = bpnn::detail::view_of(data);
   const auto all = bpnn::detail::first_indices(2000);
-  const bpnn::detail::SolverRows rows(view, all, 100, bpnn::detail::Features(view, all, {}));
+  const bpnn::detail::SolverRows rows(view, all, 100,
+                                      bpnn::detail::Features({view, all, {}, all}, {}));
   REQUIRE(rows.source.back() == 1999);
   CHECK(rows.weights.back() / static_cast<double>(rows.source.size()) ==
         doctest::Approx(0.5).epsilon(0.01));

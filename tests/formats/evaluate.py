@@ -53,11 +53,29 @@ def features(item: Object, x: list[float]) -> list[float]:
     return result
 
 
+def rows_named(embedding: Object, x: list[float]) -> list[list[float]]:
+    width, first = embedding["width"], embedding["input"]
+    values = embedding.get("values") or [float(i == k) for i in range(width) for k in range(width)]
+    positions = x[first : first + embedding.get("count", 1)]
+    starts = [math.floor(p + 0.5) * width for p in positions if not math.isnan(p)]
+    return [values[start : start + width] for start in starts if 0 <= start < len(values)]
+
+
+def with_offsets(offsets: Object, row: list[float], mean: list[float]) -> list[float]:
+    moved = [
+        y * math.exp(o) if multiplies else y + o
+        for y, o, multiplies in zip(mean, row, offsets["multiplies"], strict=True)
+    ]
+    return [y / sum(moved) for y in moved] if offsets.get("normalises") else moved
+
+
 def contributions(networks: list[Object], x: list[float]) -> list[tuple[int, float, float]]:
     """Each output of each network, as (output, share, value)."""
     result = []
     for network in networks:
         a = [feature for item in network["inputs"] for feature in features(item, x)]
+        for item in network.get("embeddings", []):
+            a += [sum(row[k] for row in rows_named(item, x)) for k in range(item["width"])]
         for layer in network["layers"]:
             f = ACTIVATIONS[layer["activation"]]
             a = [
@@ -91,12 +109,12 @@ def limit(model: Object, values: list[float]) -> list[float]:
 
 
 def columns(model: Object, x: list[float]) -> list[tuple[Object, list[float]]]:
-    """Each item of the domain, with the inputs that it covers."""
+    """Each item of the domain, with the inputs that it checks."""
     result = []
     for column in model.get("domain", []):
         count = column.get("categories", 1)
         result.append((column, x[:count]))
-        x = x[count:]
+        x = x[count + column.get("further", 0) :]
     return result
 
 
@@ -104,7 +122,12 @@ def is_withheld(model: Object, x: list[float]) -> bool:
     if model.get("guesses_gaps"):
         return False
     if "domain" in model:
-        x = [v for column, values in columns(model, x) if not column["had_gaps"] for v in values]
+        x = [
+            v
+            for column, values in columns(model, x)
+            if not column["had_gaps"] and not column.get("is_position")
+            for v in values
+        ]
     return any(math.isnan(v) for v in x)
 
 
@@ -134,7 +157,9 @@ def score(scores: list[float], level: float) -> float:
 def evaluate(model: Object, x: list[float], level: float) -> dict[str, list[float]]:
     given = contributions(model["networks"], x)
     mean = [total(given, k) for k in range(model["outputs"])]
-    y = limit(model, mean)
+    offsets = model.get("offsets", {})
+    known = rows_named(offsets["table"], x) if offsets else []
+    y = limit(model, with_offsets(offsets, known[0], mean) if known else mean)
     result = {"y": y}
     intervals = model.get("intervals", {})
     novelties = [novelty(*pair, intervals.get("extrapolation", 0)) for pair in columns(model, x)]
@@ -143,9 +168,10 @@ def evaluate(model: Object, x: list[float], level: float) -> dict[str, list[floa
         result |= {"lower": [], "upper": []}
         for k, item in enumerate(intervals["outputs"]):
             spread = math.sqrt(total([(o, s, (v - mean[k]) ** 2) for o, s, v in given], k))
+            factor = offsets["narrowing"][k] if known else 1
             sigma = math.hypot(
-                item["noise"] + total(noises, k),
-                item["spread_weight"] * spread / (y[k] if item["logarithm"] else 1),
+                factor * (item["noise"] + total(noises, k)),
+                factor * item["spread_weight"] * spread / (y[k] if item["logarithm"] else 1),
                 *(worth * (n or 0) for worth, n in zip(item["worth"], novelties, strict=True)),
             )
             reach = score(item["scores"], level) * sigma

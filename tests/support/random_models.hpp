@@ -11,6 +11,9 @@ class RandomModel {
     for (std::size_t c = 1 + random_.below(6); c > 0; --c) {
       add_column();
     }
+    if (seed % 2 == 1) {
+      add_text_column();
+    }
     for (std::size_t k = 0; k < parts_.outputs; ++k) {
       (classifier ? parts_.schema.classes : parts_.schema.targets).push_back(name("y", k));
       positive_.push_back(!classifier && chance(0.4));
@@ -23,6 +26,9 @@ class RandomModel {
     }
     if (!classifier && chance(0.85)) {
       add_uncertainty();
+    }
+    if (seed % 4 == 1) {
+      add_offsets(classifier);
     }
     if (seed % 3 == 1) {
       add_bounds(bpnn::Random(seed, 1));
@@ -39,6 +45,11 @@ class RandomModel {
       for (const bpnn::ColumnDomain& column : columns_) {
         if (column.categories > 0) {
           x(r, column.first + random_.below(column.categories)) = chance(odd) ? 0 : 1;
+        } else if (column.is_position) {
+          for (std::size_t i = column.first; i < column.first + column.inputs(); ++i) {
+            x(r, i) =
+                chance(0.2) ? not_a_number : static_cast<double>(random_.below(positions + 2)) - 1;
+          }
         } else {
           x(r, column.first) = static_cast<float>(chance(odd) ? random_.uniform(-15, 30)
                                                               : random_.uniform(0.5, 9.5));
@@ -50,6 +61,8 @@ class RandomModel {
   }
 
  private:
+  static constexpr std::size_t positions = 5;
+
   static std::string name(const char* prefix, std::size_t index) {
     return prefix + std::to_string(index);
   }
@@ -71,6 +84,37 @@ class RandomModel {
     parts_.inputs += column.inputs();
     parts_.domain.push_back(column);
     parts_.schema.inputs.push_back(named);
+  }
+
+  /// A category and two words.
+  void add_text_column() {
+    const std::vector<std::string> labels{"a", "b", "c", "d", "e"};
+    text_ = parts_.inputs;
+    parts_.domain.push_back({.first = parts_.inputs,
+                             .had_gaps = chance(0.5),
+                             .middle = 2,
+                             .high = 4,
+                             .further = 2,
+                             .is_position = true});
+    parts_.schema.inputs.push_back({.name = "title",
+                                    .categories = labels,
+                                    .kind = bpnn::Column::Kind::text,
+                                    .words = labels,
+                                    .word_inputs = 2});
+    parts_.inputs += 3;
+    is_category_.resize(parts_.inputs, true);
+  }
+
+  bpnn::Embedding embedding(std::size_t input, std::size_t count, std::size_t width) {
+    return {input, count, width, values_of(random_matrix(positions, width, random_))};
+  }
+
+  void add_offsets(bool classifier) {
+    parts_.offsets = {embedding(text_.value_or(0), 1, parts_.outputs),
+                      classifier ? std::vector(parts_.outputs, true) : positive_, classifier};
+    for (std::size_t k = 0; k < parts_.uncertainty.outputs.size(); ++k) {
+      parts_.offsets.narrowing.push_back(random_.uniform(0.1, 1));
+    }
   }
 
   bpnn::InputEncoding encoding(std::size_t input) {
@@ -103,6 +147,10 @@ class RandomModel {
     order.resize(chance(0.5) ? inputs : 1 + random_.below(inputs));
     for (const std::size_t input : order) {
       result.encoder.inputs.push_back(encoding(input));
+    }
+    if (text_ && chance(0.8)) {
+      result.encoder.embeddings = {
+          {*text_, 1, 3}, embedding(*text_, 1, 2), embedding(*text_ + 1, 2, 1 + random_.below(3))};
     }
     std::vector<std::size_t> sizes{result.encoder.features()};
     for (std::size_t hidden = random_.below(3); hidden > 0; --hidden) {
@@ -187,6 +235,7 @@ class RandomModel {
   bpnn::Domain columns_;
   std::vector<bool> is_category_;
   std::vector<bool> positive_;
+  std::optional<std::size_t> text_;  // its first input
 };
 
 /// Predicts its input twice, the first time within the `bounds`. Two members lie 0.3 to each side,

@@ -44,13 +44,12 @@ TEST_CASE("a dataset that was made separately lines up with the model by name") 
   CHECK(printed(bpnn::detail::conform(lacking, {}).inputs) == printed(lacking.inputs));
 }
 
-TEST_CASE("columns that the default rules left out, grouped or pooled are found again") {
+TEST_CASE("columns that the default rules left out, grouped or took by position are found again") {
   const auto table = made_up("id,patient,name,shop,y", 300, [](int i) {
     return csv_line(i, i / 10, "n" + std::to_string(i), "s" + std::to_string(i % 150), scatter(i));
   });
   const auto data = bpnn::dataset(table, {.targets = {"y"}});
-  REQUIRE(input_names(data) == Texts{"shop"});
-  REQUIRE(std::ranges::count(data.schema.inputs[0].pooled, "s99") == 1);
+  REQUIRE(input_names(data) == Texts{"patient", "shop"});
   const bpnn::Schema model{
       {{{"id"}, {"patient", {"8", "9"}}, {"name", {"n99"}}, {"shop", {"s98", "s99"}}}, {"y"}}};
   CHECK(printed(xt::row(bpnn::detail::conform(data, model).inputs, 99)) == "99 0 1 1 0 1");

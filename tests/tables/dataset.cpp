@@ -52,7 +52,9 @@ TEST_CASE("a repeating identifier becomes the group") {
   };
   for (const auto& table : {visits("patient_id", "", false), visits("who", "p", true)}) {
     const auto data = bpnn::dataset(table, {.targets = {"y"}});
-    CHECK(input_names(data) == Texts{"age", "height", "t"});
+    CHECK(data.schema.inputs.at(0).role == bpnn::Column::Role::group);
+    CHECK(input_names(bpnn::dataset(table, {.targets = {"y"}, .group = "1"})) ==
+          Texts{"age", "height", "t"});
     REQUIRE(data.groups.size() == 100);
     CHECK(data.groups[0] == data.groups[3]);
     CHECK(data.groups[3] != data.groups[4]);
@@ -74,22 +76,26 @@ TEST_CASE("a repeating identifier becomes the group") {
   CHECK(bpnn::dataset(constants, {.targets = {"y"}}).groups.empty());
 }
 
-TEST_CASE("many categories are used, and past the limit the rarest are pooled") {
+TEST_CASE("past 16 categories, a column feeds their position, with the commonest first") {
   const auto shops = [](int count) {
     return bpnn::dataset(
         made_up("shop,y", 3 * count + 1,
                 [&](int i) { return csv_line("s" + std::to_string(count - 1 - i % count), i); }),
         {.targets = {"y"}});
   };
-  CHECK(shops(100).schema.inputs[0].pooled.empty());
+  CHECK(shops(16).inputs.shape(1) == 16);
+  CHECK(shops(17).inputs.shape(1) == 1);
   const bpnn::Dataset data = shops(130);
   const bpnn::Column& shop = data.schema.inputs[0];
-  CHECK(shop.categories.size() == bpnn::max_categories);
-  CHECK(shop.pooled.size() == 31);
-  CHECK(std::ranges::count(shop.categories, "s129") == 1);  // the commonest
-  CHECK(std::accumulate(data.inputs.begin(), data.inputs.end(), 0.0) == 391);
-  CHECK(data.inputs(129 - std::stoi(shop.pooled[0].substr(1)), 99) == 1);
-  CHECK(has_notice(data, "31 rarest (93 rows) are pooled"));
+  REQUIRE(shop.categories.size() == 130);
+  CHECK(shop.categories[0] == "s129");
+  CHECK(shop.categories.at(static_cast<std::size_t>(data.inputs(29, 0))) == "s100");
+}
+
+TEST_CASE("a second identifier is left out only if it lies within the group") {
+  const auto table = made_up("store_id,visit_id,product_id,y", 400,
+                             [](int i) { return csv_line(i / 40, i / 4, i % 23, scatter(i)); });
+  CHECK(input_names(bpnn::dataset(table, {.targets = {"y"}})) == Texts{"store_id", "product_id"});
 }
 
 TEST_CASE("a rare spelling joins the common one, unless letter case has a meaning") {
@@ -105,6 +111,8 @@ TEST_CASE("a rare spelling joins the common one, unless letter case has a meanin
   CHECK(categories({{"OAK", 2}, {"oak", 30}, {"oak.", 1}, {"red elm", 9}, {"Red  elm", 1}}) ==
         Texts{"oak", "red elm"});
   CHECK(categories({{"grün", 9}, {"GRÜN", 1}, {"rot", 9}}) == Texts{"grün", "rot"});
+  CHECK(categories({{"café", 9}, {"cafe\xCC\x81", 9}, {"Łódź", 9}, {"ŁÓDŹ", 1}}) ==
+        Texts{"café", "Łódź"});
   CHECK(categories({{"AA", 10}, {"Aa", 10}, {"aa", 10}}) == Texts{"AA", "Aa", "aa"});
   CHECK(categories({{"AA", 90}, {"Aa", 9}, {"aa", 1}}) == Texts{"AA", "Aa", "aa"});
   CHECK(categories({{"AA", 30}, {"Aa", 20}, {"aa", 2}, {"B", 9}}) == Texts{"AA", "Aa", "B", "aa"});

@@ -49,6 +49,20 @@ inline void multiply_all(std::vector<double>& values, double factor) {
   }
 }
 
+/// The values that are not NaN, sorted.
+inline std::vector<double> sorted_values(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  std::sort(values.begin(), values.end());
+  return values;
+}
+
+/// The same with each value once.
+inline std::vector<double> distinct_values(std::vector<double> values) {
+  values = sorted_values(std::move(values));
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
 /// Of sorted values, interpolated linearly.
 inline double quantile(const std::vector<double>& sorted, double share) {
   const double place = share * static_cast<double>(sorted.size() - 1);

@@ -10,6 +10,7 @@ inline constexpr std::string_view no_break_space = "\xC2\xA0";
 inline constexpr std::string_view narrow_space = "\xE2\x80\xAF";
 inline constexpr std::string_view thin_space = "\xE2\x80\x89";
 inline constexpr std::string_view minus = "\xE2\x88\x92";
+inline constexpr std::string_view en_dash = "\xE2\x80\x93";
 inline constexpr std::string_view plus_minus = "\xC2\xB1";
 inline constexpr std::string_view times = "\xC3\x97";
 inline constexpr std::string_view squared = "\xC2\xB2";

@@ -18,6 +18,17 @@ inline Indices cluster_ranks(std::span<const std::size_t> keys, std::span<const 
   return ranks;
 }
 
+/// For each of the `rows`, which of this many `parts` it is in, with each cluster in one part.
+inline Indices cluster_parts(std::span<const std::size_t> keys, std::span<const std::size_t> rows,
+                             std::size_t parts) {
+  Indices ranks = cluster_ranks(keys, rows);
+  ranks = std::ranges::max(ranks) > 0 ? ranks : first_indices(ranks.size());  // one is divided too
+  for (std::size_t& rank : ranks) {
+    rank %= parts;
+  }
+  return ranks;
+}
+
 /// Rows that are not independent form a cluster: the user's groups, or else the contiguous blocks
 /// of a series, or else replicates, which are rows with equal inputs. A network that had seen a
 /// part of a cluster would look better on the rest than it is on new rows.
@@ -35,11 +46,16 @@ class Clusters {
           "one of the two");
     }
     const Indices first_equal = first_with_equal_inputs(data, order);
-    wandering_ = data.groups.empty() && !series ? wandering_column(data) : std::nullopt;
-    is_series_ = series.value_or(wandering_.has_value());
+    const bool may_be_series = data.groups.empty() && series.value_or(true);
+    const Indices periods = may_be_series ? periods_of(data, order) : Indices{};
+    wandering_ =
+        may_be_series && !series && periods.empty() ? wandering_column(data) : std::nullopt;
+    is_series_ = series.value_or(wandering_ || !periods.empty());
     const Indices keys = !data.groups.empty() ? groups_of(data)
+                         : !periods.empty()   ? periods
                          : is_series_         ? blocks_of(order, first_equal)
                                               : replicates_of(data, order, first_equal);
+    time_ = periods.empty() ? std::nullopt : data.column_for(Column::Role::time);
     const Indices ranks = cluster_ranks(keys, order);
     sizes_.resize(std::ranges::max(ranks) + 1);
     for (std::size_t i = 0; i < order.size(); ++i) {
@@ -55,6 +71,8 @@ class Clusters {
   bool is_series() const { return is_series_; }
   /// The column by which a series was recognised, if one was.
   std::optional<std::size_t> wandering() const { return wandering_; }
+  /// The column by which the blocks of a series were cut, if they do not follow the rows.
+  std::optional<std::size_t> time() const { return time_; }
 
  private:
   /// For each row, the first in random order with the same inputs.
@@ -85,10 +103,33 @@ class Clusters {
     return keys;
   }
 
+  /// Short blocks would leak at their ends. The most are two for each fold.
+  std::size_t block_count() const { return std::clamp<std::size_t>(distinct_ / 20, 5, 20); }
+
+  /// Blocks of time, which never end among rows of the same time. Empty if there is no such column.
+  Indices periods_of(const DatasetView& data, const Indices& rows) const {
+    const auto column = data.column_for(Column::Role::time);
+    if (!column) {
+      return {};
+    }
+    const std::vector<double> times = data.values_of(*column);
+    const std::vector<double> sorted = sorted_values(gathered(times.data(), 1, rows));
+    if (distinct_values(sorted).size() < min_series_times) {
+      return {};
+    }
+    const std::size_t blocks = std::min(block_count(), sorted.size());
+    Indices block(data.rows);
+    for (const std::size_t row : rows) {  // one without a time joins the first block
+      const auto earlier =
+          std::lower_bound(sorted.begin(), sorted.end(), times[row]) - sorted.begin();
+      block[row] = static_cast<std::size_t>(earlier) * blocks / sorted.size();
+    }
+    return std::ranges::max(block) > 0 ? block : Indices{};
+  }
+
   /// No block ends inside a short run of replicates.
   Indices blocks_of(Indices rows, const Indices& first_equal) const {
-    // Short blocks would leak at their ends. The most are two for each fold.
-    const std::size_t blocks = std::clamp<std::size_t>(distinct_ / 20, 5, 20);
+    const std::size_t blocks = block_count();
     std::sort(rows.begin(), rows.end());
     Indices block(first_equal.size());
     for (std::size_t i = 1; i < rows.size(); ++i) {
@@ -122,12 +163,15 @@ class Clusters {
   /// consecutive whole numbers, and the rows hold most of their combinations.
   bool fills_a_grid(const DatasetView& data, const Indices& order) const {
     const auto columns = data.columns();
-    const auto widest = std::ranges::max(columns, {}, &DatasetView::ColumnSpan::categories);
+    const auto& widest = *std::ranges::max_element(
+        columns, {}, [](const auto& span) { return span.column.categories.size(); });
     std::vector<double> counts;  // of each column's levels
-    for (const auto& column : columns) {
-      if (column.first == widest.first || !follows_from(column, widest, data, order)) {
-        counts.push_back(column.categories > 0 ? static_cast<double>(column.categories)
-                                               : whole_levels(data, column.first, order));
+    for (const auto& span : columns) {
+      if (span.first == widest.first || !follows_from(span, widest, data, order)) {
+        const bool has_levels = !span.is_quantity() && span.column.kind != Column::Kind::text;
+        counts.push_back(has_levels ? static_cast<double>(span.column.categories.size())
+                         : span.column.is_number() ? whole_levels(data, span.first, order)
+                                                   : std::numeric_limits<double>::infinity());
       }
       if (!counts.empty() && std::isinf(counts.back())) {
         return false;
@@ -167,14 +211,19 @@ class Clusters {
   static bool follows_from(const DatasetView::ColumnSpan& column,
                            const DatasetView::ColumnSpan& other, const DatasetView& data,
                            const Indices& rows) {
-    std::vector<const double*> firsts(other.categories);
-    return other.categories > 0 && std::ranges::all_of(rows, [&](std::size_t row) {
+    const std::size_t levels = other.column.categories.size();
+    std::vector<const double*> firsts(levels);
+    return levels > 0 && std::ranges::all_of(rows, [&](std::size_t row) {
              const double* const inputs = data.row(row) + other.first;
              const double* const own = data.row(row) + column.first;
              const double*& first = firsts[static_cast<std::size_t>(
-                 std::max_element(inputs, inputs + other.categories) - inputs)];
+                 other.one_hot() > 0
+                     ? static_cast<double>(std::max_element(inputs, inputs + levels) - inputs)
+                     : std::fmin(std::fmax(*inputs, 0), static_cast<double>(levels - 1)))];
              first = first == nullptr ? own : first;
-             return std::equal(own, own + column.count(), first);
+             return std::equal(own, own + column.count(), first, [](double a, double b) {
+               return a == b || (std::isnan(a) && std::isnan(b));
+             });
            });
   }
 
@@ -183,6 +232,7 @@ class Clusters {
   std::size_t distinct_ = 0;
   bool is_series_ = false;
   std::optional<std::size_t> wandering_;
+  std::optional<std::size_t> time_;
 };
 
 }  // namespace bpnn::detail

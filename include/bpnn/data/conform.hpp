@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/data/encode.hpp>
+#include <bpnn/data/column_inputs.hpp>
 
 // Lines a Dataset up with a model that was fitted to another table.
 namespace bpnn::detail {
@@ -33,6 +33,15 @@ class DatasetColumns {
     spellings_ = Spellings(names_);
   }
 
+  bool has(const std::string& name) const { return spellings_.find(name) != Spellings::none; }
+
+  /// The first input of a column that is just like this one, if there is any.
+  std::optional<std::size_t> first_input_of(const Column& column) const {
+    const std::size_t c = spellings_.find(column.name);
+    return c < firsts_.size() && data_.schema.inputs[c] == column ? std::optional(firsts_[c])
+                                                                  : std::nullopt;
+  }
+
   SourceColumn find(const std::string& name) const {
     const std::size_t c = spellings_.find(name);
     if (c >= Spellings::several) {
@@ -58,14 +67,24 @@ class DatasetColumns {
  private:
   SourceColumn input(std::size_t c) const {
     const Column& column = data_.schema.inputs[c];
-    SourceColumn source{column.name, column.categories};
+    if (column.kind == Column::Kind::text || (column.is_number() && column.inputs() > 1)) {
+      reject("Dataset: its rows have changed, so ", in_quotes(column.name),
+             " cannot be read again for another model; pass that model's schema to `dataset`");
+    }
+    SourceColumn source{column.name, column.categories, {}, column.kind == Column::Kind::date};
     const std::size_t width = data_.inputs.size() / data_.rows();
     for (std::size_t r = 0; r < data_.rows(); ++r) {
       const double* const begin = data_.inputs.data() + r * width + firsts_[c];
       const double* const largest = std::max_element(begin, begin + column.inputs());
-      source.values.push_back(column.categories.empty() ? *begin
-                              : *largest > 0            ? static_cast<double>(largest - begin)
-                                                        : missing_value);
+      source.values.push_back(source.holds_times     ? column.calendar.time_at(*begin)
+                              : !column.is_one_hot() ? *begin
+                              : *largest > 0         ? static_cast<double>(largest - begin)
+                                                     : missing_value);
+      if (column.has_positions() &&
+          (*begin < 0 || *begin >= static_cast<double>(column.categories.size()))) {
+        reject("Dataset: expected the position of a category for ", in_quotes(column.name),
+               ", got ", *begin, " at row ", r);
+      }
     }
     return source;
   }
@@ -79,7 +98,8 @@ class DatasetColumns {
 /// Replaces labels by their positions in `classes`, to which it appends those that are new.
 inline std::vector<double> class_positions(SourceColumn source, std::vector<std::string>& classes) {
   source = with_labels(std::move(source));
-  const Spellings known(classes);
+  const Column old{"", classes};
+  const LabelFinder known(old);
   std::vector<std::size_t> positions(source.labels.size(), Spellings::none);
   for (double& value : source.values) {
     if (std::isnan(value)) {
@@ -87,7 +107,7 @@ inline std::vector<double> class_positions(SourceColumn source, std::vector<std:
     }
     const auto label = static_cast<std::size_t>(value);
     if (positions.at(label) == Spellings::none) {
-      positions[label] = std::min(known.find(source.labels[label]), classes.size());
+      positions[label] = known.find(source.labels[label], source.format).value_or(classes.size());
       if (positions[label] == classes.size()) {
         classes.push_back(source.labels[label]);
       }
@@ -121,6 +141,35 @@ inline void conform_targets(const DatasetColumns& columns, const Dataset& data, 
   }
 }
 
+inline void conform_inputs(const DatasetColumns& columns, const Dataset& data, Dataset& result) {
+  result.inputs = Array<double>::from_shape({data.rows(), input_count(result.schema.inputs)});
+  std::size_t next = 0;
+  for (const Column& column : result.schema.inputs) {
+    const std::size_t first = std::exchange(next, next + column.inputs());
+    const auto same = columns.first_input_of(column);
+    const std::size_t width = data.inputs.size() / data.rows();
+    for (std::size_t r = 0; same && r < data.rows(); ++r) {
+      std::copy_n(data.inputs.data() + r * width + *same, column.inputs(),
+                  &result.inputs(r, first));
+    }
+    if (same && (column.categories.empty() || column.kind == Column::Kind::text)) {
+      continue;
+    }
+    SourceColumn source = column.role == Column::Role::group && !columns.has(column.name)
+                              ? SourceColumn{"", {}, std::vector(data.rows(), missing_value)}
+                              : columns.find(column.name);
+    if (!same) {
+      const ColumnInputs inputs(column, source);
+      inputs.require_readable();
+      inputs.write_all(result.inputs, first);
+    }
+    if (!column.categories.empty()) {  // whose inputs cannot show a new category
+      source.name = column.name;
+      result.originals.push_back(std::move(source));
+    }
+  }
+}
+
 /// The same rows with the model's inputs, targets and classes, matched by name. Labels that the
 /// model does not know are appended to the result's classes. Where the model or the data has no
 /// names, inputs and targets are taken in order, and the caller checks how many there are.
@@ -133,17 +182,7 @@ inline Dataset conform(const Dataset& data, const Schema& model_schema) {
   if (model_schema.inputs.empty() || data.schema.inputs.empty()) {
     result.inputs = data.inputs;
   } else {
-    result.inputs = Array<double>::from_shape({data.rows(), input_count(model_schema.inputs)});
-    std::size_t first = 0;
-    for (const Column& column : model_schema.inputs) {
-      SourceColumn source = columns.find(column.name);
-      ColumnInputs(column, source).write_all(result.inputs, first);
-      if (!column.categories.empty()) {  // whose inputs cannot show a new category
-        source.name = column.name;
-        result.originals.push_back(std::move(source));
-      }
-      first += column.inputs();
-    }
+    conform_inputs(columns, data, result);
   }
   conform_targets(columns, data, result);
   return result;

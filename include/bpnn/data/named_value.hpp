@@ -12,12 +12,12 @@ struct NamedValue {
   template <detail::Number T>
   NamedValue(std::string name, T number)
       : column(std::move(name)), value(static_cast<double>(number)) {}
-  /// A category.
-  NamedValue(std::string name, std::string category)
-      : column(std::move(name)), value(std::move(category)) {}
+  /// A category, a text, a date, or a number with its unit.
+  NamedValue(std::string name, std::string text)
+      : column(std::move(name)), value(std::move(text)) {}
 
   std::string column;                       ///< The column's name.
-  std::variant<double, std::string> value;  ///< A number or a category.
+  std::variant<double, std::string> value;  ///< A number or text.
 };
 
 }  // namespace bpnn

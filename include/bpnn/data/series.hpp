@@ -5,6 +5,9 @@
 // Recognises a series: a log in time order, whose neighbouring rows are not independent.
 namespace bpnn::detail {
 
+/// With fewer different times, there are too few blocks to hold out.
+inline constexpr std::size_t min_series_times = 5;
+
 /// The mean distance between values that are `lag` rows apart.
 inline double mean_step(const std::vector<double>& values, std::size_t lag) {
   double total = 0;
@@ -63,7 +66,7 @@ inline std::optional<std::size_t> wandering_column(const DatasetView& data) {
   std::vector<double> values;
   for (std::size_t c = 0; c < columns.size(); ++c) {
     values.clear();
-    for (std::size_t first = 0; columns[c].categories == 0 && first < data.rows;
+    for (std::size_t first = 0; columns[c].column.is_number() && first < data.rows;
          first += stride * run) {
       for (std::size_t r = first; r < std::min(first + run, data.rows); ++r) {
         // Repeats would make replicates and the levels of a grid look like a slow drift.

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bpnn/core/symbols.hpp>
+#include <bpnn/data/cells/libraries.hpp>
 #include <charconv>
 #include <cmath>
 #include <string>
@@ -43,28 +44,8 @@ inline std::string number_label(double number) {
   return {digits.data(), std::to_chars(digits.data(), end, number, std::chars_format::fixed).ptr};
 }
 
-/// UTF-8 with the capitals of Western European, Greek and Cyrillic letters in lower case.
-inline std::string lower_case(std::string text) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const unsigned lead = static_cast<unsigned char>(text[i]);
-    if (lead >= 'A' && lead <= 'Z') {
-      text[i] = static_cast<char>(lead + ('a' - 'A'));
-    } else if (lead >> 5U == 0b110 && i + 1 < text.size()) {  // a letter of two bytes
-      const unsigned code = (lead & 31U) << 6U | (static_cast<unsigned char>(text[++i]) & 63U);
-      const bool is_latin = code >= 0xC0 && code <= 0xDE && code != 0xD7;  // but the times sign
-      const bool is_greek = code >= 0x391 && code <= 0x3A9;
-      const bool is_cyrillic = code >= 0x410 && code <= 0x42F;
-      if (is_latin || is_greek || is_cyrillic) {
-        const unsigned lower = code + 32;
-        text[i - 1] = static_cast<char>(0xC0U | lower >> 6U);
-        text[i] = static_cast<char>(0x80U | (lower & 63U));
-      }
-    }
-  }
-  return text;
-}
-
-/// Without spaces, a comment sign or a final full stop, and a number in its shortest form.
+/// Composed, without spaces, a comment sign or a final full stop, and a number in its shortest
+/// form.
 inline std::string tidy_spelling(std::string_view text) {
   if (is_plain_decimal(text)) {
     return shortest_decimal(text);
@@ -81,7 +62,7 @@ inline std::string tidy_spelling(std::string_view text) {
   if (tidy.size() > 1 && tidy.ends_with('.')) {
     tidy.pop_back();
   }
-  return tidy;
+  return composed(tidy);
 }
 
 /// Equal for all the spellings of one word.
@@ -128,37 +109,17 @@ class Spellings {
   std::size_t size_ = 0;
 };
 
-/// Users' text for a message: in quotes, on one line, and cut short between letters if it is long.
-inline std::string in_quotes(std::string_view text) {
-  constexpr std::size_t longest = 80;
-  std::string shown = "\"";
-  for (const char c : text) {
-    const unsigned byte = static_cast<unsigned char>(c);
-    if (shown.size() > longest && byte >> 6U != 0b10) {
-      return shown + "...\"";
+/// What a usual spelling of true or false means.
+inline std::optional<bool> truth_of(std::string_view text) {
+  constexpr std::size_t longest = 8;
+  const std::string key = text.size() > longest ? "" : ' ' + spelling_key(text) + ' ';
+  for (const auto& [spellings, truth] :
+       {std::pair(" 1 true t yes y on ", true), std::pair(" 0 false f no n off ", false)}) {
+    if (key.size() > 2 && std::string_view(spellings).find(key) != std::string_view::npos) {
+      return truth;
     }
-    shown += byte < ' ' ? ' ' : c;
   }
-  return shown + '"';
-}
-
-/// The first few items, and how many more there are.
-inline std::string first_few(const std::vector<std::string>& items, std::size_t shown = 5,
-                             const char* separator = ", ") {
-  std::string list;
-  for (std::size_t i = 0; i < std::min(shown, items.size()); ++i) {
-    list += (i > 0 ? separator : "") + items[i];
-  }
-  return items.size() > shown ? list + " and " + std::to_string(items.size() - shown) + " more"
-                              : list;
-}
-
-/// Names for a message that says which there are.
-inline std::string quoted_list(std::vector<std::string> names, std::size_t shown = 30) {
-  for (std::string& name : names) {
-    name = in_quotes(name);
-  }
-  return first_few(names, shown);
+  return std::nullopt;
 }
 
 }  // namespace bpnn::detail

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <bpnn/core/checks.hpp>
-#include <bpnn/data/encode.hpp>
+#include <bpnn/core/samples.hpp>
+#include <bpnn/core/statistics.hpp>
+#include <bpnn/data/dataset.hpp>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -17,14 +19,26 @@ inline Indices first_indices(std::size_t count) {
   return indices;
 }
 
+/// Which networks see the time of a series itself, besides its cycles.
+enum class Trend {
+  none,
+  every_other,
+  all,
+  unrestricted,  // as any other input, since the rows are not held out by time
+};
+
 /// Refers to the rows of a `Dataset`, or to the caller's X and Y, so that fitting copies neither.
 struct DatasetView {
   /// The inputs that one of the user's columns feeds.
   struct ColumnSpan {
     std::size_t first;
-    std::size_t categories;  // 0 for a number
+    const Column& column;
 
-    std::size_t count() const { return std::max<std::size_t>(1, categories); }
+    std::size_t count() const { return column.inputs(); }
+    /// How many 0/1 inputs its categories feed.
+    std::size_t one_hot() const { return column.is_one_hot() ? column.categories.size() : 0; }
+    /// Whether its first input is a quantity: a number, or the days of a date.
+    bool is_quantity() const { return column.is_number() || column.kind == Column::Kind::date; }
   };
 
   const Schema* schema;
@@ -37,6 +51,7 @@ struct DatasetView {
   std::span<const std::size_t> groups{};
   std::span<const std::size_t> lines{};
   Indices fitted = first_indices(outputs());  // the outputs that are being fitted together
+  Trend trend = Trend::unrestricted;
 
   bool has_classes() const { return !schema->classes.empty(); }
   /// Whether each row has one class, and not a probability of each.
@@ -59,12 +74,30 @@ struct DatasetView {
   }
 
   std::vector<ColumnSpan> columns() const {
+    static const Column unnamed{};
     std::vector<ColumnSpan> all;
     for (std::size_t first = 0; first < inputs; first += all.back().count()) {
-      all.push_back(
-          {first, schema->inputs.empty() ? 0 : schema->inputs[all.size()].categories.size()});
+      all.push_back({first, schema->inputs.empty() ? unnamed : schema->inputs[all.size()]});
     }
     return all;
+  }
+
+  /// The position among the columns of the one with this role, if any has it.
+  std::optional<std::size_t> column_for(Column::Role role) const {
+    const auto found = std::ranges::find(schema->inputs, role, &Column::role);
+    return found == schema->inputs.end()
+               ? std::nullopt
+               : std::optional<std::size_t>(found - schema->inputs.begin());
+  }
+
+  /// Each row's first input of a column.
+  std::vector<double> values_of(std::size_t column) const {
+    const std::size_t first = columns()[column].first;
+    std::vector<double> values(rows);
+    for (std::size_t r = 0; r < rows; ++r) {
+      values[r] = row(r)[first];
+    }
+    return values;
   }
 
   std::string column_name(std::size_t column) const {

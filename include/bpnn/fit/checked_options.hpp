@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/data/phrases.hpp>
 #include <bpnn/data/view.hpp>
 #include <bpnn/fit/options.hpp>
 #include <bpnn/model/validation.hpp>
@@ -8,8 +9,8 @@ namespace bpnn::detail {
 
 inline std::size_t find_input_column(const Schema& schema, const std::string& name) {
   const std::vector<std::string> names = column_names(schema.inputs);
-  const std::size_t column = Spellings(names).find(name);
-  if (column >= Spellings::several) {
+  const auto column = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+  if (column == names.size()) {
     reject("monotonic: no input is named ", in_quotes(name),
            names.empty() ? "; for arrays, give the directions in .monotonic"
                          : "; the inputs are " + quoted_list(names));
@@ -24,7 +25,8 @@ inline std::vector<int> directions_of(const DatasetView& data, const FitOptions&
   if (directions.size() == columns.size()) {
     directions.clear();
     for (std::size_t c = 0; c < columns.size(); ++c) {
-      directions.insert(directions.end(), columns[c].count(), options.monotonic[c]);
+      directions.push_back(options.monotonic[c]);
+      directions.resize(columns[c].first + columns[c].count());
     }
   }
   validate_directions(directions, data.inputs);
@@ -40,10 +42,16 @@ inline std::vector<int> directions_of(const DatasetView& data, const FitOptions&
     }
   }
   for (std::size_t c = 0; c < columns.size(); ++c) {
-    const auto inputs = std::span(directions).subspan(columns[c].first, columns[c].categories);
+    const Column& column = columns[c].column;
+    const bool has_order =
+        column.is_number() || (columns[c].is_quantity() && columns[c].count() == 1);
+    const auto inputs =
+        std::span(directions).subspan(columns[c].first, has_order ? 0 : columns[c].count());
     if (std::ranges::count(inputs, 0) < std::ssize(inputs)) {
-      reject("monotonic: \"", data.column_name(c),
-             "\" holds categories, which have no order; code them as numbers to constrain them");
+      reject("monotonic: \"", data.column_name(c), "\" holds ",
+             columns[c].is_quantity() ? "dates, whose cycles rise and fall"
+                                      : "categories, which have no order",
+             "; code them as numbers to constrain them");
     }
   }
   if (std::ranges::count(directions, 0) == std::ssize(directions)) {

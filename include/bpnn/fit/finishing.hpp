@@ -48,7 +48,7 @@ inline Shuffling::Result shuffle_held_out(const Selection& selection, const FitO
   const Sample sample =
       held_out.sample(std::clamp<std::size_t>(tuning::summary_shuffle_work / per_row, 100, 1000));
   const Indices rows = gathered(held_out.rows().data(), 1, sample.positions);
-  Shuffling shuffling(data, options.bounds);
+  Shuffling shuffling(data, options.bounds, selection.offsets);
   for (std::size_t fold = 0, first = 0; fold < held_out.folds(); ++fold) {
     const auto end = static_cast<std::size_t>(
         std::ranges::lower_bound(sample.positions, held_out.start_of(fold + 1)) -
@@ -103,6 +103,7 @@ inline Fit finish(Selection selection, const Folds& folds, Domain domain, const 
   if (std::ranges::count(options.bounds, Bounds{}) < std::ssize(options.bounds)) {
     parts.bounds = options.bounds;
   }
+  parts.offsets = selection.offsets;
   if (!data.has_classes()) {
     // Blank calibrations, so that the count shows what room is left for the noise networks.
     parts.uncertainty.outputs.assign(data.outputs(),

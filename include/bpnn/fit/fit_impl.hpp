@@ -1,12 +1,12 @@
 #pragma once
 
+#include <bpnn/fit/dataset_pipeline.hpp>
 #include <bpnn/fit/fit.hpp>
-#include <bpnn/fit/pipeline.hpp>
 
 namespace bpnn::detail {
 
 Fit fit_with(const Engines& engines, const Dataset& data, const FitOptions& options) {
-  return with_notices_of(data, FitPipeline(view_of(data), options, engines).run());
+  return with_notices_of(data, DatasetPipeline(data, options, engines).run());
 }
 
 Fit fit_with(const Engines& engines, const Schema& schema, const Samples<double>& x,

@@ -66,18 +66,26 @@ class HeldOutNotices {
           "\" wanders in row order. They were held out in contiguous blocks, so the error is that "
           "on a new stretch. If they are independent, set `series` to false (--series no)."));
     }
+    if (const auto column = clusters.time()) {
+      notices_.push_back(text("The rows are a series in the order of \"",
+                              data_.column_name(*column),
+                              "\", and were held out in blocks of time. If they are independent, "
+                              "set `series` to false (--series no)."));
+    }
     const double independent = std::min(effective_rows, held_out_.effective_clusters());
     if (independent < tuning::few_independent_rows &&
         independent < 0.8 * static_cast<double>(held_out_.size())) {
       const bool has_replicates =
           data_.groups.empty() && !clusters.is_series() && std::ranges::max(clusters.sizes()) > 1;
-      notices_.push_back(text("Given their groups, replicates and weights, the ", held_out_.size(),
-                              " held-out rows count as few independent ones: about ",
-                              std::round(independent), ". The error is therefore a rough estimate",
-                              data_.has_classes() ? "." : ", and the intervals allow for that.",
-                              has_replicates ? " Rows with equal inputs were held out together, so "
-                                               "it is the error at settings that were not measured."
-                                             : ""));
+      notices_.push_back(
+          text(clusters.is_series() ? "Since neighbouring rows err alike, the "
+                                    : "Given their groups, replicates and weights, the ",
+               held_out_.size(), " held-out rows count as few independent ones: about ",
+               std::round(independent), ". The error is therefore a rough estimate",
+               data_.has_classes() ? "." : ", and the intervals allow for that.",
+               has_replicates ? " Rows with equal inputs were held out together, so "
+                                "it is the error at settings that were not measured."
+                              : ""));
     }
   }
 

@@ -32,41 +32,59 @@ class FitPipeline {
       options_.bounds = natural_bounds(data, folds_.shuffled_rows());
       notices_ = bounds_notices(data, options_.bounds);
     }
+    domain_ = measure_domain(data, folds_.shuffled_rows(), control_.part(0));
   }
 
-  Fit run() const {
-    control_.proceed();
+  Fit run() const { return finished(choose(data_, control_.part(0.95, 0.9))); }
+
+  // The steps of `run`, for the fit of a `Dataset`, which adds its own.
+
+  const Folds& folds() const { return folds_; }
+  const FitOptions& options() const { return options_; }
+  const RunControl& control() const { return control_; }
+
+  /// The `data` may have other targets than the pipeline's, and must outlive the result.
+  Selection choose(const DatasetView& data, const RunControl& control,
+                   bool may_take_logarithms = true) const {
+    control.proceed();
     std::optional<SizeLimit> limit;
     if (options_.max_parameters > 0) {
-      limit.emplace(data_, folds_, options_, engines_);
+      limit.emplace(data, folds_, options_, engines_);
     }
-    Domain domain = measure_domain(data_, folds_.shuffled_rows(), control_.part(0.01));
-    Selection selection = select(limit ? control_.part(0.45, 0.4) : control_.part(0.94, 0.9));
+    Selection selection =
+        select(data, limit ? control.part(0.48, 0.45) : control.part(1), may_take_logarithms);
     if (limit && !limit->holds(selection.members)) {
-      selection = shrink(*limit, selection, control_.part(0.49, 0.85));
+      selection = shrink(data, *limit, selection, control.part(0.52, 0.95));
     }
+    return selection;
+  }
+
+  Fit finished(Selection selection) const {
     selection.notices.insert(selection.notices.begin(), notices_.begin(), notices_.end());
-    note_gaps(domain, selection.notices);
-    return finish(std::move(selection), folds_, std::move(domain), options_, engines_.adam_network,
-                  control_);
+    note_gaps(selection.notices);
+    return finish(std::move(selection), folds_, domain_, options_, engines_.adam_network, control_);
   }
 
  private:
   using Fallback = Selector::Fallback;
 
-  Selection select(const RunControl& control) const {
-    DatasetView ordered = data_;
-    ordered.fitted = ordered_outputs(data_, folds_);
+  Selection select(const DatasetView& data, const RunControl& control,
+                   bool may_take_logarithms) const {
+    DatasetView ordered = data;
+    ordered.fitted = ordered_outputs(data, folds_);
     const std::vector<Indices> groups =
         group_targets(ordered, folds_, options_, engines_, control.part(0, 0.2));
     std::vector<Selection> parts;
     for (const Indices& outputs : groups) {
       const RunControl own = control.part(1 / static_cast<double>(groups.size()),
                                           1 / static_cast<double>(groups.size() - parts.size()));
-      DatasetView group = data_;
+      DatasetView group = data;
       group.fitted = outputs;
       const Recipes recipes(group, folds_, options_, engines_, own.part(0, 0.1));
       std::vector<Candidate> candidates = list_candidates(recipes);
+      std::erase_if(candidates, [&](const Candidate& candidate) {
+        return !may_take_logarithms && !candidate.task.log_outputs().empty();
+      });
       const std::size_t unconstrained = candidates.size();
       if (!options_.monotonic.empty()) {
         candidates.push_back(unconstrained_candidate(group, own));
@@ -80,7 +98,7 @@ class FitPipeline {
         note_contradiction(parts.back(), race.trials()[unconstrained]);
       }
     }
-    return joined(parts, data_, folds_);
+    return joined(parts, data, folds_);
   }
 
   /// Whoever asks for a kind of network gets it, unless there was no time to train it.
@@ -90,10 +108,10 @@ class FitPipeline {
                : Fallback::if_better;
   }
 
-  Selection shrink(const SizeLimit& limit, const Selection& teacher,
+  Selection shrink(const DatasetView& data, const SizeLimit& limit, const Selection& teacher,
                    const RunControl& control) const {
-    DatasetView ordered = data_;
-    ordered.fitted = ordered_outputs(data_, folds_);
+    DatasetView ordered = data;
+    ordered.fitted = ordered_outputs(data, folds_);
     const CrossValidation validation(ordered, folds_, options_);
     Race race(validation, limit.candidates(teacher), 1);
     race.run(
@@ -103,7 +121,8 @@ class FitPipeline {
         joined({Selector(validation, race)
                     .select(1, limit.holds_linear_model() ? fallback() : Fallback::never,
                             control.part(0.1))},
-               data_, folds_);
+               data, folds_);
+    selection.ingredients = teacher.ingredients;  // since a student cannot be trained without it
     selection.notices.insert(selection.notices.begin(), teacher.notices.begin(),
                              teacher.notices.end());
     OutOfFold unlimited = teacher.held_out.first(race.folds_done());
@@ -150,11 +169,11 @@ class FitPipeline {
   }
 
   /// `dataset` tells of gaps in a table. In a bare array, NaN may be an accident.
-  void note_gaps(const Domain& domain, std::vector<std::string>& notices) const {
-    const auto first = std::ranges::find(domain, true, &ColumnDomain::had_gaps);
-    if (data_.schema->inputs.empty() && first != domain.end()) {
+  void note_gaps(std::vector<std::string>& notices) const {
+    const auto first = std::ranges::find(domain_, true, &ColumnDomain::had_gaps);
+    if (data_.schema->inputs.empty() && first != domain_.end()) {
       notices.push_back(text("NaN was learned as a missing value in ",
-                             std::ranges::count(domain, true, &ColumnDomain::had_gaps),
+                             std::ranges::count(domain_, true, &ColumnDomain::had_gaps),
                              " of the columns of X, the first being column ", first->first, '.'));
     }
   }
@@ -164,6 +183,7 @@ class FitPipeline {
   FitOptions options_;  // with the bounds of every target
   Engines engines_;
   Folds folds_;
+  Domain domain_;
   std::vector<std::string> notices_;
 };
 

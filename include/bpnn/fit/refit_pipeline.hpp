@@ -2,9 +2,11 @@
 
 #include <bpnn/fit/adapt/drift.hpp>
 #include <bpnn/fit/adapt/fine_tuning.hpp>
+#include <bpnn/fit/adapt/group_offsets.hpp>
 #include <bpnn/fit/checked_options.hpp>
 #include <bpnn/fit/finishing.hpp>
 #include <bpnn/fit/search/recipes.hpp>
+#include <bpnn/fit/uncertainty/later_rows.hpp>
 
 namespace bpnn::detail {
 
@@ -38,6 +40,9 @@ class RefitPipeline {
     check_targets_span_folds(data, folds_);
     check_positive_targets();
     check_gaps();
+    if (old_.offsets.table.width > 0 && !data.has_classes()) {
+      levelled_ = targets_without(old_.offsets, data);
+    }
     options_.monotonic = old_.monotonic;
     options_.bounds = options_.bounds.empty() ? bounds_that_hold() : options_.bounds;
     // A model that was made small for a device must stay so. Others may gain noise networks.
@@ -59,11 +64,30 @@ class RefitPipeline {
       trials.push_back(validation_.trial_of(attempt(drift, strength)));
     }
     const std::size_t best = best_of(trials, folds, control_.part(0.5, 0.6));
-    return finish(selection_of(trials, best), folds_, joint_domain(), options_,
-                  engines_.adam_network, control_);
+    Selection selection = selection_of(trials, best);
+    if (!folds_.clusters().time()) {
+      return finished(std::move(selection));
+    }
+    const auto growth =
+        ForwardSplit(data_, folds_, options_).growth(selection, control_.part(0, 0.5));
+    Fit fit = finished(std::move(selection));
+    allow_for_later_rows(growth, fit);
+    return fit;
   }
 
  private:
+  Fit finished(Selection selection) const {
+    selection.offsets = old_.offsets;
+    selection.offsets.narrowing.resize(
+        old_.offsets.table.width > 0 && !data_.has_classes() ? data_.targets : 0, 1);
+    Fit fit = finish(std::move(selection), folds_, joint_domain(), options_, engines_.adam_network,
+                     control_);
+    if (old_.offsets.table.width > 0) {
+      allow_for_kept_offsets(data_, fit);
+    }
+    return fit;
+  }
+
   void check_positive_targets() const {
     const Task task = Task::of(data_, old_.members);
     for (const std::size_t k : task.log_outputs()) {
@@ -83,8 +107,9 @@ class RefitPipeline {
     for (std::size_t c = 0; c < columns.size(); ++c) {
       const ColumnDomain* const known = old_domain_at(columns[c].first);
       for (const std::size_t row : folds_.shuffled_rows()) {
-        if (known == nullptr ? std::isnan(data_.row(row)[columns[c].first])
-                             : !known->had_gaps && known->is_missing(data_.row(row))) {
+        if (known == nullptr
+                ? std::isnan(data_.row(row)[columns[c].first])
+                : !known->had_gaps && !known->is_position && known->is_missing(data_.row(row))) {
           reject("refit: \"", data_.column_name(c), "\" is missing ",
                  data_.lines.empty() ? text("in row ", row) : text("on line ", data_.lines[row]),
                  ", and the model has no input for gaps in it; fill or leave out such rows, or use "
@@ -122,7 +147,7 @@ class RefitPipeline {
     Indices numbers;
     for (std::size_t c = 0; c < columns.size() && columns.size() <= tuning::most_drifting_columns;
          ++c) {
-      if (columns[c].categories == 0) {
+      if (columns[c].column.is_number()) {
         numbers.push_back(columns[c].first);
         const std::string name =
             "the old networks with a new gain and offset for " + data_.column_name(c);
@@ -146,14 +171,21 @@ class RefitPipeline {
   /// counts as two.
   Candidate attempt(const Drift& drift, double strength) const {
     const auto train = [this, drift, strength](const Split& split) {
-      std::vector<Member> members = DriftFit(old_.members, drift, data_, split.training)
+      DatasetView within = data_;
+      within.y = levelled_.empty() ? data_.y : levelled_.data();
+      std::vector<Member> members = DriftFit(old_, drift, data_, split.training)
                                         .run(split.control.part(strength > 0 ? 0.1 : 1));
       for (std::size_t m = 0; strength > 0 && m < members.size() && split.control.proceed(); ++m) {
         const RunControl own = split.control.part(0.9 / static_cast<double>(members.size()),
                                                   1 / static_cast<double>(members.size() - m));
-        members[m] = fine_tuned(members[m], data_, split.training, old_.monotonic, strength, own);
+        members[m] = fine_tuned(members[m], within, split.training, old_, strength, own);
       }
-      return Trained{std::move(members)};
+      std::vector<double> predictions = predict_rows(members, data_, split.held_out);
+      for (std::size_t i = 0; i < split.held_out.size(); ++i) {
+        old_.offsets.apply(old_.offsets.of(data_.row(split.held_out[i])),
+                           &predictions[i * old_.outputs]);
+      }
+      return Trained{std::move(members), std::move(predictions)};
     };
     const auto parameters = static_cast<double>(drift.parameters(data_) + (strength > 0 ? 2 : 0));
     return {.name = drift.name + (strength > 0 ? ", and trained further" : ""),
@@ -199,6 +231,7 @@ class RefitPipeline {
                         {},
                         winner.held_out,
                         linear.held_out};
+    selection.ingredients = {{winner.candidate, data_.fitted, 1, 0, {}}};
     for (const Trained& fold : winner.folds) {
       selection.fold_members.push_back(fold.members);
     }
@@ -225,13 +258,15 @@ class RefitPipeline {
       return measure_domain(data_, folds_.shuffled_rows(), control_.part(0));
     }
     Domain domain;
-    for (const auto& [first, categories] : data_.columns()) {
-      ColumnDomain column = *old_domain_at(first);
-      for (std::size_t r = 0; categories == 0 && r < data_.rows; ++r) {
-        column.low = std::fmin(column.low, data_.row(r)[first]);
-        column.high = std::fmax(column.high, data_.row(r)[first]);
+    for (const auto& span : data_.columns()) {
+      const ColumnDomain& old = *old_domain_at(span.first);
+      ColumnDomain& column = domain.emplace_back(span.is_quantity() ? old : blank_domain(span));
+      column.had_gaps = old.had_gaps;
+      if (const ColumnSample sample(data_.x + span.first, data_.inputs, folds_.shuffled_rows());
+          span.is_quantity() && !sample.sorted.empty()) {
+        column.low = std::min(column.low, sample.sorted.front());
+        column.high = std::max(column.high, sample.sorted.back() + margin_for_later(span, sample));
       }
-      domain.push_back(categories > 0 ? ColumnDomain{first, categories, column.had_gaps} : column);
     }
     return domain;
   }
@@ -243,6 +278,7 @@ class RefitPipeline {
   Engines engines_;
   Folds folds_;
   CrossValidation validation_;
+  std::vector<double> levelled_;  // numeric targets without the offsets of their groups
 };
 
 }  // namespace bpnn::detail

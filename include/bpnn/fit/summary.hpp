@@ -38,6 +38,12 @@ struct FitSummary {
   double effective_rows = 0;
   bool series = false;     ///< Whether the rows were held out in contiguous blocks.
   bool cut_short = false;  ///< Whether the time budget ended any work early.
+  /// For a series by time, the error on the held-out blocks, which `linear_error` and `held_out`
+  /// are for too. `error` and the intervals are then for later rows.
+  std::optional<double> block_error{};
+  /// If the model has offsets for groups, the error on new rows of those. `error` is for new
+  /// groups.
+  std::optional<double> known_group_error{};
 
   /// A few lines for people to read.
   BPNN_API std::string text() const;

@@ -23,10 +23,15 @@ std::string FitSummary::text() const {
   }
   std::string lines = detail::text(
       "held-out ", classifier ? "error rate " : "RMSE ", show(error),
+      block_error         ? " for later rows, and " + show(*block_error) + " within the series"
+      : known_group_error ? " for new groups"
+                          : "",
       std::isnan(linear_error) ? "" : " (linear fit " + show(linear_error) + ')', " on ",
-      held_out_rows.size(), " of ", rows, " rows\n", held_out, "\nthe model has ", parameters,
-      " parameters in ", networks, networks == 1 ? " network" : " networks",
-      "; candidates tried: ", candidates.size(), used);
+      held_out_rows.size(), " of ", rows, " rows\n",
+      known_group_error ? "for new rows of known groups it is " + show(*known_group_error) + '\n'
+                        : "",
+      held_out, "\nthe model has ", parameters, " parameters in ", networks,
+      networks == 1 ? " network" : " networks", "; candidates tried: ", candidates.size(), used);
   if (importance.columns.size() > 1) {
     lines += '\n' + importance.text(leading_columns);
   }

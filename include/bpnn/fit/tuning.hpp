@@ -27,6 +27,36 @@ inline constexpr double most_adam_epochs = 1000;
 /// A value that is nearly always the same must not become huge in its few other rows.
 inline constexpr double least_feature_deviation = 0.5;
 
+// Many categories, and series
+
+/// Of a column with many categories, so many get a 0/1 feature each. More gained nothing on real
+/// tables.
+inline constexpr std::size_t common_categories = 16;
+/// The smallest such columns get one for every category, up to this many in all. An effect cannot
+/// tell a network that each machine has a slope of its own.
+inline constexpr std::size_t most_indicators = 100;
+/// A training row's statistics come from the other parts, and so are nearly as good as a new row's.
+inline constexpr std::size_t statistics_parts = 10;
+/// Targets or classes for which each category has statistics.
+inline constexpr std::size_t most_effects = 10;
+/// Fewer classes have them where there would be more than this many, since each network stores all.
+inline constexpr std::size_t most_effect_values = 200'000;
+/// An effect that is nearly all shrunk away is mostly noise, and must not be scaled up.
+inline constexpr double least_effect_deviation = 0.2;
+/// Of the lookup of a series' time. A finer one would follow what does not carry forward.
+inline constexpr std::size_t trend_segments = 8;
+/// The last share of a series, on which networks that saw only the rest are checked.
+inline constexpr double later_share = 0.2;
+/// The error for later rows is at least this share of the held-out one, and of that on the last
+/// rows. The model averages more networks than either had, and has seen more.
+inline constexpr double later_discount = 0.8;
+/// Networks with and without a trend are averaged, unless one kind has under this share of their
+/// mean's squared error there.
+inline constexpr double decisive_trend = 0.6;
+/// Where the groups' offsets leave less than this share of the squared error, they had drowned the
+/// rest, and the networks are fitted again without them.
+inline constexpr double dominant_offsets = 0.5;
+
 // Stochastic training
 
 /// The regularisation and step sizes of a `LookupNetwork`. The scales, the clip and the schedule
@@ -108,6 +138,8 @@ inline constexpr std::size_t selecting_rows_a_column = 50;
 inline constexpr double strong_sparsity = 0.3;
 /// On so few, a variant of a solver need not wait its turn.
 inline constexpr std::size_t cheap_rows = 1000;
+/// Targets count as precise if a first network leaves less than this share of their variance.
+inline constexpr double precise_loss = 0.02;
 /// Of a target's ends. Over a narrower range, a logarithm is nearly a line.
 inline constexpr double least_log_ratio = 3;
 /// A small solver fits about this many well.
@@ -200,6 +232,8 @@ inline constexpr double contradiction_ratio = 1.5;
 
 /// Students have no early stopping and are slow, so they are held to the rows that are needed.
 inline constexpr std::size_t student_held_out_rows = 2000;
+/// Embeddings may take one parameter in so many, and so may the offsets of groups.
+inline constexpr std::size_t parameters_for_each_embedded = 4;
 /// A larger student would be no smaller than one of its teacher's networks.
 inline constexpr std::size_t most_student_weights = 20'000;
 /// It bounds the copy of a large table.

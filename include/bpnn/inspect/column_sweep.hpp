@@ -6,16 +6,17 @@
 
 namespace bpnn::detail {
 
-/// A model's mean predictions as one column is set to each *point*: a category, or one of `values`.
+/// A model's mean predictions as one column is set to each of several *points*.
 class ColumnSweep {
  public:
-  ColumnSweep(const Model& model, const DatasetView& data, DatasetView::ColumnSpan column,
-              std::vector<double> values)
+  /// The values that some of the inputs take.
+  using Point = std::vector<std::pair<std::size_t, double>>;
+
+  ColumnSweep(const Model& model, const DatasetView& data, std::vector<Point> settings)
       : model_(model.guessing_gaps()),
         data_(data),
-        column_(column),
-        values_(std::move(values)),
-        points_(column.categories + values_.size()),
+        settings_(std::move(settings)),
+        points_(settings_.size()),
         outputs_(model.outputs()) {}
 
   /// (points, outputs). The `rows` must be in random order, with weights above zero.
@@ -101,12 +102,9 @@ class ColumnSweep {
     run_jobs((rows.size() + block - 1) / block, thread_count(0), [&](std::size_t job) {
       const auto some = rows.subspan(job * block, std::min(block, rows.size() - job * block));
       std::vector<double> x = gathered(data_.x, data_.inputs, some);
-      for (std::size_t at = column_.first; at < x.size(); at += data_.inputs) {
-        if (column_.categories > 0) {
-          std::fill_n(&x[at], column_.categories, 0);
-          x[at + point] = 1;
-        } else {
-          x[at] = values_[point];
+      for (std::size_t at = 0; at < x.size(); at += data_.inputs) {
+        for (const auto& [input, value] : settings_[point]) {
+          x[at + input] = value;
         }
       }
       model_.predict(Samples<double>(x.data(), {2, some.size(), data_.inputs}),
@@ -117,8 +115,7 @@ class ColumnSweep {
 
   Model model_;
   const DatasetView& data_;
-  DatasetView::ColumnSpan column_;
-  std::vector<double> values_;
+  std::vector<Point> settings_;
   std::size_t points_;
   std::size_t outputs_;
 };

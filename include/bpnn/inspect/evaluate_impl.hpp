@@ -34,7 +34,7 @@ inline Importance importance(const Model& model, const DatasetView& data) {
   const Indices rows = sample_rows(data, data.rows);
   const std::vector<double> weights = data.weights_of(rows);
   const Sample sample = take_sample(weights, weights, enough_rows);
-  Shuffling shuffling(data, model.parts().bounds);
+  Shuffling shuffling(data, model.parts().bounds, model.parts().offsets);
   shuffling.add(model.parts().members, gathered(rows.data(), 1, sample.positions), sample.weights);
   return shuffling.run(repeats, thread_count(0))->importance;
 }

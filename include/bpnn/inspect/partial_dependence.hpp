@@ -8,10 +8,12 @@ namespace bpnn {
 /// The mean prediction as one column changes while the others keep their values in the data
 /// (partial dependence; Friedman, 2001).
 struct Effect {
-  std::string name;                       ///< Of the column.
-  std::vector<double> values{};           ///< Across its range, if it is a number.
-  std::vector<std::string> categories{};  ///< Otherwise.
-  Array<double> outputs{};                ///< (values or categories, outputs).
+  std::string name;  ///< Of the column.
+  /// Across its range, if it is a number. For a date they are times, as a `Calendar` counts them.
+  std::vector<double> values{};
+  /// Otherwise its categories, or for text its words. Of many, only the commonest are here.
+  std::vector<std::string> categories{};
+  Array<double> outputs{};  ///< (values or categories, outputs).
 };
 
 /// The effect of one of the model's columns, counted from 0, over the range of the data. Rows count

@@ -6,15 +6,20 @@
 #include <bpnn/inspect/measure.hpp>
 #include <bpnn/model/bounds.hpp>
 #include <bpnn/model/ensemble.hpp>
+#include <bpnn/model/group_offsets.hpp>
 
 namespace bpnn::detail {
 
 /// Shuffles one column at a time, among rows that each go to networks which did not train on them.
 class Shuffling {
  public:
-  /// The `bounds` are those of a model.
-  explicit Shuffling(const DatasetView& data, std::vector<Bounds> bounds = {})
-      : data_(data), outputs_(std::ranges::max(data.fitted) + 1), bounds_(std::move(bounds)) {
+  /// The `bounds` and `offsets` are those of a model.
+  explicit Shuffling(const DatasetView& data, std::vector<Bounds> bounds = {},
+                     GroupOffsets offsets = {})
+      : data_(data),
+        outputs_(std::ranges::max(data.fitted) + 1),
+        bounds_(std::move(bounds)),
+        offsets_(std::move(offsets)) {
     bounds_.resize(outputs_);
   }
 
@@ -102,6 +107,7 @@ class Shuffling {
     }
     std::vector<double> fitted;
     for (std::size_t at = 0; at < all.size(); at += outputs_) {
+      offsets_.apply(offsets_.of(&x[at / outputs_ * data_.inputs]), &all[at]);
       for (const std::size_t output : data_.fitted) {
         fitted.push_back(bounds_[output].limit(all[at + output]));
       }
@@ -125,6 +131,7 @@ class Shuffling {
   const DatasetView& data_;
   std::size_t outputs_;
   std::vector<Bounds> bounds_;
+  GroupOffsets offsets_;
   std::vector<Ensemble> ensembles_;
   Indices rows_;
   std::vector<double> weights_;

@@ -2,8 +2,7 @@
 
 #include <bpnn/core/hide_macros.inc>
 
-#include <bpnn/data/dataset.hpp>
-#include <bpnn/io/csv/dataset_options.hpp>
+#include <bpnn/data/columns.hpp>
 #include <bpnn/io/csv/table.hpp>
 #include <bpnn/io/files.hpp>
 #include <bpnn/model/model.hpp>
@@ -14,16 +13,17 @@ namespace bpnn {
 /// The name under which a `Dataset` knows a column that is given by name or by number from 1.
 BPNN_API std::string column_name(const Table& table, const std::string& name_or_number);
 
-/// Turns a table into rows to fit or to test on. Text columns become categories, gaps are kept, and
-/// identifiers are left out or become the group. `Dataset::notices` tells of each such decision.
-/// Throws `FileError` for what is wrong with the table, and `std::invalid_argument` for the
-/// options.
+/// Turns a table into rows to fit or to test on. Text is read as dates, numbers with
+/// units, categories or words, gaps are kept, and identifiers are left out or become the group.
+/// `Dataset::notices` tells of each such decision. Throws `FileError` for what is wrong with the
+/// table, and `std::invalid_argument` for the options.
 BPNN_API Dataset dataset(const Table& table, const DatasetOptions& options);
 
 /// The same for testing or refitting a model with this schema. Its targets and inputs are taken
 /// from the table by name, so the options need only give a weight or a group, unless it has no
 /// names.
-BPNN_API Dataset dataset(const Table& table, const Schema& model_schema, DatasetOptions options);
+BPNN_API Dataset dataset(const Table& table, const Schema& model_schema,
+                         const DatasetOptions& options);
 
 /// A model's answers for a table. Each field has one entry for each row, including the empty rows.
 struct Predictions {

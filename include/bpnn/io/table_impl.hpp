@@ -1,49 +1,61 @@
 #pragma once
 
-#include <bpnn/io/csv/dataset_builder.hpp>
+#include <bpnn/data/columns/dataset_builder.hpp>
 #include <bpnn/io/csv/table_inputs.hpp>
 #include <bpnn/io/table.hpp>
 
 namespace bpnn {
 
-std::string column_name(const Table& table, const std::string& name_or_number) {
-  return detail::column_name(table, detail::ColumnFinder(table).by_name_or_number(name_or_number));
+namespace detail {
+
+inline Dataset table_dataset(const Table& table, const DatasetOptions& options,
+                             const Schema* model) try {
+  // Codes are read as they are written, since 1.10 is not 1.1.
+  const ColumnNames names(table.names());
+  std::vector<bool> as_text(table.columns());
+  for (const std::string& name : options.categorical) {
+    as_text[names.by_name_or_number(name)] = true;
+  }
+  for (std::size_t i = 0; model != nullptr && i < model->inputs.size(); ++i) {
+    if (const Column& column = model->inputs[i]; !column.is_number() && names.has(column.name)) {
+      as_text[names.by_name(column.name)] = true;
+    }
+  }
+  std::vector<SourceColumn> columns;
+  for (std::size_t c = 0; c < table.columns(); ++c) {
+    columns.push_back(table.column(c, as_text[c]));
+  }
+  Indices lines(table.rows());
+  for (std::size_t r = 0; r < lines.size(); ++r) {
+    lines[r] = table.line(r);
+  }
+  Dataset data = build_dataset({std::move(columns), std::move(lines)}, options, model);
+  for (auto place = data.notices.begin(); const std::string& note : table.notes()) {
+    place = data.notices.insert(place, "The reader " + note + '.') + 1;
+  }
+  return data;
+} catch (const DataError& error) {
+  reject_file(table.source(), error.cause());
+}
+
+}  // namespace detail
+
+std::string column_name(const Table& table, const std::string& name_or_number) try {
+  const detail::ColumnNames names(table.names());
+  return names[names.by_name_or_number(name_or_number)];
+} catch (const detail::DataError& error) {
+  detail::reject_file(table.source(), error.cause());
 }
 
 Dataset dataset(const Table& table, const DatasetOptions& options) {
-  return detail::DatasetBuilder(table, {table, options}, options).take();
+  return detail::table_dataset(table, options, nullptr);
 }
 
-Dataset dataset(const Table& table, const Schema& model_schema, DatasetOptions options) {
-  const detail::ColumnFinder finder(table);
-  // `by_name` throws for an absent column, so that a name such as "2" is never taken as a position.
-  std::vector<std::size_t> targets;
-  for (const std::string& name : model_schema.targets) {
-    targets.push_back(finder.by_name(name));
-  }
-  if (!targets.empty()) {
-    for (const std::string& name : options.targets) {
-      if (std::ranges::count(targets, finder.by_name_or_number(name)) == 0) {
-        detail::reject("the model predicts ", detail::quoted_list(model_schema.targets), ", not ",
-                       detail::in_quotes(name), "; leave the target out, or fit a new model");
-      }
-    }
-    options.targets = model_schema.targets;
-  }
-  options.classify = !model_schema.classes.empty();
-  for (const Column& column : model_schema.inputs) {
-    finder.by_name(column.name);
-    (column.categories.empty() ? options.keep : options.categorical).push_back(column.name);
-  }
-  detail::ColumnRoles roles(table, options);
-  if (!model_schema.inputs.empty()) {
-    roles.close_inputs();
-  }
-  return detail::conform(detail::DatasetBuilder(table, std::move(roles), options).take(),
-                         model_schema);
+Dataset dataset(const Table& table, const Schema& model_schema, const DatasetOptions& options) {
+  return detail::table_dataset(table, options, &model_schema);
 }
 
-Predictions predict(const Model& model, const Table& table, double level) {
+Predictions predict(const Model& model, const Table& table, double level) try {
   const detail::TableInputs inputs(model, table);
   const Model guessing = model.guessing_gaps();
   const std::vector<std::size_t>& empty_lines = table.empty_lines();
@@ -83,6 +95,8 @@ Predictions predict(const Model& model, const Table& table, double level) {
     all.labels.push_back(model.classes()[std::max_element(shares, shares + outputs) - shares]);
   }
   return all;
+} catch (const detail::DataError& error) {
+  detail::reject_file(table.source(), error.cause());
 }
 
 }  // namespace bpnn

@@ -14,9 +14,16 @@ struct ColumnDomain {
   double low = 0;              ///< A number below this is outside the range.
   double middle = 0;           ///< Between `low` and `high`. Distances are measured against it.
   double high = 0;             ///< A number above this is outside the range.
+  /// Inputs after the first that are not checked and may be NaN, such as the cycles of a date.
+  std::size_t further = 0;
+  /// Whether the number is a category's position. A gap then always gets an answer, as it does in
+  /// 0/1 inputs.
+  bool is_position = false;
+  /// Whether, in a table, a value such as -999 far below the range is a gap.
+  bool has_sentinels = false;
 
   /// How many inputs it feeds.
-  std::size_t inputs() const { return std::max<std::size_t>(1, categories); }
+  std::size_t inputs() const { return std::max<std::size_t>(1, categories) + further; }
 
   /// Whether a number is NaN, or none of a category's inputs is above zero.
   bool is_missing(const double* x) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bpnn/model/embedding.hpp>
 #include <cmath>
 #include <vector>
 
@@ -135,12 +136,16 @@ struct TargetEncoding {
 struct Encoder {
   std::vector<InputEncoding> inputs;    ///< Their features, in order, feed the first layer.
   std::vector<TargetEncoding> targets;  ///< One for each output of the network.
+  std::vector<Embedding> embeddings{};  ///< Their features follow those of the `inputs`.
 
   /// How many values the first layer takes.
   std::size_t features() const {
     std::size_t count = 0;
     for (const InputEncoding& encoding : inputs) {
       count += encoding.features();
+    }
+    for (const Embedding& embedding : embeddings) {
+      count += embedding.width;
     }
     return count;
   }
@@ -149,6 +154,9 @@ struct Encoder {
   double* encode(const double* x, double* out) const {
     for (const InputEncoding& encoding : inputs) {
       out = encoding.encode(x[encoding.input], out);
+    }
+    for (const Embedding& embedding : embeddings) {
+      out = embedding.encode(x, out);
     }
     return out;
   }
@@ -159,6 +167,9 @@ struct Encoder {
     for (const InputEncoding& one : inputs) {
       count += (one.centre != 0 || one.scale != 1 ? 2 : 0) + (one.log_from > 0 ? 1 : 0) +
                one.table.knots.size() + one.table.values.size();
+    }
+    for (const Embedding& one : embeddings) {
+      count += one.values.size();
     }
     for (const TargetEncoding& one : targets) {
       count += one.offset != 0 || one.scale != 1 ? 2 : 0;

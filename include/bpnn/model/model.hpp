@@ -37,8 +37,8 @@ class Model {
   /// Likewise.
   Model& operator=(const Model&) = default;
 
-  /// One sample from values by name: `encode({{"origin", "japan"}, {"weight", 2200}})`. A column
-  /// that is not named is missing.
+  /// One sample from values by name: `encode({{"origin", "japan"}, {"weight", 2200}})`. A date
+  /// is given as text, such as "2024-03-01 18:30". A column that is not named is missing.
   BPNN_API Array<double> encode(const std::vector<NamedValue>& values) const;
 
   /// The outputs, or a classifier's probabilities: (outputs) or (rows, outputs). NaN is a missing

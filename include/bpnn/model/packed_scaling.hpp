@@ -10,7 +10,9 @@ namespace bpnn::detail {
 class PackedScaling {
  public:
   explicit PackedScaling(const Encoder& encoder)
-      : centres_(encoder.inputs.size()), scales_(encoder.inputs.size()) {
+      : centres_(encoder.inputs.size()),
+        scales_(encoder.inputs.size()),
+        applies_(encoder.embeddings.empty()) {
     for (std::size_t i = 0; i < encoder.inputs.size(); ++i) {
       const InputEncoding& one = encoder.inputs[i];
       applies_ =
@@ -40,7 +42,7 @@ class PackedScaling {
  private:
   Buffer<double> centres_;
   Buffer<double> scales_;
-  bool applies_ = true;
+  bool applies_;
 };
 
 }  // namespace bpnn::detail

@@ -2,6 +2,7 @@
 
 #include <bpnn/data/schema.hpp>
 #include <bpnn/model/bounds.hpp>
+#include <bpnn/model/group_offsets.hpp>
 #include <bpnn/model/uncertainty.hpp>
 
 namespace bpnn {
@@ -23,10 +24,23 @@ struct ModelParts {
   bool guesses_gaps = false;
   /// For each output, the range to which predictions and intervals are limited. Empty if none is.
   std::vector<Bounds> bounds{};
+  GroupOffsets offsets{};  ///< They apply to the members' mean, before the bounds.
+
+  /// For each input, whether NaN in it means a missing value, and not a NaN result.
+  std::vector<bool> inputs_that_take_gaps() const {
+    std::vector<bool> takes(inputs, guesses_gaps);
+    for (const ColumnDomain& column : domain) {
+      for (std::size_t i = 0; i < column.inputs(); ++i) {
+        takes[column.first + i] = guesses_gaps || column.had_gaps || column.is_position ||
+                                  i + column.further >= column.inputs();
+      }
+    }
+    return takes;
+  }
 
   /// The real numbers that an export stores: one score for each output, and all the rest.
   std::size_t parameter_count() const {
-    std::size_t count = 0;
+    std::size_t count = offsets.table.values.size() + offsets.narrowing.size();
     for (const auto* networks : {&members, &uncertainty.networks}) {
       for (const Member& member : *networks) {
         count += member.parameter_count();

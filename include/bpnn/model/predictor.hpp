@@ -13,11 +13,10 @@ class Predictor {
       : parts_((validate(parts), std::move(parts))),
         mean_(parts_.members, parts_.inputs, parts_.outputs),
         noise_(parts_.uncertainty.networks, parts_.inputs + parts_.outputs, parts_.outputs),
-        takes_gaps_(parts_.inputs, parts_.guesses_gaps ? 1 : 0) {
-    for (const ColumnDomain& column : parts_.domain) {
-      std::fill_n(&takes_gaps_[column.first], column.had_gaps ? column.inputs() : 0, 1);
-    }
+        takes_gaps_(parts_.inputs) {
+    std::ranges::copy(parts_.inputs_that_take_gaps(), takes_gaps_.begin());
   }
+
   Predictor(const Predictor&) = delete;
   Predictor& operator=(const Predictor&) = delete;
 
@@ -25,6 +24,7 @@ class Predictor {
 
   void predict(const double* x, std::size_t rows, double* out) const {
     mean_.predict(x, rows, out);
+    add_offsets(x, rows, out);
     limit(out, rows);
     withhold(x, rows, out, parts_.outputs);
   }
@@ -37,7 +37,7 @@ class Predictor {
         add_jacobian(member, x + r * parts_.inputs, parts_.inputs, out + r * size);
       }
     }
-    flatten_at_bounds(x, rows, out);
+    chain_last_steps(x, rows, out);
     withhold(x, rows, out, size);
   }
 
@@ -51,6 +51,7 @@ class Predictor {
     }
     // Until they are replaced, `lower` holds the predictions and `upper` their spread.
     mean_.predict(x, rows, lower, upper);
+    add_offsets(x, rows, lower);
     limit(lower, rows);
     withhold(x, rows, lower, outputs);
     std::vector<double> extended(inputs + outputs);
@@ -60,8 +61,9 @@ class Predictor {
       noise_.predict(extended.data(), 1, noise.data());
       for (std::size_t k = 0; k < outputs; ++k) {
         const double y = lower[k];
-        const double reach =
-            scores[k] * parts_.uncertainty.sigma(k, parts_.domain, x, y, upper[k], noise[k]);
+        const double factor = parts_.offsets.of(x) == nullptr ? 1 : parts_.offsets.narrowing[k];
+        const double reach = scores[k] * parts_.uncertainty.sigma(k, parts_.domain, x, y, upper[k],
+                                                                  noise[k], factor);
         const TargetEncoding around{k, y, reach, parts_.uncertainty.outputs[k].logarithm};
         lower[k] = around.decode(-1);
         upper[k] = around.decode(1);
@@ -72,6 +74,12 @@ class Predictor {
   }
 
  private:
+  void add_offsets(const double* x, std::size_t rows, double* y) const {
+    for (std::size_t r = 0; r < rows && parts_.offsets.table.width > 0; ++r) {
+      parts_.offsets.apply(parts_.offsets.of(x + r * parts_.inputs), y + r * parts_.outputs);
+    }
+  }
+
   void limit(double* values, std::size_t rows) const {
     for (std::size_t k = 0; k < parts_.bounds.size(); ++k) {
       for (std::size_t at = k; at < rows * parts_.outputs; at += parts_.outputs) {
@@ -80,14 +88,21 @@ class Predictor {
     }
   }
 
-  /// An output that is held at a bound does not move with the inputs.
-  void flatten_at_bounds(const double* x, std::size_t rows, double* jacobians) const {
-    if (parts_.bounds.empty()) {
+  /// A group's offsets may scale the outputs, and one that is held at a bound does not move.
+  void chain_last_steps(const double* x, std::size_t rows, double* jacobians) const {
+    if (parts_.bounds.empty() && parts_.offsets.table.width == 0) {
       return;
     }
     std::vector<double> means(rows * parts_.outputs);
     mean_.predict(x, rows, means.data());
-    for (std::size_t at = 0; at < means.size(); ++at) {
+    for (std::size_t r = 0; r < rows; ++r) {
+      if (const double* const offsets = parts_.offsets.of(x + r * parts_.inputs)) {
+        chain_offsets(parts_.offsets, offsets, &means[r * parts_.outputs], parts_.inputs,
+                      jacobians + r * parts_.outputs * parts_.inputs);
+      }
+    }
+    add_offsets(x, rows, means.data());
+    for (std::size_t at = 0; at < means.size() && !parts_.bounds.empty(); ++at) {
       if (parts_.bounds[at % parts_.outputs].excludes(means[at])) {
         std::fill_n(jacobians + at * parts_.inputs, parts_.inputs, 0);
       }

@@ -59,12 +59,13 @@ struct Uncertainty {
   double extrapolation = 0;  ///< How fast intervals widen beyond the range of the training data.
 
   /// Sigma for one output of the sample `x`, given its prediction `y`, the members' standard
-  /// deviation, and the output of the `networks`.
+  /// deviation, and the output of the `networks`. The `factor` is on the first two terms.
   double sigma(std::size_t output, const Domain& domain, const double* x, double y, double spread,
-               double varying_noise) const {
+               double varying_noise, double factor = 1) const {
     const Calibration& known = outputs[output];
-    double total = std::hypot(known.noise + varying_noise,
-                              known.spread_weight * (known.logarithm ? spread / y : spread));
+    double total =
+        factor * std::hypot(known.noise + varying_noise,
+                            known.spread_weight * (known.logarithm ? spread / y : spread));
     for (std::size_t c = 0; c < domain.size(); ++c) {
       if (domain[c].is_outside(x)) {
         const double novelty = domain[c].is_missing(x) ? 1 : extrapolation * domain[c].distance(x);

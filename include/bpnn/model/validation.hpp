@@ -50,6 +50,14 @@ inline void validate(const InputEncoding& encoding, std::size_t inputs, const st
   }
 }
 
+inline void validate(const Embedding& embedding, std::size_t inputs, const std::string& name) {
+  if (embedding.count == 0 || embedding.input >= inputs ||
+      embedding.count > inputs - embedding.input || embedding.width == 0 || embedding.rows() == 0 ||
+      embedding.width > max_width || embedding.values.size() % embedding.width != 0) {
+    reject(name, ": expected an embedding with whole rows, that reads inputs below ", inputs);
+  }
+}
+
 /// Returns the sum of the shares in each output.
 inline std::vector<double> validate(const std::vector<Member>& members, std::size_t inputs,
                                     std::size_t outputs, const char* list) {
@@ -63,6 +71,9 @@ inline std::vector<double> validate(const std::vector<Member>& members, std::siz
     validate(mlp, name);
     for (const InputEncoding& encoding : encoder.inputs) {
       validate(encoding, inputs, name);
+    }
+    for (const Embedding& embedding : encoder.embeddings) {
+      validate(embedding, inputs, name);
     }
     if (encoder.features() != mlp.inputs() || encoder.targets.size() != mlp.outputs() ||
         shares.size() != mlp.outputs()) {
@@ -87,6 +98,7 @@ inline void validate(const Domain& domain, std::size_t inputs) {
   std::size_t covered = 0;
   for (const ColumnDomain& column : domain) {
     if (column.first != covered || column.categories > inputs ||
+        column.further > (column.categories > 0 ? 0 : inputs) ||
         !(column.low <= column.middle && column.middle <= column.high)) {
       reject("domain: expected columns in order, with low <= middle <= high, at input ", covered);
     }
@@ -97,6 +109,22 @@ inline void validate(const Domain& domain, std::size_t inputs) {
   }
 }
 
+inline void validate(const Column& column) {
+  if ((!column.is_one_hot() || column.keeps_zeros) && !column.pooled.empty()) {
+    reject("names: \"", column.name, "\" has pooled categories, but no category to hold them");
+  }
+  if (column.word_numbers.size() != (column.is_number() ? column.words.size() : 0) ||
+      (!column.words.empty() && !column.is_number() && !column.has_positions()) ||
+      column.word_inputs > (column.has_positions() ? max_width : 0)) {
+    reject("names: \"", column.name,
+           "\" needs a number for each word among numbers, and inputs for words only if it has "
+           "positions");
+  }
+  if (!std::ranges::all_of(column.calendar.cycles, [](double period) { return period >= 1; })) {
+    reject("names: \"", column.name, "\" has a cycle of less than a second");
+  }
+}
+
 inline void validate(const Schema& schema, std::size_t inputs, std::size_t outputs) {
   if (!schema.classes.empty() && schema.classes.size() != outputs) {
     reject("classes: expected ", outputs, ", one for each output, got ", schema.classes.size());
@@ -104,9 +132,7 @@ inline void validate(const Schema& schema, std::size_t inputs, std::size_t outpu
   std::size_t named = 0;
   for (const Column& column : schema.inputs) {
     named += column.inputs();
-    if (column.categories.empty() && !column.pooled.empty()) {
-      reject("names: \"", column.name, "\" has pooled categories, but no category to hold them");
-    }
+    validate(column);
   }
   const std::size_t targets = schema.classes.empty() ? outputs : 1;
   if ((named != 0 && named != inputs) ||
@@ -164,6 +190,22 @@ inline void validate_bounds(const std::vector<Bounds>& bounds, std::size_t outpu
   }
 }
 
+inline void validate_offsets(const ModelParts& parts) {
+  const auto& [table, multiplies, normalises, narrowing] = parts.offsets;
+  if (table.width == 0 && table.values.empty() && narrowing.empty()) {
+    return;
+  }
+  validate(table, parts.inputs, "offsets");
+  if (table.count != 1 || table.values.empty() || table.width != parts.outputs ||
+      multiplies.size() != parts.outputs || narrowing.size() != parts.uncertainty.outputs.size() ||
+      !std::ranges::all_of(narrowing, is_size) ||
+      (normalises && std::ranges::count(multiplies, false) > 0)) {
+    reject(
+        "offsets: expected one input, an offset for each output, and a narrowing for each "
+        "interval");
+  }
+}
+
 inline void validate(const ModelParts& parts) {
   require_count("inputs", parts.inputs, max_width);
   require_count("outputs", parts.outputs, max_width);
@@ -175,6 +217,7 @@ inline void validate(const ModelParts& parts) {
   validate(parts.schema, parts.inputs, parts.outputs);
   validate(parts.domain, parts.inputs);
   validate_uncertainty(parts);
+  validate_offsets(parts);
   validate_directions(parts.monotonic, parts.inputs);
   validate_bounds(parts.bounds, parts.outputs, !parts.schema.classes.empty());
 }

@@ -2,6 +2,7 @@
 
 #include <bpnn/fit/learners/objective.hpp>
 #include <bpnn/fit/tuning.hpp>
+#include <bpnn/model/parts.hpp>
 #include <bpnn/optimizers/levenberg_marquardt.hpp>
 
 namespace bpnn::detail {
@@ -22,10 +23,10 @@ struct Drift {
 /// each gain is an exponential, so that monotonic inputs stay so.
 class DriftFit final : public LeastSquares<double> {
  public:
-  DriftFit(const std::vector<Member>& members, const Drift& drift, const DatasetView& data,
+  DriftFit(const ModelParts& old, const Drift& drift, const DatasetView& data,
            std::span<const std::size_t> rows)
-      : old_(members),
-        members_(members),
+      : old_(old),
+        members_(old.members),
         drift_(drift),
         data_(data),
         sample_(take_sample(data.weights_of(rows), data.weights_of(rows), tuning::comparison_rows)),
@@ -97,6 +98,9 @@ class DriftFit final : public LeastSquares<double> {
     apply(changes);
     std::vector<double> all(residuals());
     ensemble_.predict(x_.data(), rows_.size(), all.data());
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      old_.offsets.apply(old_.offsets.of(data_.row(rows_[i])), &all[i * data_.outputs()]);
+    }
     for (std::size_t at = 0; at < all.size(); ++at) {
       const std::size_t i = at / data_.outputs();
       const std::size_t k = at % data_.outputs();
@@ -115,7 +119,7 @@ class DriftFit final : public LeastSquares<double> {
   void apply(std::span<const double> changes) {
     const std::span<const double> of_outputs = changes.subspan(2 * drift_.inputs.size());
     for (std::size_t m = 0; m < members_.size(); ++m) {
-      Encoder& encoder = members_[m].encoder = old_[m].encoder;
+      Encoder& encoder = members_[m].encoder = old_.members[m].encoder;
       for (InputEncoding& encoding : encoder.inputs) {
         const auto at = std::ranges::find(drift_.inputs, encoding.input) - drift_.inputs.begin();
         if (at < std::ssize(drift_.inputs)) {
@@ -154,7 +158,7 @@ class DriftFit final : public LeastSquares<double> {
     target.scale *= gain;
   }
 
-  const std::vector<Member>& old_;
+  const ModelParts& old_;
   std::vector<Member> members_;
   const Drift& drift_;
   const DatasetView& data_;

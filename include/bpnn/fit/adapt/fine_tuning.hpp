@@ -3,6 +3,7 @@
 #include <bpnn/fit/learners/objective.hpp>
 #include <bpnn/fit/tuning.hpp>
 #include <bpnn/model/mlp_pass.hpp>
+#include <bpnn/model/parts.hpp>
 
 namespace bpnn::detail {
 
@@ -10,7 +11,11 @@ namespace bpnn::detail {
 /// and otherwise squared error.
 class MlpLoss final : public AnyLoss {
  public:
-  explicit MlpLoss(const Mlp& mlp) : pass_(mlp), softmax_(mlp.softmax) {}
+  /// `shift` changes the probabilities of the row at a position, as the offsets of its group do.
+  using Shift = std::function<void(std::size_t, double*)>;
+
+  MlpLoss(const Mlp& mlp, Shift shift)
+      : pass_(mlp), softmax_(mlp.softmax), shift_(std::move(shift)) {}
 
   double evaluate(const double* parameters, const Rows<double>& rows, double* gradient) override {
     const std::size_t outputs = pass_.layout().outputs();
@@ -18,6 +23,9 @@ class MlpLoss final : public AnyLoss {
     for (std::size_t first = 0; first < rows.count; first += block_rows) {
       const Rows<double> block = rows.slice(pass_.layout(), first, block_rows);
       double* const y = pass_.forward(parameters, block.inputs, block.count);
+      for (std::size_t r = 0; softmax_ && r < block.count; ++r) {
+        shift_(first + r, y + r * outputs);
+      }
       for (std::size_t at = 0; at < block.count * outputs; ++at) {
         const double share = block.weights[at / outputs] / static_cast<double>(rows.count);
         const double target = block.targets[at];
@@ -36,26 +44,31 @@ class MlpLoss final : public AnyLoss {
  private:
   MlpPass pass_;
   bool softmax_;
+  Shift shift_;
 };
 
 /// Trains a member's weights further, with the penalty strength * |w - old w|² / 2 on the summed
 /// loss, so that it changes only as far as the rows demand (L2-SP; Li, Grandvalet and Davoine,
-/// 2018).
+/// 2018). Numeric targets must be without the offsets of their groups.
 inline Member fine_tuned(Member member, const DatasetView& data,
-                         std::span<const std::size_t> training, const std::vector<int>& monotonic,
+                         std::span<const std::size_t> training, const ModelParts& old,
                          double strength, const RunControl& control) {
   const Encoder& encoder = member.encoder;
   const SolverRows rows(data, training, tuning::fine_tuning_rows, encoder.targets,
                         encoder.features(),
-                        [&](const double* row, double* out) { encoder.encode(row, out); });
+                        [&](std::size_t row, double* out) { encoder.encode(data.row(row), out); });
   if (rows.source.empty() || !all_finite<double>(rows.y)) {
     return member;
   }
   const Topology topology = topology_of(member.mlp);
   const Buffer<double> weights = flat_parameters(member.mlp);
+  const auto shift = [&](std::size_t i, double* y) {
+    old.offsets.apply(old.offsets.of(data.row(rows.source[i])), y);
+  };
   ConstrainedObjective objective(
-      topology, std::make_unique<MlpLoss>(member.mlp), rows.all(),
-      parameter_signs(topology, feature_directions(encoder, monotonic, false), member.mlp.softmax));
+      topology, std::make_unique<MlpLoss>(member.mlp, shift), rows.all(),
+      parameter_signs(topology, feature_directions(encoder, old.monotonic, false),
+                      member.mlp.softmax));
   objective.set_origin({weights.data(), weights.data() + weights.size()});
   objective.decay = strength / static_cast<double>(rows.source.size());
   std::vector<double> changes(weights.size());

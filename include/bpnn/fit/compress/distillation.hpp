@@ -12,12 +12,16 @@ class RowMixer {
  public:
   RowMixer(const DatasetView& data, std::span<const std::size_t> rows, std::uint64_t seed)
       : data_(data), rows_(rows), columns_(data.columns()), random_(seed, 2) {
-    for (const auto& [first, categories] : columns_) {
-      const ColumnSample sample(data.x + first, data.inputs, rows);
-      const double unit = categories > 0 || sample.is_constant() ? 1 : sample.deviation();
-      factors_.insert(factors_.end(), std::max<std::size_t>(categories, 1), 1 / unit);
-      continuous_.push_back(categories == 0 && sample.knots(tuning::most_mixing_levels).size() >
-                                                   tuning::most_mixing_levels);
+    for (const auto& span : columns_) {
+      const ColumnSample sample(data.x + span.first, data.inputs, rows);
+      const double unit = !span.is_quantity() || sample.is_constant() ? 1 : sample.deviation();
+      factors_.push_back(1 / unit);
+      factors_.resize(span.first + span.count(), span.column.has_positions() ? 0 : 1);
+      limits_.resize(factors_.size(),
+                     span.column.has_positions() ? 1.0 : std::numeric_limits<double>::infinity());
+      continuous_.push_back(span.column.is_number() && span.count() == 1 &&
+                            sample.knots(tuning::most_mixing_levels).size() >
+                                tuning::most_mixing_levels);
     }
   }
 
@@ -44,7 +48,8 @@ class RowMixer {
       double distance = 0;
       for (std::size_t i = 0; i < data_.inputs; ++i) {
         const double step = (data_.row(row)[i] - data_.row(other)[i]) * factors_[i];
-        distance += std::isnan(step) ? 1 : step * step;
+        distance +=
+            std::isnan(step) ? (factors_[i] > 0 ? 1 : 0) : std::min(step * step, limits_[i]);
       }
       if (other != row && distance < least) {
         least = distance;
@@ -58,6 +63,7 @@ class RowMixer {
   std::span<const std::size_t> rows_;
   std::vector<DatasetView::ColumnSpan> columns_;
   std::vector<double> factors_;  // for each input
+  std::vector<double> limits_;   // of its squared distance, since positions only differ or not
   std::vector<bool> continuous_;
   Random random_;
 };
@@ -75,7 +81,7 @@ inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teach
   std::vector<double> x(total * data.inputs);
   std::vector<double> y(total * data.outputs());
   std::vector<double> weights(total);
-  Indices clusters(total);
+  Indices clusters(std::max(total, data.rows));
   RowMixer mixer(data, split.training, split.seed);
   for (std::size_t i = 0; i < total; ++i) {
     const std::size_t row = i < count ? split.training[i % real] : split.held_out[i - count];
@@ -92,13 +98,22 @@ inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teach
   }
   Ensemble(teacher, data.inputs, data.outputs()).predict(x.data(), count, y.data());
 
-  const DatasetView taught{data.schema,    x.data(), y.data(), total, data.inputs,
-                           data.outputs(), weights,  {},       {},    data.fitted};
+  const DatasetView taught{data.schema, x.data(),       y.data(),  total,
+                           data.inputs, data.outputs(), weights,   {},
+                           {},          data.fitted,    data.trend};
   Indices rows = first_indices(total);
   Random(split.seed, 3).permutation(std::span(rows).first(count));
+  const Split lesson{taught,
+                     std::span(rows).first(count),
+                     std::span(rows).subspan(count),
+                     clusters,
+                     split.fold,
+                     split.seed,
+                     0,
+                     split.control};
   // Mixed rows have more distinct values than the real ones, by which the lookups were sized.
   for (; recipe.plan.segments > 0; --recipe.plan.segments) {
-    const Encoder encoder = Features(taught, std::span(rows).first(count), recipe.plan).encoder();
+    const Encoder encoder = Features(lesson, recipe.plan).encoder();
     const Topology topology = topology_of(encoder.features(), recipe.hidden, data.outputs());
     if (encoder.parameter_count() + topology.parameters() <= room) {
       break;
@@ -110,9 +125,7 @@ inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teach
   recipe.settings = {
       .rate = 0.012, .decay = 0.005, .sparsity = 0, .weight_decay = recipe.settings.weight_decay};
   recipe.stops_early = false;
-  return AdamTraining(recipe, {taught, std::span(rows).first(count), std::span(rows).subspan(count),
-                               clusters, split.fold, split.seed, 0, split.control})
-      .run();
+  return AdamTraining(recipe, lesson).run();
 }
 
 /// A fold's teacher stopped early on that fold, and so fits it better than new rows. Its student

@@ -3,8 +3,25 @@
 #include <bpnn/fit/compress/distillation.hpp>
 #include <bpnn/fit/search/recipes.hpp>
 #include <bpnn/fit/tuning.hpp>
+#include <bpnn/fit/uncertainty/ranges.hpp>
 
 namespace bpnn::detail {
+
+/// How many groups have offsets. Under a size limit, only the commonest may.
+inline std::size_t groups_with_offsets(const DatasetView& data, const FitOptions& options) {
+  const auto column = data.column_for(Column::Role::group);
+  const std::size_t groups = column ? data.schema->inputs[*column].categories.size() : 0;
+  return options.max_parameters == 0
+             ? groups
+             : std::min(groups, options.max_parameters / tuning::parameters_for_each_embedded /
+                                    data.outputs());
+}
+
+/// The numbers that they store, with the narrowing of the intervals.
+inline std::size_t offsets_size(const DatasetView& data, const FitOptions& options) {
+  const std::size_t groups = groups_with_offsets(data, options);
+  return groups == 0 ? 0 : (groups + 1) * data.outputs();
+}
 
 /// Lists candidates that make a whole model of at most `max_parameters` numbers.
 class SizeLimit {
@@ -14,13 +31,14 @@ class SizeLimit {
             const Engines& engines)
       : data_(data), folds_(folds), options_(options), recipes_(data, folds, options, engines) {
     ModelParts bare{data.inputs, data.outputs(), {}};
-    for (const auto& [first, categories] : data.columns()) {
-      bare.domain.push_back({first, categories});
+    for (const auto& span : data.columns()) {
+      bare.domain.push_back(blank_domain(span));
     }
+    recipes_.limit_embeddings(options.max_parameters / tuning::parameters_for_each_embedded);
     bare.uncertainty.outputs.assign(recipes_.task().is_classes() ? 0 : data.outputs(),
                                     {.worth = std::vector<double>(bare.domain.size())});
     bare.bounds = options.bounds;
-    overhead_ = bare.parameter_count();
+    overhead_ = bare.parameter_count() + offsets_size(data, options);
     const std::size_t least =
         size_of(encoder_size(recipes_.plain_plan()), options.layers.value_or(Indices{}));
     if (least > options.max_parameters) {
@@ -71,10 +89,12 @@ class SizeLimit {
   /// A fold's encoder is never larger than that of all rows, and scaling is counted even where it
   /// happens to change nothing.
   EncoderSize encoder_size(const EncodingPlan& plan) const {
-    Encoder encoder = Features(data_, folds_.shuffled_rows(), plan).encoder();
-    for (const auto& [first, categories] : data_.columns()) {
+    const Split all{data_, folds_.shuffled_rows(), {}, folds_.clusters().of_rows(), 1};
+    Encoder encoder = Features(all, plan).encoder();
+    for (const auto& span : data_.columns()) {
       for (InputEncoding& encoding : encoder.inputs) {
-        encoding.centre = categories == 0 && encoding.input == first ? 1 : encoding.centre;
+        const bool is_scaled = span.is_quantity() && encoding.input - span.first < span.count();
+        encoding.centre = is_scaled ? 1 : encoding.centre;
       }
     }
     for (TargetEncoding& target : encoder.targets) {
@@ -121,7 +141,8 @@ class SizeLimit {
 
   void add_solvers(const EncodingPlan& plan, std::vector<Candidate>& all) const {
     const std::size_t usual =
-        topology_of(data_.inputs, recipes_.shallow_layers(), data_.outputs()).parameters();
+        topology_of(recipes_.profile().width, recipes_.shallow_layers(), data_.outputs())
+            .parameters();
     if (const auto shallow = widest(plan, 1, usual)) {
       all.push_back(recipes_.solver(plan, *shallow));
       if (const auto deep = widest(plan, 2, tuning::deep_weights)) {
@@ -133,7 +154,9 @@ class SizeLimit {
   /// Lookups and layers compete for the room, so several divisions of it are tried.
   void add_students(const EncodingPlan& plan, const Selection& teacher,
                     std::vector<Candidate>& all) const {
-    const std::size_t numbers = std::max<std::size_t>(1, encoder_size(plan).parameters / 2);
+    EncodingPlan only_numbers = plan;
+    only_numbers.embedding_room = 0;
+    const std::size_t numbers = std::max<std::size_t>(1, encoder_size(only_numbers).parameters / 2);
     for (const auto& [lookup_share, width] :
          {std::pair(0.0, 1), std::pair(0.2, 1), std::pair(0.35, 1), std::pair(0.3, 2)}) {
       const double knots = lookup_share * static_cast<double>(options_.max_parameters) /

@@ -2,8 +2,13 @@
 
 #include <bpnn/fit/learners/any_loss.hpp>
 #include <bpnn/fit/learners/any_network.hpp>
+#include <functional>
 
 namespace bpnn::detail {
+
+struct CategoryStatistics;
+struct EncodingPlan;
+struct Split;
 
 /// The code that depends on the activation and the loss. All the rest of `fit` is compiled once.
 struct Engines {
@@ -11,6 +16,9 @@ struct Engines {
   AnyActivation solver_activation;
   NetworkFactory adam_network;
   AnyActivation adam_activation;
+  /// Only data with a schema needs it, so that a fit of arrays does not compile it.
+  std::function<std::shared_ptr<const CategoryStatistics>(const Split&, const EncodingPlan&)>
+      statistics{};
 };
 
 /// `Activation` is void for the defaults.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/data/column_sample.hpp>
+#include <bpnn/fit/learners/encoding_plan.hpp>
 #include <bpnn/fit/learners/monotonic.hpp>
 #include <bpnn/fit/task/task.hpp>
 #include <bpnn/fit/tuning.hpp>
@@ -9,47 +10,43 @@
 
 namespace bpnn::detail {
 
-/// Which inputs get the smooth clip.
-enum class Clip { none, long_tails, all };
-
-/// The choices from which an `Encoder` is fitted.
-struct EncodingPlan {
-  Task task{};
-  Clip clip = Clip::long_tails;
-  std::size_t segments = 0;  // the most between the knots of a lookup table; 0 for no such lookups
-  std::size_t lookup_width = 4;
-  Indices log_inputs{};          // rising
-  std::vector<int> monotonic{};  // for each input, or empty
-  Indices columns{};             // the first inputs of those to use, rising; empty for all
-};
-
 /// An `Encoder` fitted to training rows, with its lookups still zero. Networks train on
 /// standardised features, and `member` moves that standardisation into the first layer's weights.
 class Features {
  public:
-  /// `rows` must be in random order. Once the whole fit is out of time, it adds no more columns.
-  Features(const DatasetView& data, std::span<const std::size_t> rows, const EncodingPlan& plan,
-           const RunControl& control = {})
-      : task_(plan.task), monotonic_(plan.monotonic) {
-    for (const auto& column : data.columns()) {
-      if (!plan.columns.empty() && !std::ranges::binary_search(plan.columns, column.first)) {
+  /// Once the whole fit is out of time, it adds no more columns.
+  Features(const Split& split, const EncodingPlan& plan)
+      : data_(split.data), rows_(split.training), task_(plan.task), monotonic_(plan.monotonic) {
+    const auto columns = data_.columns();
+    Indices with_positions;
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      const DatasetView::ColumnSpan& span = columns[c];
+      if (!plan.uses(span) || !split.control.unhurried().proceed()) {
         continue;
       }
-      if (!control.unhurried().proceed()) {
-        break;
-      }
-      if (column.categories > 0) {
-        add_categories(data, rows, column);
+      if (span.column.has_positions()) {
+        with_positions.push_back(c);
+      } else if (span.column.is_one_hot()) {
+        add_categories(span);
       } else {
-        add_number(data, rows, plan, column.first);
+        add_quantity(span, plan, split.fold);
       }
     }
     if (encoder_.inputs.empty()) {  // a layer needs an input, even if all are constant
       encoder_.inputs.push_back({.clipped = true});
       standard_.push_back({0, 0});
     }
-    for (const std::size_t output : data.fitted) {
-      encoder_.targets.push_back(task_.link(data, rows, output));
+    const Indices indicators = indicator_counts(data_);
+    for (const std::size_t c : with_positions) {
+      if (!plan.embedding_room && indicators[c] > 0) {
+        add_indicators({columns[c].first, 1, indicators[c]});
+      }
+    }
+    if (!with_positions.empty() && plan.statistics) {
+      add_statistics(plan.statistics(split, plan));
+    }
+    for (const std::size_t output : data_.fitted) {
+      encoder_.targets.push_back(task_.link(data_, rows_, output));
     }
   }
 
@@ -67,10 +64,11 @@ class Features {
                            task_.is_classes());
   }
 
-  /// Writes the standardised direct features, and then each lookup's position: the knot below,
+  /// Writes a row's standardised direct features, and then each lookup's position: the knot below,
   /// plus the fraction of the way to the next.
   template <class Real>
-  void encode(const double* x, Real* out) const {
+  void encode(std::size_t row, Real* out) const {
+    const double* const x = data_.row(row);
     Real* position = out + direct();
     const Standard* standard = standard_.data();
     for (const InputEncoding& encoding : encoder_.inputs) {
@@ -83,6 +81,9 @@ class Features {
         const auto [knot, fraction] = encoding.table.locate(u);
         *position++ = static_cast<Real>(static_cast<double>(knot) + fraction);
       }
+    }
+    for (Real* const end = embed(row, out); out != end; ++out) {
+      *out = static_cast<Real>((*standard++)(*out));
     }
   }
 
@@ -104,6 +105,7 @@ class Features {
         direct_weight += count;
         lookup_weight += encoding.table.width;
       }
+      std::copy(direct_weight, std::as_const(trained).data() + direct(), weight);  // of embeddings
     }
     mlp.softmax = task_.is_classes();
     Member result{encoder_, std::move(mlp), std::vector(outputs(), 1.0)};
@@ -129,15 +131,62 @@ class Features {
     std::size_t end;
   };
 
-  void add_categories(const DatasetView& data, std::span<const std::size_t> rows,
-                      const DatasetView::ColumnSpan& column) {
-    std::vector<double> counts(column.categories);
-    for (const std::size_t row : rows) {
-      for (std::size_t c = 0; c < counts.size(); ++c) {
-        counts[c] += data.row(row)[column.first + c] > 0 ? 1 : 0;
+  /// A training row gets statistics in which its own target has no part.
+  template <class Real>
+  Real* embed(std::size_t row, Real* out) const {
+    for (std::size_t e = 0; e < indicators_; ++e) {
+      out = encoder_.embeddings[e].encode(data_.row(row), out);
+    }
+    for (std::size_t e = indicators_; e < encoder_.embeddings.size(); ++e) {
+      out = statistics_->for_row(row)[e - indicators_].encode(data_.row(row), out);
+    }
+    return out;
+  }
+
+  void add_indicators(const Embedding& indicators) {
+    std::vector<double> counts(indicators.width);
+    for (const std::size_t row : rows_) {
+      if (const auto found = indicators.row_of(data_.row(row)[indicators.input])) {
+        ++counts[*found];
       }
     }
-    const auto total = static_cast<double>(rows.size());
+    for (const double seen : counts) {
+      standard_.push_back({seen / static_cast<double>(rows_.size()), seen > 0 ? 1.0 : 0.0});
+    }
+    encoder_.embeddings.push_back(indicators);
+    ++indicators_;
+  }
+
+  void add_statistics(std::shared_ptr<const CategoryStatistics> statistics) {
+    statistics_ = std::move(statistics);
+    for (std::size_t e = 0; e < statistics_->by_part.back().size(); ++e) {
+      const std::size_t width =
+          encoder_.embeddings.emplace_back(statistics_->by_part.back()[e]).width;
+      std::vector<double> values(width);
+      std::vector<Moments> moments(width);
+      for (const std::size_t row : rows_.first(std::min(rows_.size(), ColumnSample::max_values))) {
+        statistics_->for_row(row)[e].encode(data_.row(row), values.data());
+        for (std::size_t k = 0; k < width; ++k) {
+          moments[k].add(values[k]);
+        }
+      }
+      for (const Moments& one : moments) {
+        standard_.push_back(
+            {one.mean(), one.deviation() > 0
+                             ? 1 / std::max(one.deviation(), tuning::least_effect_deviation)
+                             : 0});
+      }
+    }
+  }
+
+  void add_categories(const DatasetView::ColumnSpan& column) {
+    std::vector<double> counts(column.one_hot());
+    for (const std::size_t row : rows_) {
+      for (std::size_t c = 0; c < counts.size(); ++c) {
+        counts[c] += data_.row(row)[column.first + c] > 0 ? 1 : 0;
+      }
+    }
+    const auto total = static_cast<double>(rows_.size());
     const std::size_t first = direct();
     for (std::size_t c = 0; c < counts.size(); ++c) {
       if (counts[c] > 0 && counts[c] < total) {
@@ -150,13 +199,33 @@ class Features {
     }
   }
 
-  void add_number(const DatasetView& data, std::span<const std::size_t> rows,
-                  const EncodingPlan& plan, std::size_t input) {
-    ColumnSample sample(data.x + input, data.inputs, rows);
-    if (sample.sorted.empty() || (sample.is_constant() && !sample.has_gaps)) {
+  /// A number with its 0/1 inputs, or a date with its cycles.
+  void add_quantity(const DatasetView::ColumnSpan& span, const EncodingPlan& plan,
+                    std::size_t fold) {
+    if (span.column.role != Column::Role::time || data_.trend == Trend::unrestricted) {
+      add_number(plan, span.first, plan.segments, plan.clip, true);
+    } else if (data_.trend == Trend::all || (data_.trend == Trend::every_other && fold % 2 == 1)) {
+      // Later rows lie beyond all of these, where a clip would flatten a trend that is sure.
+      add_number(plan, span.first, std::min(plan.segments, tuning::trend_segments),
+                 data_.trend == Trend::all ? Clip::none : plan.clip, true);
+    }
+    for (std::size_t i = 1; i < span.count(); ++i) {
+      // A phase jumps at the end of its cycle, which only a lookup can follow.
+      const bool is_phase = span.column.kind == Column::Kind::date && i % 3 == 1;
+      if (!is_phase || plan.segments > 0) {
+        add_number(plan, span.first + i, is_phase ? plan.segments : 0, Clip::none, false);
+      }
+    }
+  }
+
+  void add_number(const EncodingPlan& plan, std::size_t input, std::size_t segments, Clip clip,
+                  bool marks_gaps) {
+    ColumnSample sample(data_.x + input, data_.inputs, rows_);
+    marks_gaps = marks_gaps && sample.has_gaps;
+    if (sample.sorted.empty() || (sample.is_constant() && !marks_gaps)) {
       return;
     }
-    InputEncoding encoding{.input = input, .marks_gaps = sample.has_gaps};
+    InputEncoding encoding{.input = input, .marks_gaps = marks_gaps};
     const auto apply = [&] {
       for (double& value : sample.sorted) {
         value = encoding.scaled(value);
@@ -170,12 +239,11 @@ class Features {
     const double log_from = std::exchange(encoding.log_from, 0);
     encoding.centre = sample.at(0.5);
     encoding.scale = constant ? 1 : sample.robust_deviation();
-    encoding.clipped =
-        plan.clip == Clip::all || (plan.clip == Clip::long_tails && sample.has_long_tail());
+    encoding.clipped = clip == Clip::all || (clip == Clip::long_tails && sample.has_long_tail());
     apply();
     encoding.log_from = log_from;
-    if (plan.segments > 0 && !constant) {
-      std::vector<double> knots = sample.knots(plan.segments);
+    if (segments > 0 && !constant) {
+      std::vector<double> knots = sample.knots(segments);
       // A step between closer knots would be lost in a float export.
       knots.erase(
           std::unique(knots.begin(), knots.end(), [](double a, double b) { return b - a < 1e-4; }),
@@ -218,11 +286,15 @@ class Features {
     }
   }
 
+  const DatasetView& data_;
+  std::span<const std::size_t> rows_;
   Task task_;
   Encoder encoder_;
   std::vector<int> monotonic_;
   std::vector<Standard> standard_;  // for each direct feature
   std::vector<CompleteColumn> complete_;
+  std::size_t indicators_ = 0;  // the first embeddings, which mark common categories
+  std::shared_ptr<const CategoryStatistics> statistics_;  // behind the others
 };
 
 }  // namespace bpnn::detail

@@ -18,7 +18,7 @@ class LinearTraining {
   LinearTraining(const LinearRecipe& recipe, const Split& split)
       : recipe_(recipe),
         split_(split),
-        features_(split.data, split.training, recipe.plan, split.control),
+        features_(split, recipe.plan),
         topology_{features_.direct(), features_.outputs()},
         signs_(features_.signs_for(topology_)),
         origin_(topology_.layout().back().biases),
@@ -165,12 +165,12 @@ class LinearTraining {
 
 inline Candidate linear_candidate(std::string name, const LinearRecipe& recipe,
                                   const DatasetView& data) {
-  const std::size_t values = (data.inputs + 20) * data.fitted.size();
+  const std::size_t values = (plain_width(data) + 20) * data.fitted.size();
   return {.name = std::move(name),
           .train = [recipe](const Split& split) { return LinearTraining(recipe, split).run(); },
           .cost = 4000 *
                   static_cast<double>(values * std::min(data.rows, tuning::most_solver_rows / 2)),
-          .final_networks = 1,
+          .final_networks = data.trend == Trend::every_other ? 2U : 1U,
           .task = recipe.plan.task,
           // On many rows, one number that is chosen with them cannot flatter the model.
           .searches_once = data.rows > tuning::cheap_rows};

@@ -21,6 +21,9 @@ inline std::vector<int> feature_directions(const Encoder& encoder,
     std::vector<int>& list = lookups_last ? of_lookups : directions;
     list.insert(list.end(), encoding.table.width, monotonic[encoding.input]);
   }
+  for (const Embedding& embedding : encoder.embeddings) {
+    directions.insert(directions.end(), monotonic.empty() ? 0 : embedding.width, 0);
+  }
   directions.insert(directions.end(), of_lookups.begin(), of_lookups.end());
   return directions;
 }

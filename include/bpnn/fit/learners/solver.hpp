@@ -36,7 +36,7 @@ inline std::vector<double> initial_weights(const Topology& topology, std::uint64
 
 inline Trained train_smooth_network(const SolverRecipe& recipe, const Split& split) {
   const DatasetView& data = split.data;
-  const Features features(data, split.training, recipe.plan, split.control);
+  const Features features(split, recipe.plan);
   SolverRows rows(data, split.training, recipe.max_rows, features);
   if (rows.source.empty()) {
     return {.failure = Failure::no_complete_row};
@@ -67,8 +67,8 @@ inline Trained train_smooth_network(const SolverRecipe& recipe, const Split& spl
 
 inline Candidate solver_candidate(std::string name, const SolverRecipe& recipe,
                                   const DatasetView& data) {
-  const auto weights =
-      static_cast<double>(topology_of(data.inputs, recipe.hidden, data.fitted.size()).parameters());
+  const auto weights = static_cast<double>(
+      topology_of(plain_width(data), recipe.hidden, data.fitted.size()).parameters());
   const auto rows = static_cast<double>(std::min(data.rows, recipe.max_rows));
   const double curvature =
       weights * weights * (rows * static_cast<double>(data.fitted.size()) / 2 + weights);

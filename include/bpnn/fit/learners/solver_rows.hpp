@@ -34,7 +34,7 @@ struct SolverRows {
   /// class, is the likelier to be taken, and the weights make up for that.
   SolverRows(const DatasetView& data, std::span<const std::size_t> rows, std::size_t limit,
              const std::vector<TargetEncoding>& targets, std::size_t width,
-             const std::function<void(const double* row, double* features)>& encode) {
+             const std::function<void(std::size_t row, double* features)>& encode) {
     Indices complete;
     std::ranges::copy_if(rows, std::back_inserter(complete), [&](std::size_t row) {
       return data.has_labels() || std::ranges::none_of(targets, [&](const auto& target) {
@@ -48,7 +48,7 @@ struct SolverRows {
                               std::accumulate(weights.begin(), weights.end(), 0.0));
     x.resize(source.size() * width);
     for (std::size_t i = 0; i < source.size(); ++i) {
-      encode(data.row(source[i]), &x[i * width]);
+      encode(source[i], &x[i * width]);
       for (const TargetEncoding& target : targets) {
         y.push_back(target.encode(data.target(source[i], target.output)));
       }
@@ -58,7 +58,7 @@ struct SolverRows {
   SolverRows(const DatasetView& data, std::span<const std::size_t> rows, std::size_t limit,
              const Features& features)
       : SolverRows(data, rows, limit, features.encoder().targets, features.direct(),
-                   [&](const double* row, double* out) { features.encode(row, out); }) {}
+                   [&](std::size_t row, double* out) { features.encode(row, out); }) {}
 
   Rows<double> all() const { return {x.data(), y.data(), weights.data(), weights.size()}; }
 };

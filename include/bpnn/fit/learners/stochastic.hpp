@@ -24,7 +24,7 @@ class AdamTraining {
   AdamTraining(const AdamRecipe& recipe, const Split& split)
       : recipe_(recipe),
         split_(split),
-        features_(data(), split.training, recipe.plan, split.control),
+        features_(split, recipe.plan),
         topology_(topology_of(features_.encoder().features(), recipe.hidden, features_.outputs())),
         net_(features_, topology_, recipe.make, features_.signs_for(topology_), recipe.settings),
         average_(features_, topology_, recipe.make, {}, recipe.settings),
@@ -98,7 +98,7 @@ class AdamTraining {
 
   /// The features, then the targets, then the weight.
   void encode(std::size_t row, float* out) const {
-    features_.encode(data().row(row), out);
+    features_.encode(row, out);
     out += net_.row_size();
     for (const TargetEncoding& target : links()) {
       const double y = data().target(row, target.output);
@@ -221,7 +221,7 @@ inline Trained train_by_adam(const AdamRecipe& recipe, const Split& split) {
 inline Candidate adam_candidate(std::string name, const AdamRecipe& recipe,
                                 const DatasetView& data) {
   const std::size_t features =
-      data.inputs * (recipe.plan.segments > 0 ? 1 + recipe.plan.lookup_width : 1);
+      plain_width(data) * (recipe.plan.segments > 0 ? 1 + recipe.plan.lookup_width : 1);
   const auto weights =
       static_cast<double>(topology_of(features, recipe.hidden, data.fitted.size()).parameters());
   // Three products a layer, in float, which is twice as fast as the solvers' double.

@@ -14,14 +14,14 @@ inline void add_solver_candidates(const Recipes& recipes, const EncodingPlan& pl
   std::vector<Candidate> refinements;
   if (!recipes.options().layers && !profile.few_rows) {
     // On few rows, one layer's result says little about two. Nor can it form every monotonic shape.
-    const bool tiny =
-        !recipes.task().is_classes() && data.inputs <= 12 && profile.rows <= tuning::cheap_rows / 2;
+    const bool tiny = !recipes.task().is_classes() && profile.width <= 12 &&
+                      profile.rows <= tuning::cheap_rows / 2;
     (tiny || (cheap && !plan.monotonic.empty()) ? all : refinements)
         .push_back(recipes.solver(plan, recipes.deep_layers()));
   }
   // With few inputs the shallow layer is wide, and follows noise that is uneven, where a narrow one
   // cannot. But a narrow one is erratic between categories, where a new category is put.
-  if (!recipes.options().layers && data.columns().size() == data.inputs &&
+  if (!recipes.options().layers && data.columns().size() == profile.width &&
       recipes.shallow_layers().front() >= 3 * tuning::least_solver_units) {
     all.push_back(recipes.solver(plan, {tuning::least_solver_units}));
   }
@@ -61,11 +61,15 @@ inline std::vector<Candidate> list_candidates(const Recipes& recipes) {
   const FitOptions& options = recipes.options();
   const bool free_choice = !options.layers && options.method == Method::automatic;
   const bool wide =
-      data.inputs >= tuning::least_inputs_to_select && profile.rows < 10 * data.inputs;
+      profile.width >= tuning::least_inputs_to_select && profile.rows < 10 * profile.width;
+  // Given enough rows, a solver adds nothing to what lookups make of cycles and many categories,
+  // unless it is precision.
+  const bool is_intricate =
+      profile.has_dates_or_positions && profile.rows > tuning::cheap_rows && !profile.few_rows;
   // A solver's narrow layer is too little for many inputs, or for many classes.
   const bool suits_solvers =
-      profile.few_rows ||
-      (data.inputs <= 64 && (!recipes.task().is_classes() || data.outputs() <= 10));
+      profile.few_rows || (profile.width <= 64 && (!recipes.task().is_classes() ||
+                                                   (data.outputs() <= 10 && !is_intricate)));
   // On a handful of rows a line often wins by chance, where a solver's prior does as well anyway.
   const bool linear = free_choice && !options.weight_decay &&
                       (!profile.few_rows || wide || profile.constant_targets);
@@ -83,7 +87,11 @@ inline std::vector<Candidate> list_candidates(const Recipes& recipes) {
       all.push_back(recipes.linear(plan, wide));
     }
     if (options.method != Method::adam && (!free_choice || suits_solvers)) {
+      const std::size_t first = all.size();
       add_solver_candidates(recipes, plan, all);
+      for (Candidate& solver : std::span(all).subspan(first)) {
+        solver.needs_precise_data = free_choice && is_intricate;
+      }
     }
     // Lookup tables can learn the logarithm of an input for themselves.
     const bool suits_adam =

@@ -2,6 +2,7 @@
 
 #include <bpnn/data/column_sample.hpp>
 #include <bpnn/data/folds.hpp>
+#include <bpnn/fit/learners/encoding_plan.hpp>
 #include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/run_control.hpp>
 
@@ -11,21 +12,28 @@ namespace bpnn::detail {
 struct DataProfile {
   std::size_t rows;
   bool few_rows;
+  std::size_t width;        // the features, without those of lookups
   std::size_t numbers = 0;  // numeric columns that vary
   bool long_tails = false;  // in any of those
   Indices log_inputs;       // those whose logarithm is worth trying
   Indices log_outputs;      // likewise
   bool skewed_target = false;
   bool constant_targets = false;
+  bool has_dates_or_positions = false;
 
   DataProfile(const DatasetView& data, const Folds& folds, const RunControl& control)
-      : rows(folds.shuffled_rows().size()), few_rows(folds.clusters().has_few_distinct_rows()) {
-    for (const auto& [first, categories] : data.columns()) {
-      if (categories == 0 && control.proceed()) {
+      : rows(folds.shuffled_rows().size()),
+        few_rows(folds.clusters().has_few_distinct_rows()),
+        width(plain_width(data)) {
+    for (const auto& [first, column] : data.columns()) {
+      has_dates_or_positions = has_dates_or_positions || (column.kind != Column::Kind::plain &&
+                                                          column.role != Column::Role::group);
+      numbers += column.kind == Column::Kind::date ? 1 + column.calendar.cycles.size() : 0;
+      if (column.is_number() && control.proceed()) {
         const ColumnSample sample(data.x + first, data.inputs, folds.shuffled_rows());
         numbers += sample.is_constant() ? 0 : 1;
         long_tails = long_tails || sample.has_long_tail();
-        if (sample.is_spread_by_ratios()) {
+        if (sample.is_spread_by_ratios() && column.role != Column::Role::time) {
           log_inputs.push_back(first);
         }
       }

@@ -16,7 +16,11 @@ class Race {
   Race(const CrossValidation& validation, std::vector<Candidate> candidates, std::size_t networks)
       : validation_(validation), task_(Task::of(validation.data())), networks_(networks) {
     for (Candidate& candidate : candidates) {
-      enter(std::move(candidate));
+      if (candidate.needs_precise_data) {
+        waiting_.push_back(std::move(candidate));
+      } else {
+        enter(std::move(candidate));
+      }
     }
   }
 
@@ -24,13 +28,12 @@ class Race {
   void run(std::size_t most_folds, const RunControl& control) {
     last_ = most_folds;
     advance(std::min(first_round(), last_), control.part(0.3, tuning::first_round_time));
-    std::vector<Candidate> refinements = std::exchange(trials_[leader_].candidate.refinements, {});
-    if (!refinements.empty() && has_time(control, 2 * done_)) {
-      for (Candidate& refinement : refinements) {
-        enter(std::move(refinement));
-      }
-      advance(done_, control.part(0.1, tuning::first_round_time));
+    if (const OutOfFold leading = trials_[leader_].held_out.first(done_);
+        leading.moments(leading.losses(Task::of(leading.data()))).mean() <
+        tuning::precise_loss * static_cast<double>(leading.width())) {
+      enter_late(std::move(waiting_), control);
     }
+    enter_late(std::exchange(trials_[leader_].candidate.refinements, {}), control);
     const auto folds_left = static_cast<double>(last_ - done_);
     while (done_ < folds_wanted()) {
       std::size_t end = 3 * done_ > last_ ? last_ : 2 * done_;
@@ -62,6 +65,15 @@ class Race {
       contenders_.push_back(trials_.size());
     }
     trials_.push_back(validation_.trial_of(std::move(candidate)));
+  }
+
+  void enter_late(std::vector<Candidate> candidates, const RunControl& control) {
+    if (!candidates.empty() && has_time(control, 2 * done_)) {
+      for (Candidate& candidate : candidates) {
+        enter(std::move(candidate));
+      }
+      advance(done_, control.part(0.1, tuning::first_round_time));
+    }
   }
 
   /// Enough folds for a first comparison.
@@ -267,6 +279,7 @@ class Race {
   Task task_;
   std::size_t networks_;
   std::deque<Trial> trials_;
+  std::vector<Candidate> waiting_;  // for precise data
   Indices contenders_;
   std::vector<double> shares_;
   std::size_t leader_ = 0;  // which has the least error by itself

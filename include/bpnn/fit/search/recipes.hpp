@@ -26,7 +26,15 @@ class Recipes {
   const Task& task() const { return task_; }
   const DataProfile& profile() const { return profile_; }
 
-  EncodingPlan plain_plan() const { return {.task = task_, .monotonic = options_.monotonic}; }
+  EncodingPlan plain_plan() const {
+    return {.task = task_,
+            .monotonic = options_.monotonic,
+            .statistics = engines_.statistics,
+            .embedding_room = embedding_room_};
+  }
+
+  /// For a model with a size limit.
+  void limit_embeddings(std::size_t room) { embedding_room_ = room; }
 
   /// Without logarithms, and then with each kind that the data suit.
   std::vector<EncodingPlan> plans() const {
@@ -59,7 +67,7 @@ class Recipes {
                       options_.layers.value_or(Indices{tuning::main_units, tuning::main_units}),
                       engines_.adam_network, steps_for(batch), batch};
     recipe.settings.weight_decay = options_.weight_decay;
-    if (rows < tuning::dropout_rows_an_input * data_.inputs && !options_.weight_decay) {
+    if (rows < tuning::dropout_rows_an_input * profile_.width && !options_.weight_decay) {
       recipe.settings.dropout = tuning::dropout;
     }
     return recipe;
@@ -74,14 +82,14 @@ class Recipes {
 
   /// One small hidden layer.
   Indices shallow_layers() const {
-    const std::size_t units = tuning::shallow_weights / (data_.inputs + 1 + data_.fitted.size());
+    const std::size_t units = tuning::shallow_weights / (profile_.width + 1 + data_.fitted.size());
     return {std::clamp<std::size_t>(std::min(units, profile_.rows / 2), tuning::least_solver_units,
                                     60)};
   }
 
   Indices deep_layers() const {
     std::size_t units = 4;
-    while (weights_of({units + 1, units + 1}, data_.inputs) <= tuning::deep_weights) {
+    while (weights_of({units + 1, units + 1}, profile_.width) <= tuning::deep_weights) {
       ++units;
     }
     return {units, units};
@@ -89,7 +97,7 @@ class Recipes {
 
   /// A smooth network, by the solver that suits its size.
   Candidate solver(const EncodingPlan& plan, const Indices& usual_hidden) const {
-    const SolverRecipe recipe = solver_recipe(plan, usual_hidden, data_.inputs);
+    const SolverRecipe recipe = solver_recipe(plan, usual_hidden, profile_.width);
     return solver_candidate(describe(recipe), recipe, data_);
   }
 
@@ -176,7 +184,7 @@ class Recipes {
   }
 
   std::string describe(const Indices& hidden, AnyActivation activation) const {
-    std::string line = text(data_.inputs, '-');
+    std::string line = text(profile_.width, '-');
     for (const std::size_t width : hidden) {
       line += text(width, '-');
     }
@@ -199,6 +207,7 @@ class Recipes {
   const FitOptions& options_;
   const Engines& engines_;
   DataProfile profile_;
+  std::optional<std::size_t> embedding_room_;
 };
 
 }  // namespace bpnn::detail

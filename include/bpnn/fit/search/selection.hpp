@@ -5,6 +5,15 @@
 
 namespace bpnn::detail {
 
+/// A candidate that has a share in the blend, with all that it takes to train it again.
+struct Ingredient {
+  Candidate candidate;
+  Indices fitted;
+  double share;
+  std::size_t steps;
+  Correction correction;
+};
+
 /// The networks that were chosen, and the evidence from which their errors are estimated.
 struct Selection {
   std::vector<Member> members;
@@ -14,6 +23,8 @@ struct Selection {
   OutOfFold baseline;  // on no fold if it could not be fitted
   std::vector<FitSummary::Candidate> candidates{};
   std::vector<std::string> notices{};
+  std::vector<Ingredient> ingredients{};
+  GroupOffsets offsets{};
 };
 
 /// One selection for all of the data's outputs, from those for groups of them.
@@ -43,6 +54,7 @@ inline Selection joined(const std::vector<Selection>& parts, const DatasetView& 
     append(whole.members, part.members);
     append(whole.candidates, part.candidates);
     append(whole.notices, part.notices);
+    append(whole.ingredients, part.ingredients);
     for (std::size_t fold = 0; fold < whole.fold_members.size(); ++fold) {
       append(whole.fold_members[fold], part.fold_members[fold]);
     }
@@ -152,6 +164,8 @@ class Selector {
       std::ranges::fill(member.shares, shares_[c] / static_cast<double>(siblings));
       return member;
     };
+    selection.ingredients.push_back(
+        {trial.candidate, data_.fitted, shares_[c], trial.median_steps(), trial.correction});
     const double rounds =
         std::ceil(static_cast<double>(count) / static_cast<double>(validation_.threads()));
     const bool retrains = (trial.candidate.final_networks > 0 || count == 1) &&

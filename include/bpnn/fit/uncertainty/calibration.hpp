@@ -49,9 +49,10 @@ class IntervalCalibration {
   Uncertainty run(const std::vector<std::vector<double>>& changes, const FitOptions& options,
                   NetworkFactory make, std::size_t room, const RunControl& control,
                   Evaluation& evaluation) const {
-    const DatasetView sizes{
+    DatasetView sizes{
         &schema_,  extended_.data(), sizes_.data(), rows_.size(), data_.inputs + outputs(),
         outputs(), sample_.weights,  clusters_};
+    sizes.trend = data_.trend == Trend::unrestricted ? data_.trend : Trend::none;
     const std::vector<double> spread = members_spread(control.part(0.1));
     const double effective_rows =
         std::min(held_out_.effective_rows(task_), effective_count(sample_.weights));

@@ -49,7 +49,8 @@ class NoiseLearning {
     EncodingPlan plan{.task = Task::noise(),
                       .clip = Clip::all,
                       .segments = compact ? 0 : std::min<std::size_t>(16, sizes_.rows / 50),
-                      .lookup_width = 2};
+                      .lookup_width = 2,
+                      .embedding_room = compact ? std::optional<std::size_t>(0) : std::nullopt};
     for (std::size_t i = sizes_.inputs - sizes_.outputs(); !all_inputs && i < sizes_.inputs; ++i) {
       plan.columns.push_back(i);
     }

@@ -42,22 +42,48 @@ inline std::pair<double, double> range_margins(const ColumnSample& sample, doubl
           std::min(most, tail_margin(values, rarity))};
 }
 
+/// New dates are bound to be later, and may be so by as much as the data spans.
+inline double margin_for_later(const DatasetView::ColumnSpan& span, const ColumnSample& sample) {
+  const Column& column = span.column;
+  const bool goes_on = column.kind == Column::Kind::date ? column.calendar.has_dates
+                                                         : column.role == Column::Role::time;
+  return goes_on && !sample.sorted.empty() ? sample.sorted.back() - sample.sorted.front() : 0;
+}
+
+/// What is known of a column before any row is seen. A new text or group is nothing unusual.
+inline ColumnDomain blank_domain(const DatasetView::ColumnSpan& span) {
+  const Column& column = span.column;
+  ColumnDomain domain{
+      .first = span.first,
+      .categories = span.one_hot(),
+      .had_gaps = column.kind == Column::Kind::text || column.role == Column::Role::group,
+      .further = column.is_one_hot() ? 0 : span.count() - 1,
+      .is_position = column.has_positions(),
+      .has_sentinels = column.is_number() && !column.name.empty()};
+  if (domain.is_position) {
+    domain.high = std::max(0.0, static_cast<double>(column.categories.size()) - 1);
+    domain.middle = domain.high / 2;
+  }
+  return domain;
+}
+
 /// Each column's range, with a margin that keeps false alarms rare however many columns there are.
 inline Domain measure_domain(const DatasetView& data, std::span<const std::size_t> rows,
                              const RunControl& control) {
   const auto columns = data.columns();
-  const auto numbers = static_cast<double>(
-      std::ranges::count(columns, std::size_t{0}, &DatasetView::ColumnSpan::categories));
+  const auto numbers =
+      static_cast<double>(std::ranges::count_if(columns, &DatasetView::ColumnSpan::is_quantity));
   Domain domain;
-  for (const auto& [first, categories] : columns) {
+  for (const auto& span : columns) {
     control.proceed(static_cast<double>(domain.size()) / static_cast<double>(columns.size()));
-    ColumnDomain& column = domain.emplace_back(ColumnDomain{first, categories});
-    column.had_gaps = std::ranges::any_of(
-        rows, [&](std::size_t row) { return column.is_missing(data.row(row)); });
-    if (categories > 0) {
+    ColumnDomain& column = domain.emplace_back(blank_domain(span));
+    column.had_gaps = column.had_gaps || std::ranges::any_of(rows, [&](std::size_t row) {
+                        return column.is_missing(data.row(row));
+                      });
+    if (!span.is_quantity()) {
       continue;
     }
-    const ColumnSample sample(data.x + first, data.inputs, rows);
+    const ColumnSample sample(data.x + span.first, data.inputs, rows);
     const std::vector<double>& values = sample.sorted;
     if (values.empty()) {
       continue;
@@ -68,7 +94,7 @@ inline Domain measure_domain(const DatasetView& data, std::span<const std::size_
     const double rarity = 2 * numbers / (seen + 1) / tuning::false_alarms;
     const auto [below, above] = range_margins(sample, seen, rarity);
     column.low = values.front() - below;
-    column.high = values.back() + above;
+    column.high = values.back() + std::max(above, margin_for_later(span, sample));
     column.middle = sample.at(0.5);
     if (column.middle == values.front() || column.middle == values.back()) {
       column.middle = std::midpoint(column.low, column.high);

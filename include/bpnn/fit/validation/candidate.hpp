@@ -22,12 +22,10 @@ struct Split {
   /// The training rows as two lists: those to keep, and every `parts`-th cluster from `part` on. A
   /// learner can then validate itself with no help from the held-out rows.
   std::array<Indices, 2> divided(std::size_t parts, std::size_t part) const {
-    Indices ranks = cluster_ranks(clusters, training);
-    ranks =
-        std::ranges::max(ranks) > 0 ? ranks : first_indices(ranks.size());  // one is divided too
+    const Indices of_rows = cluster_parts(clusters, training, parts);
     std::array<Indices, 2> lists;
     for (std::size_t i = 0; i < training.size(); ++i) {
-      lists[ranks[i] % parts == part ? 1 : 0].push_back(training[i]);
+      lists[of_rows[i] == part ? 1 : 0].push_back(training[i]);
     }
     return lists;
   }
@@ -62,6 +60,8 @@ struct Candidate {
   bool searches_once =
       false;  // later folds then take the `steps` of the first, as final networks do
   std::size_t enough_folds = Clusters::few_rows;  // it never calls for more
+  /// It enters the race only if the first folds show that the targets have little noise.
+  bool needs_precise_data = false;
 };
 
 inline Topology topology_of(std::size_t inputs, Indices hidden, std::size_t outputs) {

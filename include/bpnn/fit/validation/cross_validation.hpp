@@ -20,6 +20,15 @@ struct Trial {
   double seconds = 0;  // that one fold takes
 
   bool has_failed() const { return failure != Failure::none; }
+
+  std::size_t median_steps() const {
+    std::vector<double> steps;
+    for (const Trained& fold : folds) {
+      steps.push_back(static_cast<double>(fold.steps));
+    }
+    std::sort(steps.begin(), steps.end());
+    return steps.empty() ? 0 : static_cast<std::size_t>(quantile(steps, 0.5));
+  }
 };
 
 /// Trains candidates on folds, in parallel. It knows nothing of how they train. A network's seed
@@ -130,7 +139,7 @@ class CrossValidation {
     Trained& trained = job.result.emplace(job.trial->candidate.train(
         {data_, training, held_out, folds_.clusters().of_rows(), job.fold,
          Random(options_.seed, job.fold).bits(),
-         is_final || job.trial->candidate.searches_once ? median_steps(*job.trial) : 0, control}));
+         is_final || job.trial->candidate.searches_once ? job.trial->median_steps() : 0, control}));
     if (trained.failure != Failure::none || is_final) {
       return;
     }
@@ -149,15 +158,6 @@ class CrossValidation {
     const Task& task = trial.candidate.task;
     trial.correction = {task, data_, held_out.rows(), held_out.predictions(),
                         held_out.effective_rows(task) / static_cast<double>(held_out.size())};
-  }
-
-  static std::size_t median_steps(const Trial& trial) {
-    std::vector<double> steps;
-    for (const Trained& fold : trial.folds) {
-      steps.push_back(static_cast<double>(fold.steps));
-    }
-    std::sort(steps.begin(), steps.end());
-    return steps.empty() ? 0 : static_cast<std::size_t>(quantile(steps, 0.5));
   }
 
   const DatasetView& data_;

@@ -60,7 +60,7 @@ inline bool is_header(const Preview& preview, std::size_t first, const std::stri
   bool recurs = false;
   for (std::size_t c = 0; c < preview.width; ++c) {
     const std::string_view field = record.fields[c];
-    number = number || is_number(field);
+    number = number || holds_number(field);
     if (is_word(field) && preview.is_numeric(c, first + 1)) {
       name = name.value_or(c);
     }
@@ -114,7 +114,7 @@ inline bool is_units_row(const Preview& preview, std::size_t row) {
     if (is_missing(field)) {
       continue;
     }
-    if (is_number(field) || (cell != "-" && recurs_below(preview, row, c))) {
+    if (holds_number(field) || (cell != "-" && recurs_below(preview, row, c))) {
       return false;
     }
     if (preview.is_numeric(c, row + 1)) {
@@ -145,7 +145,7 @@ inline std::vector<std::string> names_in_comment(std::string_view comment, const
         std::pair(comment, preview.separator)}) {
     Record record;
     if (Splitter(line, separator, 1).next(record) && preview.fits(record) &&
-        record.used == preview.width && std::ranges::none_of(record.fields, is_number)) {
+        record.used == preview.width && std::ranges::none_of(record.fields, holds_number)) {
       std::vector<std::string> names(preview.width);
       std::transform(record.fields.data(), record.fields.data() + names.size(), names.begin(),
                      field_text);

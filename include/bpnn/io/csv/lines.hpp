@@ -1,28 +1,37 @@
 #pragma once
 
-#include <algorithm>
+#include <iconv.h>
+
+#include <array>
+#include <bpnn/data/cells/libraries.hpp>
+#include <bpnn/io/csv/table_options.hpp>
 #include <bpnn/io/file_error.hpp>
-#include <nlohmann/json.hpp>
 
 namespace bpnn::detail {
 
-/// JSON's writer drops the bytes that are not UTF-8, and only adds quotes to the rest.
-inline bool is_utf8(std::string_view non_ascii) {
-  constexpr auto drop = nlohmann::json::error_handler_t::ignore;
-  return nlohmann::json(non_ascii).dump(-1, ' ', false, drop).size() == non_ascii.size() + 2;
-}
-
-/// Where the first run of bytes outside ASCII begins that is not UTF-8, or else the size.
-inline std::size_t utf8_length(std::string_view content) {
-  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
-  for (auto end = content.begin(); end != content.end();) {
-    const auto begin = std::find_if_not(end, content.end(), is_ascii);
-    end = std::find_if(begin, content.end(), is_ascii);
-    if (!is_utf8({begin, end})) {
-      return static_cast<std::size_t>(begin - content.begin());
+/// The content in UTF-8.
+inline std::string decoded(std::string content, const std::string& encoding,
+                           const std::string& source) {
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    reject("encoding: expected a name such as windows-1252 or utf-16, got \"", encoding, '"');
+  }
+  const std::unique_ptr<void, int (*)(iconv_t)> owner(converter, iconv_close);
+  std::string text;
+  std::array<char, 65536> chunk{};
+  char* from = content.data();
+  for (std::size_t left = content.size(); left > 0;) {
+    char* to = chunk.data();
+    std::size_t room = chunk.size();
+    const bool failed = iconv(converter, &from, &left, &to, &room) == SIZE_MAX && errno != E2BIG;
+    text.append(chunk.data(), to);
+    check_file_size(source, text.size(), max_table_bytes);
+    if (failed) {
+      reject_file(source, "line ", std::ranges::count(text, '\n') + 1, ": this is not ", encoding,
+                  " text");
     }
   }
-  return content.size();
+  return text;
 }
 
 /// A zero byte is refused too, since it betrays UTF-16 or a file that is not text.
@@ -32,7 +41,9 @@ inline void check_utf8(std::string_view content, const std::string& source) {
     const std::string_view before = content.substr(0, valid);
     reject_file(source, "line ", std::ranges::count(before, '\n') + 1, ", column ",
                 valid - before.rfind('\n'),
-                " (in bytes): this is not UTF-8 text; save the file as CSV in UTF-8");
+                " (in bytes): this is not UTF-8 text; save the file as CSV in UTF-8, or name its "
+                "encoding, such as windows-1252 or utf-16, with ",
+                option_name("encoding"));
   }
 }
 

@@ -21,7 +21,7 @@ struct Preview {
   std::size_t fields = 0;           // the commonest count, of those above 1
   std::size_t regular = 0;          // records with that count
   std::size_t width = 1;            // the same without empty trailing columns
-  std::ptrdiff_t plausibility = 0;  // cells that are numbers, less those that hide some
+  std::ptrdiff_t plausibility = 0;  // cells that are numbers or dates, less those that hide some
   bool hides = false;
 
   Preview(std::string_view content, char chosen, std::size_t first_line) : separator(chosen) {
@@ -62,7 +62,7 @@ struct Preview {
     std::ptrdiff_t lead = 0;
     for (const Record& record : std::span(records).subspan(first)) {
       if (fits(record) && !is_missing(record.fields[column])) {
-        lead += is_number(record.fields[column]) ? 1 : -1;
+        lead += holds_number(record.fields[column]) ? 1 : -1;
       }
     }
     return lead > 0;
@@ -74,16 +74,19 @@ struct Preview {
     for (const std::string_view field : record.fields) {
       const bool hidden = hides_numbers(field);
       hides = hides || hidden;
-      plausibility += (is_number(field) ? 1 : 0) - (hidden ? 1 : 0);
+      plausibility += (holds_number(field) || holds_date(field) ? 1 : 0) - (hidden ? 1 : 0);
     }
   }
 };
 
 inline Preview choose_separator(std::string_view content, std::size_t first_line) {
   Preview best(content, ';', first_line);  // also stands for a table of one column
+  const bool is_one_time = !best.records.empty() && best.records.back().fields.size() == 1 &&
+                           holds_date(best.records.back().fields[0]);
   for (const char separator : {'\t', ',', '|', ' '}) {
     // Bars and spaces occur inside names and words, so they only count if nothing else makes sense.
-    if ((separator == '|' || separator == ' ') && best.regular > 0 && !best.hides) {
+    if ((separator == '|' || separator == ' ') &&
+        (is_one_time || (best.regular > 0 && !best.hides))) {
       break;
     }
     Preview other(content, separator, first_line);
@@ -112,7 +115,7 @@ inline std::size_t count_titles(const Preview& preview, const std::string& sourc
   for (std::size_t r = 0; r < records.size(); ++r) {
     const Record& record = records[r];
     const auto words = std::ranges::count_if(record.fields, is_word);
-    const auto numbers = std::ranges::count_if(record.fields, is_number);
+    const auto numbers = std::ranges::count_if(record.fields, holds_number);
     if (!preview.fits(record)) {
       const bool is_damaged_row = numbers > words && (numbers > 1 || preview.width == 2);
       if (is_damaged_row || record.is_too_wide()) {
@@ -128,8 +131,8 @@ inline std::size_t count_titles(const Preview& preview, const std::string& sourc
     const bool above_header = words > 0 && r + 2 < records.size() &&
                               (has_holes || records[r + 1].line > record.line + 1) &&
                               records[r + 1].used == preview.width &&
-                              std::ranges::none_of(records[r + 1].fields, is_number) &&
-                              std::ranges::any_of(records[r + 2].fields, is_number);
+                              std::ranges::none_of(records[r + 1].fields, holds_number) &&
+                              std::ranges::any_of(records[r + 2].fields, holds_number);
     if (!padded && !above_header) {
       return r;
     }
@@ -145,7 +148,7 @@ inline std::size_t count_titles(const Preview& preview, const std::string& sourc
 inline void check_last_title(const Preview& preview, std::size_t first, const std::string& source) {
   const Record& title = preview.records[first - 1];
   const auto is_whole = [](std::string_view field) {
-    return is_number(field) && field.find_first_of(".eE") == std::string_view::npos;
+    return holds_number(field) && field.find_first_of(".eE") == std::string_view::npos;
   };
   const bool may_be_one_column = preview.separator == ',' && preview.width == 2 &&
                                  title.fields.size() == 1 &&

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bpnn/core/symbols.hpp>
+#include <bpnn/data/cells/numbers.hpp>
 #include <bpnn/io/csv/table_options.hpp>
 #include <string>
 #include <string_view>
@@ -27,18 +27,6 @@ struct Record {
   /// Whether the separator suits the line, however many fields that gives.
   bool splits_cleanly() const { return flaw == nullptr || is_too_wide(); }
 };
-
-/// Without the spaces, tabs and no-break spaces at either end.
-inline std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view no_break = symbol::no_break_space;
-  while (text.starts_with(' ') || text.starts_with('\t') || text.starts_with(no_break)) {
-    text.remove_prefix(text.starts_with(no_break) ? no_break.size() : 1);
-  }
-  while (text.ends_with(' ') || text.ends_with('\t') || text.ends_with(no_break)) {
-    text.remove_suffix(text.ends_with(no_break) ? no_break.size() : 1);
-  }
-  return text;
-}
 
 /// A field without its quotes or the blanks inside them. Inner quotes stay doubled.
 inline std::string_view bare(std::string_view field) {

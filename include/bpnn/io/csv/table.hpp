@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/core/xtensor.hpp>
+#include <bpnn/data/dataset.hpp>
 #include <bpnn/io/csv/table_options.hpp>
 #include <bpnn/io/file_error.hpp>
 #include <cstdint>
@@ -49,6 +49,12 @@ class Table {
   /// A cell as it was written, or empty if it is missing.
   BPNN_API std::string text(std::size_t row, std::size_t column) const;
 
+  /// A cell as it was written, even if that is a mark such as `NA`.
+  BPNN_API std::string written(std::size_t row, std::size_t column) const;
+
+  /// A whole column, for `dataset`: as numbers if it has nothing else, unless `as_text`.
+  BPNN_API SourceColumn column(std::size_t index, bool as_text = false) const;
+
   /// A cell as a number, or nothing if it is missing or is not one.
   BPNN_API std::optional<double> try_number(std::size_t row, std::size_t column) const;
 
@@ -66,6 +72,8 @@ class Table {
   }
 
   BPNN_API std::string_view field(std::size_t row, std::size_t column) const;
+
+  BPNN_API bool is_declared_gap(std::string_view cell) const;
 
   /// Moves the cells to the front of `content_`, end to end, so that one offset locates each. This
   /// overwrites the text that the preview's records point to.
@@ -91,12 +99,11 @@ class Table {
   std::vector<std::uint32_t> lines_;
   std::vector<std::size_t> empty_lines_;
   bool header_ = false;
-  char decimal_ = '.';
-  bool has_thousands_;  // so that the other mark can be taken to separate them
+  CellFormat format_;
   std::vector<std::string> notes_;
 };
 
-/// Reads UTF-8 text that is separated by commas, semicolons, tabs, bars or spaces. Where its form
+/// Reads text that is separated by commas, semicolons, tabs, bars or spaces. Where its form
 /// is ambiguous, throws `FileError` with the line, column and cause.
 BPNN_API Table read_table(const std::filesystem::path& path, const TableOptions& options = {});
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/data/spelling.hpp>
+#include <bpnn/data/columns/names.hpp>
 #include <bpnn/io/csv/lines.hpp>
 #include <bpnn/io/csv/table.hpp>
 #include <bpnn/io/csv/top.hpp>
@@ -12,8 +12,11 @@ namespace bpnn {
 Table::Table(std::string content, std::string source, const TableOptions& options)
     : content_(std::move(content)),
       source_(std::move(source)),
-      has_thousands_(options.decimal.has_value()) {
+      format_{'.', options.decimal.has_value(), options.date_order, options.missing} {
   detail::check_file_size(source_, content_.size(), max_table_bytes);
+  if (!options.encoding.empty()) {
+    content_ = detail::decoded(std::move(content_), options.encoding, source_);
+  }
   const detail::Preamble preamble(detail::plain_lines(content_, options.skip_lines, source_),
                                   options.skip_lines + 1);
   const std::optional<char> separator = options.separator ? options.separator : preamble.separator;
@@ -30,26 +33,16 @@ Table::Table(std::string content, std::string source, const TableOptions& option
     detail::reject("decimal: expected '.' or ',', got '", options.decimal.value_or('.'), "'");
   }
   if (options.decimal) {
-    decimal_ = *options.decimal;
+    format_.decimal = *options.decimal;
   } else {
     choose_decimal(preview.separator);
   }
 }
 
-std::size_t Table::find(std::string_view name) const {
-  const std::size_t column = detail::Spellings(names_).find(std::string(name));
-  if (column == detail::Spellings::several) {
-    const auto count = std::ranges::count(names_, detail::spelling_key(name), detail::spelling_key);
-    detail::reject_file(source_, count, " columns are named ", detail::in_quotes(name),
-                        "; rename all but one");
-  }
-  if (column == detail::Spellings::none) {
-    detail::reject_file(source_, "no column is named ", detail::in_quotes(name), "; ",
-                        header_
-                            ? "use one of " + detail::quoted_list(names_)
-                            : "there is no header, so add one, or give the column's number from 1");
-  }
-  return column;
+std::size_t Table::find(std::string_view name) const try {
+  return detail::ColumnNames(names_).by_name(std::string(name));
+} catch (const detail::DataError& error) {
+  detail::reject_file(source_, error.cause());
 }
 
 bool Table::is_numeric(std::size_t column) const {
@@ -57,22 +50,58 @@ bool Table::is_numeric(std::size_t column) const {
   // It stops once the rows that are left cannot change the answer.
   for (std::size_t r = 0; r + std::abs(lead) <= rows() && r < rows(); ++r) {
     if (!detail::is_missing(field(r, column))) {
-      lead += detail::is_number(field(r, column)) ? 1 : -1;
+      lead += detail::holds_number(field(r, column)) ? 1 : -1;
     }
   }
   return lead >= 0;
 }
 
 std::string Table::text(std::size_t row, std::size_t column) const {
-  return detail::is_missing(field(row, column)) ? "" : detail::field_text(field(row, column));
+  const std::string_view cell = detail::bare(field(row, column));
+  const bool is_gap = format_.missing.empty() ? detail::is_gap_mark(cell) : is_declared_gap(cell);
+  return is_gap ? "" : written(row, column);
+}
+
+std::string Table::written(std::size_t row, std::size_t column) const {
+  return detail::field_text(field(row, column));
+}
+
+SourceColumn Table::column(std::size_t index, bool as_text) const {
+  SourceColumn source{.name = names_.at(index), .format = format_};
+  source.values.reserve(rows());
+  for (std::size_t r = 0; r < rows() && !as_text && units_[index].empty(); ++r) {
+    const std::string_view cell = detail::bare(field(r, index));
+    const auto number = detail::parse_number(cell, format_.decimal, format_.has_thousands);
+    if (number ? detail::is_long_code(cell)
+               : !cell.empty() && !(format_.missing.empty() && detail::is_gap_mark(cell))) {
+      break;
+    }
+    source.values.push_back(number.value_or(detail::missing_value));
+  }
+  if (source.values.size() < rows()) {
+    source.values.clear();
+    detail::LabelCollector collector(source.labels);
+    for (std::size_t r = 0; r < rows(); ++r) {
+      source.values.push_back(collector.value_of(written(r, index)));
+    }
+  }
+  return source;
+}
+
+bool Table::is_declared_gap(std::string_view cell) const {
+  return !format_.missing.empty() &&
+         detail::DeclaredGaps(format_.missing).has(cell, format_.decimal);
 }
 
 std::optional<double> Table::try_number(std::size_t row, std::size_t column) const {
-  const std::string_view cell = field(row, column);
+  const std::string_view cell = detail::bare(field(row, column));
+  if (is_declared_gap(cell)) {
+    return std::nullopt;
+  }
   const std::string_view usual = units_[column];
   // An amount of money rarely has three decimals, so there the other mark separates thousands.
   const bool is_money = !usual.empty() && usual != "%";
-  const auto value = detail::parse_number(cell, decimal_, has_thousands_ || is_money);
+  const auto value = detail::parse_number(cell, format_.decimal, format_.has_thousands || is_money);
   if (!value || usual.empty()) {
     return value;
   }
@@ -86,11 +115,11 @@ double Table::number(std::size_t row, std::size_t column) const {
     return *value;
   }
   const std::string_view cell = field(row, column);
-  if (!detail::is_missing(cell)) {
+  if (!detail::is_missing(cell) && !is_declared_gap(detail::bare(cell))) {
     detail::reject_cell(
         source_, line(row), column, detail::in_quotes(text(row, column)),
-        !detail::is_number(cell) ? " is not a number"
-        : detail::parse_number(cell, decimal_, true) && !units_[column].empty()
+        !detail::holds_number(cell) ? " is not a number"
+        : detail::parse_number(detail::bare(cell), format_.decimal, true) && !units_[column].empty()
             ? " is not in " + std::string(units_[column]) + " like other cells of its column"
             : " is not a number with the decimal mark of the others; if it has thousands, set "
               "the decimal mark");
@@ -168,8 +197,8 @@ void Table::find_units() {
   units_.resize(columns());
   for (std::size_t i = 0; i < cells(); ++i) {
     const std::string_view cell = field(i);
-    const std::string_view unit = detail::Amount(cell).unit;
-    if (!unit.empty() && units_[i % columns()].empty() && detail::is_number(cell)) {
+    const std::string_view unit = detail::Amount(detail::bare(cell)).unit;
+    if (!unit.empty() && units_[i % columns()].empty() && detail::holds_number(cell)) {
       units_[i % columns()] = unit;
     }
   }
@@ -199,7 +228,8 @@ void Table::choose_decimal(char separator) {
   for (std::size_t i = 0; i < cells(); ++i) {
     const std::string_view cell = field(i);
     const bool marked = points.count(cell, i) || commas.count(cell, i);
-    whole_numbers = whole_numbers || (!marked && detail::is_number(cell));
+    whole_numbers =
+        whole_numbers || (!marked && !detail::Quantity(detail::bare(cell)).number.empty());
   }
   const detail::MarkTally& most =
       std::pair(commas.certain, commas.uses) > std::pair(points.certain, points.uses) ? commas
@@ -211,8 +241,8 @@ void Table::choose_decimal(char separator) {
                         detail::bare(field(most.first)),
                         "\" may be a decimal or thousands; set the decimal mark");
   }
-  decimal_ = most.mark;
-  has_thousands_ = most.with_thousands;
+  format_.decimal = most.mark;
+  format_.has_thousands = most.with_thousands;
 }
 
 Table read_table(const std::filesystem::path& path, const TableOptions& options) {

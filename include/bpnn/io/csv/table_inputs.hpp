@@ -1,6 +1,8 @@
 #pragma once
 
-#include <bpnn/io/csv/columns.hpp>
+#include <bpnn/data/column_inputs.hpp>
+#include <bpnn/data/columns/names.hpp>
+#include <bpnn/io/csv/table.hpp>
 #include <bpnn/model/model.hpp>
 
 namespace bpnn::detail {
@@ -8,62 +10,61 @@ namespace bpnn::detail {
 /// Turns a table's rows into a model's inputs, and finds what is unusual about them.
 class TableInputs {
  public:
-  TableInputs(const Model& model, const Table& table) : table_(table) {
-    const ColumnFinder finder(table);
-    std::vector<Column> columns = model.schema().inputs;
-    const bool named = !columns.empty();
+  TableInputs(const Model& model, const Table& table)
+      : table_(table), columns_(model.schema().inputs) {
+    const ColumnNames names(table.names());
+    const bool named = !columns_.empty();
     if (!named && table.columns() != model.inputs()) {
-      reject_file(table.source(), "the model has no column names, so the table must have exactly ",
+      reject_data("the model has no column names, so the table must have exactly ",
                   counted(model.inputs(), "column"));
     }
     for (std::size_t c = 0; !named && c < table.columns(); ++c) {
-      columns.push_back({column_name(table, c)});
+      columns_.push_back({names[c]});
     }
-    const TableRows rows = all_rows(table);
     const Domain& domain = model.parts().domain;
     std::size_t first = 0;
-    for (const Column& column : columns) {
-      const std::size_t position = named ? finder.by_name(column.name) : sources_.size();
+    for (const Column& column : columns_) {
+      const bool is_absent = column.role == Column::Role::group && !names.has(column.name);
+      const std::size_t position =
+          named && !is_absent ? names.by_name(column.name) : sources_.size();
+      SourceColumn values = is_absent
+                                ? SourceColumn{"", {}, std::vector(table.rows(), missing_value)}
+                                : table.column(position, !column.is_number());
+      const bool guesses =
+          guesses_sentinels(values.format.missing) && guesses_sentinels(column.missing);
       // A model that was named after fitting has a domain for each input, even of a category.
       const auto known = std::ranges::lower_bound(domain, first, {}, &ColumnDomain::first);
-      sources_.push_back({column.name, position, first, !column.pooled.empty(),
-                          known == domain.end() ? nullptr : &*known,
-                          ColumnInputs(column, read(column, position, rows))});
-      if (column.categories.empty()) {
-        numeric_inputs_.push_back(first);
-      }
+      sources_.push_back({column, position, first, known == domain.end() ? nullptr : &*known,
+                          ColumnInputs(column, std::move(values)), guesses});
+      require_readable(sources_.back());
       first += column.inputs();
     }
   }
 
-  /// Fills `inputs`, which are zero, and says what a user should know about the row.
+  TableInputs(const TableInputs&) = delete;
+  TableInputs& operator=(const TableInputs&) = delete;
+
+  /// Fills `inputs`, and says what a user should know about the row.
   std::string write(std::size_t row, double* inputs, std::vector<std::string>& outside) const {
     std::vector<std::string> remarks;
     for (const Source& source : sources_) {
       source.inputs.write(row, inputs + source.first);
-      const bool is_new = source.inputs.is_new(row);
-      const bool is_missing = source.inputs.is_missing(row);
-      const bool is_outside = is_new       ? !source.pools
-                              : is_missing ? !source.had_gaps()
-                                           : source.domain && source.domain->is_outside(inputs);
-      if (!is_new && !is_missing && !is_outside) {
+      const Reading::State state = source.inputs.reading(row).state;
+      if (source.is_sentinel(inputs[source.first])) {
+        source.inputs.write(Reading{}, inputs + source.first);
+        outside.push_back(source.column.name);
+        remarks.push_back(text(in_quotes(source.column.name), " is ", source.inputs.cell(row),
+                               ", which was taken as the mark of a gap"));
         continue;
       }
+      const bool is_outside = state == Reading::State::known
+                                  ? source.domain && source.domain->is_outside(inputs)
+                                  : state == Reading::State::unseen || !source.had_gaps();
       if (is_outside) {
-        outside.push_back(source.name);
+        outside.push_back(source.column.name);
       }
-      const std::string name = in_quotes(source.name);
-      const std::string cell = table_.text(row, source.position);
-      if (is_new) {
-        remarks.push_back(name + " has the unseen category " + in_quotes(cell) + ", taken as " +
-                          (source.pools ? "a rare one" : "missing"));
-      } else if (!is_missing) {
-        remarks.push_back(text(name, " is ", cell, ", outside the training range"));
-      } else if (!cell.empty()) {
-        remarks.push_back(name + " has the unreadable number " + in_quotes(cell) +
-                          ", taken as missing");
-      } else if (is_outside) {
-        remarks.push_back(name + " is missing, so a typical value was assumed");
+      if (is_outside || (state != Reading::State::known && state != Reading::State::missing)) {
+        remarks.push_back(in_quotes(source.column.name) + remark(source, row, state));
       }
     }
     return first_few(remarks, 5, "; ");
@@ -71,12 +72,10 @@ class TableInputs {
 
   /// The same for a row without any value.
   std::string write_empty(double* inputs, std::vector<std::string>& outside) const {
-    for (const std::size_t input : numeric_inputs_) {
-      inputs[input] = missing_value;
-    }
     for (const Source& source : sources_) {
+      source.inputs.write(Reading{}, inputs + source.first);
       if (!source.had_gaps()) {
-        outside.push_back(source.name);
+        outside.push_back(source.column.name);
       }
     }
     return "the row is empty, so every input was taken as missing";
@@ -84,34 +83,62 @@ class TableInputs {
 
  private:
   struct Source {
-    std::string name;
-    std::size_t position;  // in the table
-    std::size_t first;     // of the inputs that it feeds
-    bool pools;
+    const Column& column;
+    std::size_t position;        // in the table
+    std::size_t first;           // of the inputs that it feeds
     const ColumnDomain* domain;  // null if the model knows no training range
     ColumnInputs inputs;
+    bool guesses_sentinels;
 
     bool had_gaps() const { return domain != nullptr && domain->had_gaps; }
+
+    /// Whether a number such as -999 is far below all that training saw.
+    bool is_sentinel(double value) const {
+      return domain != nullptr && domain->has_sentinels && guesses_sentinels && value <= -99 &&
+             domain->low - value > domain->high - domain->low && is_all_nines(value);
+    }
   };
 
-  /// A cell that is not a number counts as missing, so that the other rows are still answered. A
+  std::string remark(const Source& source, std::size_t row, Reading::State state) const {
+    if (state == Reading::State::missing) {
+      return " is missing, so a typical value was assumed";
+    }
+    const std::string cell = table_.written(row, source.position);
+    if (state == Reading::State::known) {
+      return " is " + cell + ", outside the training range";
+    }
+    if (state == Reading::State::unseen) {
+      return " has the unseen category " + in_quotes(cell) + ", taken as " +
+             (source.column.is_one_hot() && source.column.pooled.empty() ? "missing"
+                                                                         : "a rare one");
+    }
+    return text(state == Reading::State::unknown_unit ? " is not in a unit that training saw: "
+                : source.column.is_number()           ? " has the unreadable number "
+                                                      : " has the unreadable date ",
+                in_quotes(cell), ", taken as missing");
+  }
+
+  /// A cell that cannot be read counts as missing, so that the other rows are still answered. A
   /// column of nothing but such cells is the wrong column.
-  SourceColumn read(const Column& column, std::size_t position, const TableRows& rows) const {
-    if (!column.categories.empty()) {
-      const auto own = std::span(column.categories).first(column.inputs() - !column.pooled.empty());
-      return read_labels(table_, position, rows, std::ranges::all_of(own, is_plain_decimal));
+  void require_readable(const Source& source) const {
+    std::optional<std::size_t> unreadable;
+    for (std::size_t r = 0; r < table_.rows(); ++r) {
+      const Reading::State state = source.inputs.reading(r).state;
+      if (state == Reading::State::unreadable) {
+        unreadable = unreadable.value_or(r);
+      } else if (state != Reading::State::missing) {
+        return;
+      }
     }
-    SourceColumn source{column.name};
-    for (const std::size_t row : rows) {
-      source.values.push_back(table_.try_number(row, position).value_or(missing_value));
+    if (unreadable && table_.rows() > 1) {
+      reject_data("line ", table_.line(*unreadable), ", column ", source.position + 1, ": ",
+                  source.inputs.complaint(*unreadable));
     }
-    return filled_rows(source) > 0 || rows.size() == 1 ? source
-                                                       : read_numbers(table_, position, rows);
   }
 
   const Table& table_;
+  std::vector<Column> columns_;
   std::vector<Source> sources_;
-  std::vector<std::size_t> numeric_inputs_;  // the inputs that are NaN when missing
 };
 
 }  // namespace bpnn::detail

@@ -61,7 +61,7 @@ struct TableTop {
     std::size_t first_row = first;
     const bool numbered = header != false && is_numbered_header(preview, first);
     const bool in_first_row =
-        numbered || (header ? *header && std::ranges::none_of(records[first].fields, is_number)
+        numbered || (header ? *header && std::ranges::none_of(records[first].fields, holds_number)
                             : is_header(preview, first, source));
     const bool elsewhere = header != false && !in_first_row;
     if (elsewhere && first > 0 && detail::has_row_names(preview, first)) {

@@ -7,17 +7,6 @@
 // Made-up samples, on which an export is tested without giving away any of the user's data.
 namespace bpnn::detail {
 
-/// For each input, whether NaN in it means a missing value, and not a NaN result.
-inline std::vector<bool> inputs_that_take_gaps(const ModelParts& parts) {
-  std::vector<bool> takes(parts.inputs, parts.guesses_gaps);
-  for (const ColumnDomain& column : parts.domain) {
-    for (std::size_t i = 0; column.had_gaps && i < column.inputs(); ++i) {
-      takes[column.first + i] = true;
-    }
-  }
-  return takes;
-}
-
 /// Random rows in which each input lies within one scale of its centre. A category's inputs are
 /// fractions that add up to about 1, so that all their weights take part.
 inline Array<double> probe_rows(const ModelParts& parts, std::size_t count) {
@@ -33,6 +22,15 @@ inline Array<double> probe_rows(const ModelParts& parts, std::size_t count) {
             one.log_from == 0 ? value : one.log_from * (value > 0 ? std::exp(value) : value + 1);
       }
     }
+    const auto choose_positions = [&](const Embedding& embedding) {
+      for (std::size_t i = 0; i < embedding.count && embedding.rows() > 0; ++i) {
+        x[embedding.input + i] = static_cast<double>(random.below(embedding.rows()));
+      }
+    };
+    for (const Member& member : parts.members) {
+      std::ranges::for_each(member.encoder.embeddings, choose_positions);
+    }
+    choose_positions(parts.offsets.table);
     for (const ColumnDomain& column : parts.domain) {
       std::generate_n(x + column.first, column.categories, [&] {
         return random.uniform(0, 2) / static_cast<double>(column.categories);

@@ -185,6 +185,18 @@ inline Json parse_document(std::string_view content, const std::string& source,
   return document;
 }
 
+/// Sets a key, unless its value is the one that readers assume when the key is left out.
+template <class Value>
+void set_optional(Draft& object, const char* key, const Value& value, const Value& usual = {}) {
+  if (value != usual) {
+    object[key] = value;
+  }
+}
+
+inline std::vector<std::string> read_texts(const Field& object, const char* key) {
+  return object.has(key) ? object[key].strings(0, max_document_bytes) : std::vector<std::string>();
+}
+
 /// JSON has no way to write the others, and would turn them into null.
 template <class Real>
 Draft finite_array(const char* name, std::span<const Real> values) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/io/json/document.hpp>
+#include <bpnn/io/json/column_format.hpp>
 #include <bpnn/model/model.hpp>
 
 // Reads the model format that docs/model-format.md describes. Memory is taken only for values that
@@ -62,6 +62,26 @@ inline TargetEncoding read_target_encoding(const Field& field) {
           field.is_set("logarithm")};
 }
 
+inline Embedding read_embedding(const Field& field) {
+  Embedding embedding{field["input"].count(), field.has("count") ? field["count"].count() : 1,
+                      field["width"].count()};
+  if (field.has("values")) {
+    embedding.values = field["values"].numbers();
+  }
+  return embedding;
+}
+
+inline GroupOffsets read_offsets(const Field& field) {
+  GroupOffsets offsets{.normalises = field.is_set("normalises")};
+  offsets.table = read_embedding(field["table"]);
+  offsets.multiplies =
+      field["multiplies"].each(1, max_width, [](const Field& item) { return item.flag(); });
+  if (field.has("narrowing")) {
+    offsets.narrowing = field["narrowing"].numbers();
+  }
+  return offsets;
+}
+
 inline std::vector<Member> read_members(const Field& networks, KnownActivations known) {
   const auto layer = [known](const Field& field) {
     return read_layer(field["weights"], field["biases"],
@@ -70,24 +90,16 @@ inline std::vector<Member> read_members(const Field& networks, KnownActivations 
   const auto share = [](const Field& target) { return target["share"].number(); };
   return networks.each(0, max_networks, [&](const Field& field) {
     Member member;
-    member.encoder.inputs = field["inputs"].each(1, max_width, read_input_encoding);
+    member.encoder.inputs = field["inputs"].each(0, max_width, read_input_encoding);
+    if (field.has("embeddings")) {
+      member.encoder.embeddings = field["embeddings"].each(0, max_width, read_embedding);
+    }
     member.encoder.targets = field["targets"].each(1, max_width, read_target_encoding);
     member.mlp.layers = field["layers"].each(1, max_layers - 1, layer);
     member.mlp.softmax = field.is_set("softmax");
     member.shares = field["targets"].each(1, max_width, share);
     return member;
   });
-}
-
-inline std::vector<std::string> read_texts(const Field& object, const char* key) {
-  return object.has(key) ? object[key].strings(0, max_document_bytes) : std::vector<std::string>();
-}
-
-inline Column read_column(const Field& field) {
-  Column column{field["name"].string()};
-  column.categories = read_texts(field, "categories");
-  column.pooled = read_texts(field, "pooled");
-  return column;
 }
 
 inline Domain read_domain(const Field& columns) {
@@ -101,6 +113,9 @@ inline Domain read_domain(const Field& columns) {
       column.middle = range[1];
       column.high = range[2];
     }
+    column.further = field.has("further") ? field["further"].count() : 0;
+    column.is_position = field.is_set("is_position");
+    column.has_sentinels = field.is_set("has_sentinels");
     first += column.inputs();
     return column;
   });
@@ -154,6 +169,9 @@ inline ModelParts read_parts(const Field& root, KnownActivations known) {
   parts.guesses_gaps = root.is_set("guesses_gaps");
   if (root.has("bounds")) {
     parts.bounds = read_bounds(root["bounds"], parts.outputs);
+  }
+  if (root.has("offsets")) {
+    parts.offsets = read_offsets(root["offsets"]);
   }
   return parts;
 }

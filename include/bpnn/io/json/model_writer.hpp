@@ -1,20 +1,12 @@
 #pragma once
 
-#include <bpnn/io/json/document.hpp>
+#include <bpnn/io/json/column_format.hpp>
 #include <bpnn/model/model.hpp>
 
 // Writes the model format that docs/model-format.md describes.
 namespace bpnn::detail {
 
 inline constexpr std::uint64_t model_format_version = 3;
-
-/// Sets a key, unless its value is the one that readers assume when the key is left out.
-template <class Value>
-void set_optional(Draft& object, const char* key, const Value& value, const Value& usual = {}) {
-  if (value != usual) {
-    object[key] = value;
-  }
-}
 
 inline Draft rows_document(const char* name, std::span<const double> values, std::size_t width) {
   Draft rows = Draft::array();
@@ -38,10 +30,30 @@ inline Draft input_document(const InputEncoding& encoding) {
   return input;
 }
 
+inline Draft embedding_document(const Embedding& embedding) {
+  Draft document{{"input", embedding.input}, {"width", embedding.width}};
+  set_optional<std::size_t>(document, "count", embedding.count, 1);
+  if (!embedding.values.empty()) {
+    document["values"] = finite_array<double>("embedding", embedding.values);
+  }
+  return document;
+}
+
+inline Draft offsets_document(const GroupOffsets& offsets) {
+  Draft document{{"multiplies", offsets.multiplies}};
+  set_optional(document, "normalises", offsets.normalises);
+  set_optional(document, "narrowing", offsets.narrowing);
+  document["table"] = embedding_document(offsets.table);
+  return document;
+}
+
 inline Draft member_document(const Member& member) {
-  Draft network;
+  Draft network{{"inputs", Draft::array()}};
   for (const InputEncoding& encoding : member.encoder.inputs) {
     network["inputs"].push_back(input_document(encoding));
+  }
+  for (const Embedding& embedding : member.encoder.embeddings) {
+    network["embeddings"].push_back(embedding_document(embedding));
   }
   for (const Mlp::Layer& layer : member.mlp.layers) {
     const std::span weights(layer.weights.data(), layer.weights.size());
@@ -70,6 +82,9 @@ inline Draft domain_document(const ColumnDomain& column) {
     document["range"] =
         finite_array<double>("range", std::array{column.low, column.middle, column.high});
   }
+  set_optional(document, "further", column.further);
+  set_optional(document, "is_position", column.is_position);
+  set_optional(document, "has_sentinels", column.has_sentinels);
   return document;
 }
 
@@ -103,10 +118,7 @@ inline std::string model_text(const Model& model) {
                  {"inputs", parts.inputs},
                  {"outputs", parts.outputs}};
   for (const Column& column : parts.schema.inputs) {
-    Draft named{{"name", column.name}};
-    set_optional(named, "categories", column.categories);
-    set_optional(named, "pooled", column.pooled);
-    document["columns"].push_back(std::move(named));
+    document["columns"].push_back(column_document(column));
   }
   set_optional(document, "targets", parts.schema.targets);
   set_optional(document, "classes", parts.schema.classes);
@@ -122,6 +134,9 @@ inline std::string model_text(const Model& model) {
   }
   if (model.has_intervals()) {
     document["intervals"] = uncertainty_document(parts.uncertainty);
+  }
+  if (parts.offsets.table.width > 0) {
+    document["offsets"] = offsets_document(parts.offsets);
   }
   // Last, because an ordered object copies all that it holds when it grows.
   for (const Member& member : parts.members) {

@@ -18,6 +18,8 @@ enum CStep : std::uint16_t {
   c_common_offset = 256,
   c_spread = 512,
   c_noise = 1024,
+  c_offsets = 2048,
+  c_embedding = 4096,
 };
 
 /// Two arrays that are read side by side.
@@ -84,7 +86,7 @@ struct CArrays {
   /// Weights follow the step that gives their feature, so the C code needs no memory for features.
   void add_first_layer(const Mlp::Layer& layer, const Encoder& encoder, bool single_precision) {
     add_biases(layer);
-    codes.push_back(encoder.inputs.size());
+    codes.push_back(encoder.inputs.size() + encoder.embeddings.size());
     std::size_t feature = 0;
     for (const InputEncoding& one : encoder.inputs) {
       const std::size_t width = one.table.width;
@@ -96,6 +98,13 @@ struct CArrays {
                                     : interpolable<double>(one.table));
         add_weights(layer, feature - width, width);
       }
+    }
+    for (const Embedding& one : encoder.embeddings) {
+      codes.push_back(one.input);
+      add_steps({{c_embedding, true}});
+      add_codes({one.count, one.values.size() / one.width, one.width});
+      add_numbers(one.values);
+      add_weights(layer, std::exchange(feature, feature + one.width), one.width);
     }
     add_activation(layer.activation);
   }
@@ -158,7 +167,7 @@ inline bool calls(std::string_view function, const CArrays& arrays) {
 
 inline CArrays prediction_arrays(const ModelParts& parts, bool single_precision) {
   CArrays arrays;
-  for (const bool takes_gaps : inputs_that_take_gaps(parts)) {
+  for (const bool takes_gaps : parts.inputs_that_take_gaps()) {
     arrays.codes.push_back(takes_gaps ? 1 : 0);
   }
   const CommonOffset common_offset(parts.members, parts.outputs);
@@ -166,6 +175,15 @@ inline CArrays prediction_arrays(const ModelParts& parts, bool single_precision)
   if (std::ranges::any_of(common_offset.added, [](double value) { return value != 0; })) {
     arrays.steps |= c_common_offset;
     arrays.add_numbers(common_offset.added);
+  }
+  if (const GroupOffsets& offsets = parts.offsets; offsets.table.width > 0) {
+    arrays.steps |= c_offsets;
+    arrays.add_codes({offsets.table.input, offsets.table.rows()});
+    arrays.add_numbers(offsets.table.values);
+    for (const bool multiplies : offsets.multiplies) {
+      arrays.add_steps({{c_exponential, multiplies}});
+    }
+    arrays.codes.push_back(offsets.normalises ? 1 : 0);
   }
   return arrays;
 }
@@ -184,11 +202,19 @@ inline CArrays bounds_arrays(const ModelParts& parts, bool single_precision) {
   return arrays.numbers.empty() ? CArrays() : arrays;
 }
 
+inline bool has_further_inputs(const ModelParts& parts) {
+  return std::ranges::any_of(parts.domain,
+                             [](const ColumnDomain& column) { return column.further > 0; });
+}
+
 /// Only intervals need each column's middle.
 inline CArrays range_arrays(const ModelParts& parts) {
   CArrays arrays;
   for (const ColumnDomain& column : parts.domain) {
     arrays.add_codes({column.categories, column.had_gaps ? 0U : 1U});
+    if (has_further_inputs(parts) && column.categories == 0) {
+      arrays.codes.push_back(column.further);
+    }
     if (column.categories == 0 && parts.uncertainty.outputs.empty()) {
       arrays.add_numbers(std::array{column.low, column.high});
     } else if (column.categories == 0) {
@@ -221,6 +247,7 @@ inline CArrays interval_arrays(const ModelParts& parts, bool single_precision, d
       arrays.numbers.push_back(known.spread_weight);
     }
   }
+  arrays.add_numbers(parts.offsets.narrowing);
   for (std::size_t c = 0; c < parts.domain.size(); ++c) {
     for (const Calibration& known : outputs) {
       arrays.numbers.push_back(known.worth[c]);
@@ -248,7 +275,7 @@ inline CArrays self_test_arrays(const Model& model, bool single_precision) {
   for (double& value : rows.storage()) {
     value = single_precision ? narrowed(value) : value;
   }
-  const std::vector<bool> takes_gaps = inputs_that_take_gaps(model.parts());
+  const std::vector<bool> takes_gaps = model.parts().inputs_that_take_gaps();
   if (const auto gap = std::find(takes_gaps.begin(), takes_gaps.end(), true);
       gap != takes_gaps.end()) {
     rows(samples - 1, gap - takes_gaps.begin()) = std::numeric_limits<double>::quiet_NaN();

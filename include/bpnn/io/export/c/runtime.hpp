@@ -45,6 +45,9 @@ typedef struct {
   const $_real* x;
   $_real *sums, *end; /* of the present layer */
   $_real y[$_OUTPUTS];
+#if @STEPS & @OFFSETS
+  const $_real* offsets; /* of the group, or null for a new one */
+#endif
   $_real units[2][@WIDEST];
 } @state;
 
@@ -75,6 +78,32 @@ static inline void @look_up($_real u, @state* at) {
   }
 }
 
+#if @STEPS & (@EMBEDDING | @OFFSETS)
+/* The row of the nearest whole position, or null if there is none. */
+@FUNCTION const $_real* @row($_real position, const $_real* table, @code rows, @code width) {
+  position += ($_real)0.5;
+  return position >= 0 && position < ($_real)rows ? table + (size_t)position * width : NULL;
+}
+
+/* Feeds the sum of the rows that some inputs name. Without rows, it is one-hot encoding. */
+static inline void @embed(const $_real* x, @state* at) {
+  const @code count = @next_code(&at->from), rows = @next_code(&at->from);
+  const @code width = @next_code(&at->from);
+  const $_real* const table = at->from.numbers;
+  at->from.numbers += (size_t)rows * width;
+  for (@code k = 0; k < width; ++k) {
+    $_real sum = 0;
+    for (@code i = 0; i < count; ++i) {
+      const $_real* const row = @row(x[i], table, rows, width);
+      const $_real distance = x[i] + ($_real)0.5 - ($_real)k;
+      if (row) sum += @number(row + k);
+      if (rows == 0 && distance >= 0 && distance < 1) sum += 1;
+    }
+    @feed(sum, at);
+  }
+}
+#endif
+
 /* u / sqrt(1 + (u / bound)^2) */
 @FUNCTION $_real @clip($_real u) {
   const $_real square = u * u;
@@ -88,6 +117,12 @@ static inline void @look_up($_real u, @state* at) {
   const @code i = @next_code(&at->from), steps = (@code)(@next_code(&at->from) & used & @STEPS);
   const $_real* const x = i < $_INPUTS ? at->x + i : at->y + (i - $_INPUTS);
   $_real u = *x;
+#if @STEPS & @EMBEDDING
+  if (steps & @EMBEDDING) {
+    @embed(x, at);
+    return;
+  }
+#endif
   if (steps & @LOGARITHM) {
     u /= @next(&at->from);
     u = u > 1 ? @math(log)(u) : u - 1;
@@ -180,6 +215,20 @@ static inline void @softmax($_real* values, size_t count) {
   }
 }
 
+#if @STEPS & @OFFSETS
+/* Moves the prediction by the offsets of a known group. */
+static inline void @offset(@state* at) {
+  const @code input = @next_code(&at->from), rows = @next_code(&at->from);
+  $_real total = 0;
+  at->offsets = @row(at->x[input], at->from.numbers, rows, $_OUTPUTS);
+  if (!at->offsets) return;
+  for (size_t k = 0; k < $_OUTPUTS; ++k)
+    total += at->y[k] = @move(@number(at->offsets + k), at->y[k], @next_code(&at->from));
+  if (@next_code(&at->from))
+    for (size_t k = 0; k < $_OUTPUTS; ++k) at->y[k] /= total;
+}
+#endif
+
 /* Leaves the prediction in at->y. */
 @FUNCTION void @mean(@state* at, const $_real* x, $_real* spread) {
   int withheld = 0;
@@ -190,6 +239,9 @@ static inline void @softmax($_real* values, size_t count) {
   for (size_t k = 0; k < $_OUTPUTS; ++k) at->y[k] = withheld ? ($_real)NAN : 0;
   @networks(at, @PREDICTION_STEPS, at->y, spread);
   for (size_t k = 0; (@STEPS & @COMMON_OFFSET) && k < $_OUTPUTS; ++k) at->y[k] += @next(&at->from);
+#if @STEPS & @OFFSETS
+  @offset(at);
+#endif
 #if @HAS_BOUNDS
   @limit(at->y);
 #endif

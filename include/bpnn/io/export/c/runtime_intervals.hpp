@@ -25,6 +25,9 @@ static inline void @first_column(@columns* at, const $_real* x) {
   const $_real* x = at->x;
   if (categories == 0) {
     at->x = x + 1;
+#if @HAS_FURTHER_INPUTS
+    at->x += @next_code(&at->from);
+#endif
     if (!@is_nan(x)) place = @INSIDE;
     if (@next(&at->from) > *x) place = @BELOW;
     at->from.numbers += @HAS_INTERVALS; /* which need the middle */
@@ -54,13 +57,14 @@ static inline void @widen(@reader* from, const $_real* x, $_real* sigma) {
   @columns at;
   @first_column(&at, x);
   for (@code c = 0; c < @COLUMNS; ++c) {
+    const $_real* const value = at.x;
     const @code place = @compare(&at);
     $_real novelty = place == @MISSING ? 1 : 0;
     if (place >= @BELOW) {
       const $_real* const range = at.from.numbers - 3; /* low, middle and high */
       const $_real reach = @rise(place == @BELOW ? range : range + 1, 1);
       const $_real* const end = place == @BELOW ? range : range + 2;
-      if (reach > 0) novelty = (at.x[-1] - @number(end)) / reach * @EXTRAPOLATION;
+      if (reach > 0) novelty = (*value - @number(end)) / reach * @EXTRAPOLATION;
     }
     for (size_t k = 0; k < $_OUTPUTS; ++k) sigma[k] = @math(hypot)(@next(from) * novelty, sigma[k]);
   }
@@ -80,6 +84,12 @@ static inline void @widen(@reader* from, const $_real* x, $_real* sigma) {
       sigma[k] = @math(hypot)(@next(&at->from) * spread[k], sigma[k]);
     }
   }
+#if @STEPS & @OFFSETS
+  for (size_t k = 0; k < $_OUTPUTS; ++k) {
+    const $_real narrowing = @next(&at->from);
+    if (at->offsets) sigma[k] *= narrowing;
+  }
+#endif
 #if @COLUMNS > 0
   @widen(&at->from, at->x, sigma);
 #endif

@@ -20,6 +20,8 @@ inline std::size_t network_code_bytes(unsigned steps, const CArrays& arrays) {
       {(steps & c_logarithm) != 0, 470},
       {(steps & c_clipped) != 0, 270},
       {(steps & c_lookup) != 0, 550},
+      {(steps & c_embedding) != 0, 650},
+      {(steps & c_offsets) != 0, 450},
       {(steps & c_softmax) != 0, 160},
       {(steps & c_spread) != 0, 600},
       {exponential, 650},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/io/export/c/columns.hpp>
 #include <bpnn/io/export/c/runtime.hpp>
 #include <bpnn/io/export/c/runtime_intervals.hpp>
 #include <bpnn/io/export/c/size.hpp>
@@ -7,20 +8,6 @@
 #include <locale>
 
 namespace bpnn::detail {
-
-/// A C string literal in which only harmless characters stand for themselves.
-inline std::string c_string(std::string_view content) {
-  constexpr std::string_view harmless =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 _-.,:=()[]";
-  std::string literal = "\"";
-  for (const char c : content) {
-    const unsigned byte = static_cast<unsigned char>(c);
-    literal += harmless.find(c) != std::string_view::npos
-                   ? std::string(1, c)
-                   : text('\\', byte / 64, byte / 8 % 8, byte % 8);
-  }
-  return literal + '"';
-}
 
 inline bool is_identifier_character(char c) {
   return std::isalnum(c, std::locale::classic()) || c == '_';
@@ -56,7 +43,7 @@ class CSource {
  public:
   CSource(const Model& model, std::string name, bool single, double level)
       : model_(model),
-        name_(std::move(name)),
+        code_{std::move(name)},
         single_(single),
         level_(level),
         constants_(model, single, level) {}
@@ -68,18 +55,18 @@ class CSource {
     add_platform();
     add_steps();
     add_functions();
-    const std::string body = std::exchange(out_, "");
+    const std::string body = std::exchange(code_.content, "");
     const std::uint32_t id = fingerprint(body);
     add("/* A model exported by bpnn, in C99 that is also C++. It uses no heap, and is reentrant.\n"
         "   It needs ",
         size(), ". */\n\n");
-    add_input_list();
+    add_input_list(model_.names(), code_);
     // Headers from bpnn 0.1 define $_BPNN_H.
     add("#if defined($_BPNN_H) || (defined(@ID) && @ID != ", id,
         "UL)\n#error \"Two different models are named $. Export one under another name, with "
         "--name or ExportOptions::name.\"\n#elif !defined(@ID)\n#define @ID ",
         id, "UL\n\n");
-    return out_ + body + "\n#endif\n";
+    return code_.content + body + "\n#endif\n";
   }
 
  private:
@@ -88,12 +75,9 @@ class CSource {
 
   std::size_t real_bytes() const { return single_ ? 4 : 8; }
 
-  /// For our own code only: the user's text must not pass through here.
   template <class... Parts>
   void add(const Parts&... parts) {
-    for (const char c : text(parts...)) {
-      out_ += c == '$' ? name_ : c == '@' ? name_ + "_bpnn_" : std::string(1, c);
-    }
+    code_.add(parts...);
   }
 
   std::string literal(double value) const {
@@ -108,22 +92,9 @@ class CSource {
     return std::string(first, last) + (single_ ? "f" : "");
   }
 
-  /// `c_string` escapes all that could end the comment, form a trigraph or join two lines.
-  void add_input_list() {
-    const std::vector<std::string> names = exported_input_names(model_.names());
-    if (names.empty()) {
-      return;
-    }
-    add("/* The inputs, in order. \"column=category\" is 1 for that category, and otherwise 0.\n");
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      out_ += text("     x[", i, "] ", c_string(names[i]), '\n');
-    }
-    add("*/\n\n");
-  }
-
   void add_declarations() {
-    add("#include <float.h>\n#include <math.h>\n#include <stddef.h>\n#include <stdint.h>\n\n"
-        "#define $_INPUTS ",
+    add("#include <float.h>\n#include <math.h>\n#include <stddef.h>\n#include <stdint.h>\n",
+        has_positions(model_.names()) ? "#include <string.h>\n" : "", "\n#define $_INPUTS ",
         model_.inputs(), "\n#define $_OUTPUTS ", model_.outputs(), '\n');
     if (model_.has_intervals()) {
       add("#define $_LEVEL ", literal(level_), '\n');
@@ -169,6 +140,8 @@ class CSource {
         {"COMMON_OFFSET", c_common_offset},
         {"SPREAD", c_spread},
         {"NOISE", c_noise},
+        {"OFFSETS", c_offsets},
+        {"EMBEDDING", c_embedding},
         {"PREDICTION_STEPS", constants_.prediction.steps},
         {"INTERVAL_STEPS", constants_.interval.steps},
         {"STEPS", constants_.prediction.steps | constants_.interval.steps}};
@@ -178,6 +151,7 @@ class CSource {
     }
     add("\n#define @WIDEST ", constants_.widest(), "\n#define @COLUMNS ",
         model_.parts().domain.size(), "\n#define @HAS_INTERVALS ", model_.has_intervals(),
+        "\n#define @HAS_FURTHER_INPUTS ", has_further_inputs(model_.parts()),
         "\n#define @HAS_BOUNDS ", constants_.has_bounds(), "\n#define @CLIP_BOUND ",
         literal(InputEncoding::clip_bound), "\n#define @MAX_EXPONENT ",
         literal(TargetEncoding::max_exponent), "\n#define @EXTRAPOLATION ",
@@ -209,6 +183,12 @@ class CSource {
     }
     add_arrays("self_test", constants_.self_test);
     add(c_runtime::self_test);
+    if (has_dates(model_.names())) {
+      add_time_functions(model_.names(), code_);
+    }
+    if (has_positions(model_.names())) {
+      add_position_function(model_.names(), code_);
+    }
     add_names("input_name", exported_input_names(model_.names()));
     add_names("target_name", model_.names().targets);
     add_names("class_name", model_.classes());
@@ -217,9 +197,9 @@ class CSource {
   template <class Write>
   void add_items(std::size_t count, std::size_t per_line, Write write) {
     for (std::size_t i = 0; i < count; ++i) {
-      out_ += (i % per_line == 0 ? "\n    " : " ") + write(i) + ',';
+      code_.content += (i % per_line == 0 ? "\n    " : " ") + write(i) + ',';
     }
-    out_ += count == 0 ? "0};\n" : "\n};\n";  // C has no empty arrays
+    code_.content += count == 0 ? "0};\n" : "\n};\n";  // C has no empty arrays
   }
 
   void add_arrays(const char* label, const CArrays& arrays) {
@@ -249,17 +229,16 @@ class CSource {
     add("\nstatic inline const char* $_", function, "(int index) {\n",
         "  static const char* const names[] = {\n");
     for (const std::string& name : names) {
-      out_ += "      " + c_string(name) + ",\n";
+      code_.content += "      " + c_string(name) + ",\n";
     }
     add("  };\n  return index >= 0 && index < ", names.size(), " ? names[index] : \"\";\n}\n");
   }
 
   Model model_;
-  std::string name_;
+  CCode code_;
   bool single_;
   double level_;
   CConstants constants_;
-  std::string out_;
 };
 
 }  // namespace bpnn::detail

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <bpnn/io/export/onnx/intervals.hpp>
-#include <bpnn/io/json/document.hpp>
+#include <bpnn/io/json/column_format.hpp>
 
 namespace bpnn::detail::onnx {
 
 /// `y`, or NaN in each row that has a NaN where the model takes no gaps.
 inline Value withheld(OnnxGraph& graph, const ModelParts& parts, const Value& rows, Value y) {
-  const std::vector<bool> takes_gaps = inputs_that_take_gaps(parts);
+  const std::vector<bool> takes_gaps = parts.inputs_that_take_gaps();
   std::vector<std::size_t> required;
   for (std::size_t i = 0; i < parts.inputs; ++i) {
     if (!takes_gaps[i]) {
@@ -39,6 +39,13 @@ inline OnnxGraph::Metadata metadata(const Model& model, double level) {
   OnnxGraph::Metadata entries{
       {"inputs", json(or_numbered(exported_input_names(model.names()), 'x', model.inputs()))},
       {"targets", json(or_numbered(model.names().targets, 'y', targets))}};
+  if (!model.names().inputs.empty()) {
+    Draft columns;
+    for (const Column& column : model.names().inputs) {
+      columns.push_back(column_document(column));
+    }
+    entries.emplace_back("columns", json(columns));
+  }
   if (!model.classes().empty()) {
     entries.emplace_back("classes", json(model.classes()));
   }
@@ -58,7 +65,9 @@ inline std::string file(const Model& model, double level) {
   const CommonOffset common_offset(parts.members, parts.outputs);
   const Contributions given = contributions(graph, parts.members, rows, common_offset.subtracted);
   const Value mean = graph.apply("Add", {given.sum, graph.floats(common_offset.added)});
-  const Value y = withheld(graph, parts, rows, limited(graph, parts.bounds, mean));
+  const Value y =
+      withheld(graph, parts, rows,
+               limited(graph, parts.bounds, with_offsets(graph, parts.offsets, rows, mean)));
   graph.output("outputs", y, parts.outputs);
   if (model.has_intervals()) {
     add_interval(graph, parts, level, rows, given, y);

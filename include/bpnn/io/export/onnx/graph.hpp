@@ -20,6 +20,7 @@ class OnnxGraph {
   };
 
   static constexpr std::int32_t float_type = 1;
+  static constexpr std::int32_t int64_type = 7;
 
   /// Declares a float input of shape (rows, columns).
   Value input(const Value& name, std::size_t columns) {
@@ -52,7 +53,6 @@ class OnnxGraph {
   Value scalar(float value) { return float_constant({value}, {}); }
 
   Value indices(const std::vector<std::size_t>& values, const Dimensions& dimensions) {
-    constexpr std::int32_t int64_type = 7;
     return constant(int64_type, dimensions, [&](protozero::pbf_writer& tensor) {
       tensor.add_packed_uint64(tensor_int64_data, values.begin(), values.end());
     });

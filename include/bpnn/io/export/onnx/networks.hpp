@@ -89,6 +89,26 @@ inline Value looked_up(OnnxGraph& graph, const InputGroup& group, const Value& u
   return graph.apply("Flatten", {graph.apply("Add", {low, part})});
 }
 
+/// The sum of the rows that the inputs name. A position that has none reads an added row of zeros.
+inline Value embedded(OnnxGraph& graph, const Embedding& embedding, const Value& rows) {
+  std::vector<std::size_t> inputs(embedding.count);
+  std::iota(inputs.begin(), inputs.end(), embedding.input);
+  const Value none = graph.scalar(static_cast<float>(embedding.rows()));
+  const Value x = graph.apply("Add", {graph.columns(rows, inputs), graph.scalar(0.5F)});
+  const Value has_row = graph.apply(
+      "And", {graph.apply("LessOrEqual", {graph.scalar(0), x}), graph.apply("Less", {x, none})});
+  const Value positions = graph.apply("Cast", {graph.apply("Where", {has_row, x, none})},
+                                      {{"to", OnnxGraph::int64_type}});
+  std::vector<double> values = embedding.values;
+  values.resize((embedding.rows() + 1) * embedding.width);
+  for (std::size_t k = 0; embedding.values.empty() && k < embedding.width; ++k) {
+    values[k * embedding.width + k] = 1;
+  }
+  const Value found = graph.apply(
+      "Gather", {graph.floats(values, {embedding.rows() + 1, embedding.width}), positions});
+  return graph.apply("ReduceSum", {found, graph.indices({1})}, {{"keepdims", 0}});
+}
+
 /// The features, in an order of their own. `order` receives the encoder's position of each.
 inline Value encoded(OnnxGraph& graph, const Encoder& encoder, const Value& rows,
                      std::vector<std::size_t>& order) {
@@ -119,6 +139,12 @@ inline Value encoded(OnnxGraph& graph, const Encoder& encoder, const Value& rows
     }
     if (kind.table.width > 0) {
       add(looked_up(graph, group, u), kind.features() - kind.table.width, kind.table.width);
+    }
+  }
+  for (const Embedding& embedding : encoder.embeddings) {
+    parts.push_back(embedded(graph, embedding, rows));
+    for (std::size_t k = 0; k < embedding.width; ++k) {
+      order.push_back(feature++);
     }
   }
   return graph.joined(parts);
@@ -186,6 +212,18 @@ inline Value decoded(OnnxGraph& graph, const Value& offset, const Value& product
   const Value flags = graph.floats(std::vector<double>(logarithm.begin(), logarithm.end()));
   return graph.apply("Where", {graph.apply("Greater", {flags, graph.scalar(0)}), exponential,
                                graph.apply("Add", {offset, product})});
+}
+
+/// `GroupOffsets::apply`.
+inline Value with_offsets(OnnxGraph& graph, const GroupOffsets& offsets, const Value& rows,
+                          const Value& y) {
+  if (offsets.table.width == 0) {
+    return y;
+  }
+  const Value moved = decoded(graph, y, embedded(graph, offsets.table, rows), offsets.multiplies);
+  return offsets.normalises
+             ? graph.apply("Div", {moved, graph.apply("ReduceSum", {moved, graph.indices({1})})})
+             : moved;
 }
 
 /// Each column within its bounds. It compares, since runtimes differ in what Min makes of NaN.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/io/csv/columns.hpp>
+#include <bpnn/data/source_column.hpp>
 #include <iterator>
 #include <sstream>
 
@@ -34,10 +34,12 @@ inline std::vector<std::string> name_words(const std::string& name) {
   return {std::istream_iterator<std::string>(in), {}};
 }
 
+/// The `list` has a space before and after each of its words.
+inline bool is_among(std::string_view list, const std::string& word) {
+  return list.find(' ' + word + ' ') != std::string_view::npos;
+}
+
 inline Naming naming_of(const std::string& name) {
-  const auto among = [](std::string_view list, const std::string& word) {
-    return list.find(' ' + word + ' ') != std::string_view::npos;
-  };
   constexpr std::string_view ids = " id uid uuid guid identifier ";
   constexpr std::string_view subjects = " subject subj patient participant specimen serial ";
   constexpr std::string_view things =
@@ -57,69 +59,67 @@ inline Naming naming_of(const std::string& name) {
   if (words.size() == 1 && words[0].size() > 3 &&
       words[0].ends_with("id")) {  // "userid", not "acid"
     const std::string stem = words[0].substr(0, words[0].size() - 2);
-    if (among(subjects, stem) || among(things, stem)) {
+    if (is_among(subjects, stem) || is_among(things, stem)) {
       return Naming::identifier;
     }
   }
   const std::string& last = words.back();
   if (words.size() == 1) {
-    return among(ids, last) || among(subjects, last) ? Naming::identifier
-           : among(row_labels, last)                 ? Naming::row_label
-                                                     : Naming::ordinary;
+    return is_among(ids, last) || is_among(subjects, last) ? Naming::identifier
+           : is_among(row_labels, last)                    ? Naming::row_label
+                                                           : Naming::ordinary;
   }
   const std::string& owner = words[words.size() - 2];
-  if (among(times, owner)) {
+  if (is_among(times, owner)) {
     return Naming::ordinary;
   }
-  if (among(ids, last) || among(ids, words[0]) ||
-      (among(numbers, last) && (among(subjects, owner) || among(things, owner)))) {
+  if (is_among(ids, last) || is_among(ids, words[0]) ||
+      (is_among(numbers, last) && (is_among(subjects, owner) || is_among(things, owner)))) {
     return Naming::identifier;
   }
-  return among(" no nr # ", last) || (owner == "row" && last == "names") ? Naming::row_label
-                                                                         : Naming::ordinary;
+  return is_among(" no nr # ", last) || (owner == "row" && last == "names") ? Naming::row_label
+                                                                            : Naming::ordinary;
 }
 
-inline bool holds_whole_numbers(const Table& table, std::size_t column, const TableRows& rows) {
-  return std::ranges::all_of(rows, [&](std::size_t row) {
-    const auto number = table.try_number(row, column);
-    return number ? *number == std::round(*number) : table.text(row, column).empty();
+/// Whether none of its numbers has a fraction or a unit.
+inline bool holds_whole_numbers(const SourceColumn& source) {
+  if (source.labels.empty()) {
+    return std::ranges::none_of(source.values,
+                                [](double value) { return value > std::floor(value); });
+  }
+  return std::ranges::all_of(source.labels, [&](const std::string& label) {
+    const double number = parse_number(label, source.format.decimal).value_or(0);
+    return Quantity(label).unit.empty() && number == std::floor(number);
   });
 }
 
-/// Whether the column holds each whole number of some range exactly once. It looks at all rows,
-/// since those that are left out would leave holes.
-inline bool is_counter(const Table& table, std::size_t column) {
-  const TableRows rows = all_rows(table);
-  if (rows.size() < 3 || !holds_whole_numbers(table, column, rows)) {
+/// Whether the column holds each whole number of some range exactly once.
+inline bool is_counter(const SourceColumn& source) {
+  if (source.values.size() < 3 || !source.labels.empty() || !holds_whole_numbers(source)) {
     return false;
   }
-  std::vector<double> values = read_numbers(table, column, rows).values;
-  if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) {
-    return false;
-  }
-  std::ranges::sort(values);
-  return std::ranges::adjacent_find(values, [](double a, double b) { return b != a + 1; }) ==
-         values.end();
+  const std::vector<double> values = distinct_values(source.values);
+  return values.size() == source.values.size() &&
+         values.back() - values.front() == static_cast<double>(values.size() - 1);
 }
 
-/// Whether rows with the same label in `source` always have the same value in another column. One
-/// that hardly varies would do so by chance, and does not count.
-inline bool fixes_column(const SourceColumn& source, const Table& table, std::size_t column,
-                         const TableRows& rows) {
+/// Whether rows with the same label in `source` always have the same value in the `other` column.
+/// One that hardly varies would do so by chance, and does not count.
+inline bool fixes_column(const SourceColumn& source, const SourceColumn& other) {
   constexpr double nearly_constant = 0.8;  // the share of the labels that have one value
-  std::vector<std::string> fixed(source.labels.size());
-  for (std::size_t r = 0; r < rows.size(); ++r) {
-    const std::string cell = std::isnan(source.values[r]) ? "" : table.text(rows[r], column);
-    if (!cell.empty()) {
-      std::string& known = fixed[static_cast<std::size_t>(source.values[r])];
-      if (!known.empty() && known != cell) {
+  constexpr double unknown = std::numeric_limits<double>::infinity();
+  std::vector<double> fixed(source.labels.size(), unknown);
+  for (std::size_t r = 0; r < source.values.size(); ++r) {
+    if (!std::isnan(source.values[r]) && !std::isnan(other.values[r])) {
+      const double known =
+          std::exchange(fixed[static_cast<std::size_t>(source.values[r])], other.values[r]);
+      if (known != unknown && known != other.values[r]) {
         return false;
       }
-      known = cell;
     }
   }
-  std::unordered_map<std::string, double> labels_with;
-  return std::ranges::all_of(fixed, [&](const std::string& value) {
+  std::unordered_map<double, double> labels_with;
+  return std::ranges::all_of(fixed, [&](double value) {
     return ++labels_with[value] <= nearly_constant * static_cast<double>(fixed.size());
   });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/io/csv/roles.hpp>
+#include <bpnn/data/columns/roles.hpp>
 
 // Decides which rows of a table are fitted.
 namespace bpnn::detail {
@@ -15,11 +15,10 @@ inline constexpr std::size_t min_rows_for_outliers = 20;
 
 /// The lowest and highest values that are not outliers.
 inline std::pair<double, double> usual_range(std::vector<double> values) {
-  std::erase_if(values, [](double value) { return std::isnan(value); });
+  values = sorted_values(std::move(values));
   if (values.size() < min_rows_for_outliers) {
     return {-HUGE_VAL, HUGE_VAL};
   }
-  std::ranges::sort(values);
   std::size_t low = std::max<std::size_t>(1, values.size() / rows_per_outlier);
   std::size_t high = values.size() - 1 - low;
   if (values[low] == values[high]) {  // a rare event, which is all there is to learn
@@ -37,30 +36,24 @@ inline std::pair<double, double> usual_range(std::vector<double> values) {
   return {values[low], values[high]};
 }
 
-inline SourceColumn read_target(const Table& table, std::size_t column, const TableRows& rows) {
-  return read_numbers(table, column, rows,
-                      "; correct or empty the cell, or use " + option_name("classify") +
-                          " if the target's values are classes");
-}
-
 /// Names the rows whose target is an outlier, and removes them if `drop` is set.
-inline void review_outliers(const Table& table, std::size_t column, bool drop, TableRows& rows,
+inline void review_outliers(SourceRows& source, std::size_t column, bool drop,
                             std::vector<std::string>& notices) {
-  const SourceColumn target = read_target(table, column, rows);
+  const SourceColumn& target = source.columns[column];
   const auto [low, high] = usual_range(target.values);
   std::vector<std::string> outliers;
-  std::size_t kept = 0;
-  for (std::size_t r = 0; r < rows.size(); ++r) {
+  std::vector<std::size_t> kept;
+  for (std::size_t r = 0; r < source.rows(); ++r) {
     const double value = target.values[r];
     const bool is_outlier = value < low || value > high;
     if (is_outlier) {
-      outliers.push_back(text("line ", table.line(rows[r]), " (", value, ')'));
+      outliers.push_back(text(source.line_noun, ' ', source.lines[r], " (", value, ')'));
     }
     if (!is_outlier || !drop) {
-      rows[kept++] = rows[r];
+      kept.push_back(r);
     }
   }
-  rows.resize(kept);
+  source.keep(kept);
   if (!outliers.empty()) {
     notices.push_back(
         text(in_quotes(target.name), " is far beyond its other values (", low, " to ", high,
@@ -73,49 +66,51 @@ inline void review_outliers(const Table& table, std::size_t column, bool drop, T
 
 /// Removes the rows that `is_unusable` picks, and says which they were.
 template <class Predicate>
-void leave_out_rows(const Table& table, TableRows& rows, const std::string& reason,
+void leave_out_rows(SourceRows& source, const std::string& reason,
                     std::vector<std::string>& notices, Predicate is_unusable) {
   std::vector<std::string> lines;
-  std::erase_if(rows, [&](std::size_t row) {
-    const bool unusable = is_unusable(row);
-    if (unusable) {
-      lines.push_back(std::to_string(table.line(row)));
+  std::vector<std::size_t> kept;
+  for (std::size_t row = 0; row < source.rows(); ++row) {
+    if (is_unusable(row)) {
+      lines.push_back(std::to_string(source.lines[row]));
+    } else {
+      kept.push_back(row);
     }
-    return unusable;
-  });
-  if (rows.empty()) {
-    reject_file(table.source(), "there are only rows ", reason);
+  }
+  if (kept.empty()) {
+    reject_data("there are only rows ", reason);
   }
   if (!lines.empty()) {
-    notices.push_back("Left out " + counted(lines.size(), "row") + ' ' + reason +
-                      (lines.size() == 1 ? " (line " : " (lines ") + first_few(lines) + ").");
+    notices.push_back(text("Left out ", counted(lines.size(), "row"), ' ', reason, " (",
+                           source.line_noun, lines.size() == 1 ? " " : "s ", first_few(lines),
+                           ")."));
   }
+  source.keep(kept);
 }
 
-/// All rows, except those that have nothing to teach.
-inline TableRows choose_rows(const Table& table, const ColumnRoles& roles, bool drop_outliers,
-                             std::vector<std::string>& notices) {
-  TableRows rows = all_rows(table);
-  leave_out_rows(table, rows, "without a target", notices, [&](std::size_t row) {
-    return std::ranges::all_of(roles.targets(),
-                               [&](std::size_t c) { return table.text(row, c).empty(); });
+/// Keeps all rows, except those that have nothing to teach. Numeric targets and the weight must
+/// have been read as numbers.
+inline void choose_rows(SourceRows& source, const ColumnRoles& roles, bool drop_outliers,
+                        std::vector<std::string>& notices) {
+  leave_out_rows(source, "without a target", notices, [&](std::size_t row) {
+    return std::ranges::all_of(
+        roles.targets(), [&](std::size_t c) { return std::isnan(source.columns[c].values[row]); });
   });
-  if (const auto column = roles.find(Role::weight)) {
-    leave_out_rows(table, rows, "with a weight of zero", notices, [&](std::size_t row) {
-      const double weight = table.number(row, *column);
+  if (const auto column = roles.find(Use::weight)) {
+    leave_out_rows(source, "with a weight of zero", notices, [&](std::size_t row) {
+      const double weight = source.columns[*column].values[row];
       if (std::isnan(weight) || weight < 0) {
-        reject_cell(table.source(), table.line(row), *column,
-                    "expected a weight of zero or more, got ", in_quotes(table.text(row, *column)));
+        source.reject_cell(row, *column, "expected a weight of zero or more, got ",
+                           std::isnan(weight) ? "none" : text(weight));
       }
       return weight == 0;
     });
   }
   if (!roles.classify()) {
     for (const std::size_t column : roles.targets()) {
-      review_outliers(table, column, drop_outliers, rows, notices);
+      review_outliers(source, column, drop_outliers, notices);
     }
   }
-  return rows;
 }
 
 }  // namespace bpnn::detail

@@ -5,8 +5,11 @@
 
 namespace bpnn {
 
-/// The most inputs that one column of categories feeds. The rarest categories share the last.
-inline constexpr std::size_t max_categories = 100;
+/// The most 0/1 inputs that one column of categories feeds. With more, it feeds their position.
+inline constexpr std::size_t max_categories = 16;
+/// The most categories, and the most words, that one column stores. Rarer ones count as unseen.
+inline constexpr std::size_t max_positions = 1'000'000;
+inline constexpr std::size_t max_columns = 20'000;  ///< In a table, and of its inputs.
 
 /// What `dataset` does with a table's columns. Give each by its name, or by its number from 1.
 struct DatasetOptions {
@@ -21,6 +24,9 @@ struct DatasetOptions {
   std::string weight{};        ///< The column that says how much each row counts.
   bool classify = false;       ///< The target's values are classes, even if they are numbers.
   bool drop_outliers = false;  ///< Leaves out the rows whose target lies far beyond all others.
+  /// The column of dates or numbers in whose order the rows are a series. Rows that are sorted by a
+  /// date need none.
+  std::string time{};
 };
 
 namespace detail {

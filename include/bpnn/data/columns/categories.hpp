@@ -1,7 +1,6 @@
 #pragma once
 
-#include <bpnn/io/csv/columns.hpp>
-#include <bpnn/io/csv/dataset_options.hpp>
+#include <bpnn/data/readings.hpp>
 
 // From the labels of a column to its categories or classes.
 namespace bpnn::detail {
@@ -10,19 +9,13 @@ namespace bpnn::detail {
 inline constexpr std::size_t slip_ratio = 5;
 
 /// For each label, the label that it is a spelling of, which is most often itself.
-inline std::vector<std::size_t> main_spellings(const SourceColumn& source) {
+inline std::vector<std::size_t> main_spellings(const SourceColumn& source, bool keeps_zeros) {
   const std::vector<std::string>& labels = source.labels;
   const std::vector<std::size_t> counts = label_counts(source);
-  std::vector<std::size_t> common_first(labels.size());
-  std::iota(common_first.begin(), common_first.end(), 0);
-  std::ranges::sort(common_first, [&](std::size_t a, std::size_t b) {
-    return counts[a] != counts[b] ? counts[a] > counts[b]
-                                  : std::pair(labels[a].size(), std::string_view(labels[a])) <
-                                        std::pair(labels[b].size(), std::string_view(labels[b]));
-  });
   std::unordered_map<std::string, std::vector<std::size_t>> words;
-  for (const std::size_t label : common_first) {
-    words[spelling_key(labels[label])].push_back(label);
+  for (const std::size_t label : commonest_first(labels, counts)) {
+    const bool is_own_code = keeps_zeros && has_telling_zeros(labels[label]);
+    words[is_own_code ? labels[label] : spelling_key(labels[label])].push_back(label);
   }
   std::vector<std::size_t> main(labels.size());
   for (const auto& word : words) {
@@ -47,11 +40,20 @@ inline std::vector<std::size_t> main_spellings(const SourceColumn& source) {
   return main;
 }
 
-/// Gives each rare spelling the label of the common one, and says so. True if there was any.
-inline bool join_spellings(SourceColumn& source, std::vector<std::string>& notices) {
-  const std::vector<std::size_t> main = main_spellings(source);
-  std::vector<std::string> kept;
-  std::vector<std::size_t> positions(main.size());
+/// Gives each rare spelling the label of the common one, and says so. True if any label changed.
+inline bool join_spellings(SourceColumn& source, bool keeps_zeros,
+                           std::vector<std::string>& notices) {
+  source = with_labels(std::move(source));
+  const bool are_codes = std::ranges::all_of(source.labels, is_number);
+  bool changed = false;
+  relabel(source, [&](std::size_t i) {
+    std::string label =
+        are_codes ? code_label(source.labels[i], source.format) : composed(source.labels[i]);
+    changed = changed || label != source.labels[i];
+    return label;
+  });
+  source.format.decimal = '.';
+  const std::vector<std::size_t> main = main_spellings(source, keeps_zeros);
   std::vector<std::string> joined;
   std::vector<std::string> apart;
   std::unordered_map<std::string, std::size_t> first_spelling;
@@ -61,18 +63,11 @@ inline bool join_spellings(SourceColumn& source, std::vector<std::string>& notic
       joined.push_back(in_quotes(label) + " as " + in_quotes(source.labels[main[i]]));
       continue;
     }
-    positions[i] = kept.size();
-    kept.push_back(label);
     if (const auto [other, is_new] = first_spelling.emplace(spelling_key(label), i); !is_new) {
       apart.push_back(in_quotes(source.labels[other->second]) + " from " + in_quotes(label));
     }
   }
-  for (double& value : source.values) {
-    if (!std::isnan(value)) {
-      value = static_cast<double>(positions[main[static_cast<std::size_t>(value)]]);
-    }
-  }
-  source.labels = std::move(kept);
+  relabel(source, [&](std::size_t i) { return source.labels[main[i]]; });
   if (!joined.empty()) {
     notices.push_back("In " + in_quotes(source.name) + ", read " + first_few(joined) + '.');
   }
@@ -80,7 +75,7 @@ inline bool join_spellings(SourceColumn& source, std::vector<std::string>& notic
     notices.push_back("In " + in_quotes(source.name) + ", kept apart " + first_few(apart) +
                       ". If they mean the same, spell them alike.");
   }
-  return !joined.empty();
+  return changed || !joined.empty();
 }
 
 /// By value if all are numbers, and otherwise as text.
@@ -92,36 +87,19 @@ inline void sort_labels(std::vector<std::string>& labels) {
   }
 }
 
-/// One category for each label, up to `max_categories`.
-inline Column categories_of(const SourceColumn& source, std::vector<std::string>& notices) {
-  Column column{source.name, source.labels};
-  if (source.labels.size() <= max_categories) {
-    sort_labels(column.categories);
+/// A few categories each get a 0/1 input, and more a position.
+inline Column category_column(const SourceColumn& source, bool by_position) {
+  Column column{.name = source.name, .missing = source.format.missing};
+  if (!by_position && source.labels.size() <= max_categories) {
+    sort_labels(column.categories = source.labels);
     return column;
   }
-  const std::vector<std::size_t> counts = label_counts(source);
-  std::vector<std::size_t> common_first(counts.size());
-  std::iota(common_first.begin(), common_first.end(), 0);
-  std::ranges::sort(common_first, [&](std::size_t a, std::size_t b) {
-    return counts[a] != counts[b] ? counts[a] > counts[b] : source.labels[a] < source.labels[b];
-  });
-  column.categories.clear();
-  std::size_t pooled_rows = 0;
-  for (const std::size_t label : common_first) {
-    const bool is_pooled = column.categories.size() + 1 == max_categories;
-    (is_pooled ? column.pooled : column.categories).push_back(source.labels[label]);
-    pooled_rows += is_pooled ? counts[label] : 0;
+  column.kind = Column::Kind::many_categories;
+  for (const std::size_t label : commonest_first(source.labels, label_counts(source))) {
+    if (column.categories.size() < max_positions) {
+      column.categories.push_back(source.labels[label]);
+    }
   }
-  sort_labels(column.categories);
-  std::string pool = "(other)";
-  while (std::ranges::count(source.labels, pool) > 0) {
-    pool = text('(', pool, ')');
-  }
-  column.categories.push_back(pool);
-  notices.push_back(text(in_quotes(source.name), " has ", source.labels.size(),
-                         " categories, more than the limit of ", max_categories, ". The ",
-                         column.pooled.size(), " rarest (", counted(pooled_rows, "row"),
-                         ") are pooled into one."));
   return column;
 }
 
