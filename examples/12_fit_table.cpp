@@ -46,6 +46,8 @@ Arguments parse(int argc, char** argv) {
       {"--group", &columns.group,
        "A column, such as a patient, whose rows stay in one cross-validation fold"},
       {"--weight", &columns.weight, "A column of sample weights"},
+      {"--time", &columns.time,
+       "The column of dates or numbers in whose order unsorted rows are a series"},
       {"--series", &series,
        "yes if the rows are a series in time order, or no (default: recognise one)"},
       {"--bounds", &bounds,

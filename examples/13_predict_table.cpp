@@ -47,6 +47,26 @@ std::string row(const bpnn::Model& model, const bpnn::Predictions& all, std::siz
   return line + ',' + (all.messages[r].empty() ? "" : csv_text(all.messages[r])) + '\n';
 }
 
+/// For each row of the predictions, the cells of the named columns. The first entry is the
+/// header's.
+std::vector<std::string> copied_cells(const std::vector<std::string>& names,
+                                      const bpnn::Model& model, const bpnn::Table& table,
+                                      const bpnn::Predictions& all) {
+  std::vector<std::string> lines(1 + all.rows());
+  for (const std::string& given : names) {
+    const std::string name = bpnn::column_name(table, given);
+    const std::size_t column = table.find(name);
+    lines[0] +=
+        csv_text(std::ranges::count(model.names().targets, name) > 0 ? name + " given" : name) +
+        ',';
+    for (std::size_t r = 0, row = 0; r < all.rows(); ++r) {
+      const bool is_filled = row < table.rows() && table.line(row) == all.lines[r];
+      lines[1 + r] += (is_filled ? csv_text(table.written(row++, column)) : "") + ',';
+    }
+  }
+  return lines;
+}
+
 /// Standard output usually goes to a file, where nobody may look at the last column.
 void show_first_messages(const bpnn::Predictions& all) {
   constexpr std::size_t shown = 10;
@@ -67,13 +87,14 @@ int main(int argc, char** argv) try {
   std::string model_file;
   std::string input;
   double level = 0.95;
+  std::vector<std::string> copied;
   example::TableArguments reading;
   std::vector<example::Option> arguments{
       {"model", &model_file, "A model file, as fit_table saves it"},
       {"table", &input,
        "A CSV or similar file with the model's input columns, or - for standard input"},
-      {"--level", &level,
-       "The share of measurements that the prediction intervals should contain"}};
+      {"--level", &level, "The share of measurements that the prediction intervals should contain"},
+      {"--copy", &copied, "A column, such as an identifier, to repeat at the start of each row"}};
   reading.add_to(arguments);
   example::parse(argc, argv, "Predicts each row of a table, and writes CSV to standard output.",
                  arguments);
@@ -84,14 +105,15 @@ int main(int argc, char** argv) try {
     const example::Activity activity("predicting");
     return bpnn::predict(model, table, level);
   }();
+  const std::vector<std::string> starts = copied_cells(copied, model, table, all);
   for (const std::string& note : table.notes()) {
     std::cerr << note << '\n';
   }
   show_first_messages(all);
 
-  std::cout << header(model);
+  std::cout << starts[0] << header(model);
   for (std::size_t r = 0; r < all.rows(); ++r) {
-    std::cout << row(model, all, r);
+    std::cout << starts[1 + r] << row(model, all, r);
   }
   if (!std::cout.flush()) {
     throw std::runtime_error(

@@ -1,6 +1,7 @@
 #include "command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <bpnn/core/version.hpp>
 #include <cstdlib>
 #include <iostream>
 #include <new>
@@ -31,6 +32,11 @@ void add(CLI::App& app, const Option& option, Value& value) {
 void parse(int argc, char** argv, const std::string& description,
            const std::vector<Option>& options) {
   CLI::App app(description);
+  app.set_version_flag("--version",
+                       "bpnn " + std::to_string(BPNN_VERSION_MAJOR) + '.' +
+                           std::to_string(BPNN_VERSION_MINOR) + '.' +
+                           std::to_string(BPNN_VERSION_PATCH),
+                       "Print the version and exit");
   for (const Option& option : options) {
     std::visit([&](auto* variable) { add(app, option, *variable); }, option.variable);
   }

@@ -102,6 +102,9 @@ std::string tick_step(const Panel& panel) {
   if (!std::isnormal(least) || !panel.axes.x_ticks.empty()) {
     return "autofreq";
   }
+  if (!panel.axes.time_format.empty()) {
+    return csv_number(1.3 * least);
+  }
   const double decade = std::pow(10, std::floor(std::log10(least)));
   const double digit = least / decade;
   return csv_number(decade * (digit < 1.2 ? 1 : digit < 2.4 ? 2 : digit < 6 ? 5 : 10));
@@ -131,6 +134,9 @@ std::string commands(const Axes& axes, const std::vector<Series>& all) {
       << "\nset ylabel " << literal(axes.y) << '\n'
       << (axes.log_y ? "set logscale y\n" : "") << ticks('x', axes.x_ticks)
       << ticks('y', axes.y_ticks);
+  if (!axes.time_format.empty()) {
+    out << "set xtics time format " << literal(axes.time_format) << '\n';
+  }
   if (axes.y_range) {
     out << "set yrange [" << csv_number(axes.y_range->first) << ':'
         << csv_number(axes.y_range->second) << "]\n";
@@ -197,8 +203,8 @@ std::optional<std::string> draw_panels(const std::vector<Panel>& panels, std::si
          << '\n';
   for (const Panel& panel : panels) {
     script
-        << "unset xtics\nunset ytics\nset xtics norotate scale 1 font '' " << tick_step(panel)
-        << '\n'
+        << "unset xtics\nunset ytics\nset xtics numeric format '% h' norotate scale 1 font '' "
+        << tick_step(panel) << '\n'
         << "set ytics autofreq scale 1 font ''\nset autoscale\nset key below samplen 1 height 1\n"
         << commands(panel.axes, panel.series);
   }

@@ -39,6 +39,7 @@ struct Axes {
   std::vector<std::string> x_ticks{};  // names for x = 0, 1, 2 and so on
   std::vector<std::string> y_ticks{};  // likewise, from the top down
   std::optional<std::pair<double, double>> y_range{};
+  std::string time_format{};  // as for strftime, if x is seconds since the start of 1970
 };
 
 struct Panel {

@@ -77,6 +77,57 @@ Panel held_out_panel(const bpnn::FitSummary& summary, const bpnn::Dataset& data,
   return panel;
 }
 
+/// How to show the times of a column, or nothing if it holds none.
+std::string time_format(const bpnn::Column& column, const std::vector<double>& times) {
+  if (column.kind != bpnn::Column::Kind::date || times.empty()) {
+    return "";
+  }
+  const double span = std::ranges::max(times) - std::ranges::min(times);
+  return span < 2 * bpnn::Calendar::day    ? "%H:%M"
+         : span < bpnn::Calendar::year / 2 ? "%d %b"
+                                           : "%Y-%m";
+}
+
+/// The held-out and actual values of a series, by its time or else by row. For classes, they are
+/// those of the output's class.
+Panel series_panel(const bpnn::Fit& fit, const bpnn::Dataset& data, std::size_t output) {
+  const bpnn::FitSummary& summary = fit.summary;
+  const bpnn::Column* time = nullptr;
+  std::size_t input = 0;
+  for (std::size_t first = 0; const bpnn::Column& column : data.schema.inputs) {
+    if (column.role == bpnn::Column::Role::time) {
+      time = &column;
+      input = first;
+    }
+    first += column.inputs();
+  }
+  Series actual{"actual", {}, {}, Style::points};
+  Series predicted{"held out", {}, {}, Style::points};
+  const std::size_t rows = summary.held_out_rows.size();
+  for (std::size_t i = 0; i < rows; i += (rows + most_points - 1) / most_points) {
+    const std::size_t row = summary.held_out_rows[i];
+    const double x = time == nullptr     ? static_cast<double>(row + 1)
+                     : time->is_number() ? data.inputs(row, input)
+                                         : time->calendar.time_at(data.inputs(row, input));
+    const double y = !summary.classifier ? data.targets(row, output)
+                     : data.targets(row, 0) == static_cast<double>(output) ? 1
+                                                                           : 0;
+    if (!std::isnan(x + y)) {
+      actual.x.push_back(x);
+      actual.y.push_back(y);
+      predicted.y.push_back(summary.held_out_predictions(i, output));
+    }
+  }
+  predicted.x = actual.x;
+  Panel panel{{"Over time", time == nullptr ? "row" : shortened(time->name, title_letters),
+               summary.classifier
+                   ? "probability of " + shortened(data.schema.classes[output], label_letters)
+                   : shortened(target_name(data, output), vertical_letters)},
+              {actual, predicted}};
+  panel.axes.time_format = time == nullptr ? "" : time_format(*time, actual.x);
+  return panel;
+}
+
 Panel confusion_panel(const bpnn::ClassErrors& errors) {
   std::vector<double> totals(errors.classes.size());
   for (std::size_t i = 0; i < errors.confusion.size(); ++i) {
@@ -129,6 +180,10 @@ Panel effect_panel(const bpnn::Effect& effect, const std::vector<std::size_t>& o
        : outputs.size() == 1 ? "probability of " + shortened(classes[outputs[0]], label_letters)
                              : "probability"},
       {}};
+  if (const auto column = std::ranges::find(data.schema.inputs, effect.name, &bpnn::Column::name);
+      column != data.schema.inputs.end()) {
+    panel.axes.time_format = time_format(*column, effect.values);
+  }
   std::vector<std::size_t> points(effect.values.size());
   std::iota(points.begin(), points.end(), 0);
   if (!effect.categories.empty()) {
@@ -240,15 +295,22 @@ void draw_plots(const std::filesystem::path& path, const bpnn::Fit& fit,
   // One target gets two rows of three panels. Several get a row of four each, for which their own
   // leading columns are picked from a longer list.
   const std::size_t targets = std::min(data.targets.shape(1), most_targets);
-  const std::size_t effects_each = targets == 1 ? 5 : 3;
+  const std::size_t effects_each = (targets == 1 ? 5 : 3) - (fit.summary.series ? 1 : 0);
   const std::vector<bpnn::Effect> effects = leading_effects(fit, data, targets * effects_each);
   std::vector<Panel> panels;
   if (const auto& classes = fit.summary.held_out.classes) {
     panels.push_back(confusion_panel(*classes));
-    add_effects(panels, effects, effects_each, shown_classes(effects, fit.model.outputs()), data);
+    const std::vector<std::size_t> shown = shown_classes(effects, fit.model.outputs());
+    if (fit.summary.series) {
+      panels.push_back(series_panel(fit, data, shown[0]));
+    }
+    add_effects(panels, effects, effects_each, shown, data);
   } else {
     for (std::size_t k = 0; k < targets; ++k) {
       panels.push_back(held_out_panel(fit.summary, data, k));
+      if (fit.summary.series) {
+        panels.push_back(series_panel(fit, data, k));
+      }
       add_effects(panels, effects, effects_each, {k}, data);
     }
   }

@@ -18,7 +18,13 @@ class TableArguments {
          {"--separator", &separator_, "comma, semicolon, tab, space or bar (default: detect it)"},
          {"--decimal", &decimal_, "The decimal mark: point or comma (default: detect it)"},
          {"--header", &header_,
-          "Whether the first row names the columns: yes or no (default: detect it)"}});
+          "Whether the first row names the columns: yes or no (default: detect it)"},
+         {"--encoding", &encoding_,
+          "The file's encoding, such as windows-1252 or utf-16 (default: UTF-8)"},
+         {"--missing", &missing_,
+          "A value that marks a gap, such as -200. Among text, NA is then a label"},
+         {"--date-order", &date_order_,
+          "day-first, month-first or year-first, for dates that do not show it"}});
   }
 
   bpnn::Table read(const std::string& path) const {
@@ -29,7 +35,12 @@ class TableArguments {
              "--separator", separator_,
              {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}}),
          choice<char>("--decimal", decimal_, {{"point", '.'}, {"comma", ','}}),
-         choice<bool>("--header", header_, {{"yes", true}, {"no", false}})});
+         choice<bool>("--header", header_, {{"yes", true}, {"no", false}}), encoding_, missing_,
+         choice<bpnn::DateOrder>("--date-order", date_order_,
+                                 {{"day-first", bpnn::DateOrder::day_first},
+                                  {"month-first", bpnn::DateOrder::month_first},
+                                  {"year-first", bpnn::DateOrder::year_first}})
+             .value_or(bpnn::DateOrder::unknown)});
   }
 
  private:
@@ -49,6 +60,9 @@ class TableArguments {
   std::string separator_;
   std::string decimal_;
   std::string header_;
+  std::string encoding_;
+  std::vector<std::string> missing_;
+  std::string date_order_;
 };
 
 }  // namespace example

@@ -104,6 +104,38 @@ TEST_CASE("fit_table takes bounds, and is told of a series") {
   CHECK(contains(folder.run(quick_fit + " --series true").errors, "expected yes or no"));
 }
 
+TEST_CASE("the programs take an encoding, gaps and dates, copy columns, and tell their version") {
+  const Folder folder;
+  std::string content =
+      "id,day,t \xB0"
+      "C,y\n";
+  for (int i = 0; i < 48; ++i) {
+    content += "=n" + std::to_string(i) + ',' + std::to_string(1 + i * 5 % 12) + "/0" +
+               std::to_string(1 + i % 4) + "/2024," + std::to_string(i == 3 ? -200 : i % 9) + ',' +
+               std::to_string(i % 9) + '\n';
+  }
+  folder.write("data.csv", content + ",,,\n");
+  const std::string fit =
+      "fit_table data.csv --target y --layers 0 --encoding windows-1252 --missing -200 --time day";
+  CHECK(contains(folder.run(fit + " 2>&1").out, "--date-order"));
+  const std::string said = folder.succeed(fit + " --date-order day-first").out;
+  CHECK(contains(said, "for later rows"));
+  CHECK(contains(said, "from 2024-01-01 to 2024-04-12"));
+  CHECK(contains(said, "missing in \"t °C\" (1 row)"));
+  CHECK((contains(said, "gnuplot is not installed") || contains(said, "drew model_plots.png")));
+  const bpnn::Table out(
+      folder.succeed("predict_table model.json data.csv --encoding windows-1252 --copy ID --copy 3")
+          .out,
+      "out");
+  REQUIRE(out.rows() == 49);
+  CHECK(out.names()[0] == "id");
+  CHECK(out.text(5, 0) == "'=n5");
+  CHECK(out.number(5, 1) == 5);
+  CHECK(out.text(48, 0).empty());
+  CHECK(folder.succeed("fit_table --version").out.starts_with("bpnn 0."));
+  CHECK(folder.succeed("predict_table --version").out.starts_with("bpnn 0."));
+}
+
 TEST_CASE("labels stay text, and signed labels stay numbers") {
   const Folder folder;
   std::string content = "x,`touch ran`'; system('touch ran') #\n";
