@@ -30,11 +30,15 @@ struct TableTally {
     for (std::size_t r = 0; r < test.rows(); ++r) {
       loss.add(row_loss(model, &predicted(r, 0), test.targets(r, 0)));
     }
+    // For classes, the ratio of error rates stands for that of Brier scores.
+    const double growth =
+        std::pow(fit.summary.error / fit.summary.block_error.value_or(fit.summary.error),
+                 fit.summary.classifier ? 1 : 2);
     std::vector<double> residuals;
     for (const std::size_t row : fit.summary.held_out_rows) {
       const double own = row_loss(model, &fit.summary.held_out_predictions(residuals.size(), 0),
                                   train.targets(row, 0));
-      claimed.add(own);
+      claimed.add(own * growth);
       residuals.push_back(std::sqrt(own));
     }
     for (const bool marked : model.outside_range(test.inputs)) {
@@ -86,17 +90,23 @@ struct TableTally {
   }
 };
 
-/// Fold k tests the rows whose number modulo 5 is k.
+/// Fold k tests the rows whose number modulo 5 is k. With no folds, the last fifth is tested.
 inline TableTally measure_table(const std::filesystem::path& path, int folds,
                                 const bpnn::FitOptions& options) {
   TableTally tally;
-  for (int fold = 0; fold < folds; ++fold) {
-    std::ifstream in(path);
-    std::string line;
-    std::getline(in, line);
-    std::array parts{line + '\n', line + '\n'};
-    for (int row = 0; std::getline(in, line); ++row) {
-      parts[row % 5 == fold ? 1 : 0] += line + '\n';
+  std::ifstream in(path);
+  std::string header;
+  std::getline(in, header);
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(in, line);) {
+    lines.push_back(line);
+  }
+  for (int fold = 0; fold < std::max(folds, 1); ++fold) {
+    std::array parts{header + '\n', header + '\n'};
+    for (std::size_t row = 0; row < lines.size(); ++row) {
+      const bool is_tested =
+          folds == 0 ? row >= lines.size() * 4 / 5 : std::cmp_equal(row % 5, fold);
+      parts[is_tested ? 1 : 0] += lines[row] + '\n';
     }
     const bpnn::Dataset train = bpnn::dataset({parts[0], path.string()}, {.targets = {"target"}});
     const std::clock_t began = std::clock();
