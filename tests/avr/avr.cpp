@@ -15,7 +15,7 @@ const std::string avr_gcc =
 constexpr std::size_t sensor_numbers = 8;
 constexpr std::size_t sensor_inputs = sensor_numbers + 3;
 
-/// About 1000 parameters, and every step of the encoder: 8 numbers with lookup tables, a category,
+/// About 1000 parameters, and every step for a number: 8 numbers with lookup tables, a category,
 /// and a network for the noise.
 bpnn::Model sensor_model(bpnn::AnyActivation hidden) {
   bpnn::Random random(1);

@@ -41,7 +41,8 @@ inline ExportSize export_size(const Model& model, const CConstants& constants,
   constexpr std::size_t range_code = 300;
   constexpr std::size_t interval_code = 850;
   constexpr std::size_t self_test_code = 260;
-  constexpr std::size_t call_frames = 200;
+  const unsigned steps = constants.prediction.steps | constants.interval.steps;
+  const std::size_t call_frames = (steps & (c_embedding | c_offsets)) != 0 ? 240 : 200;
 
   const auto bytes = [&](const CArrays& arrays) {
     return array_bytes(arrays, constants.code_bytes, real_bytes);
@@ -50,12 +51,10 @@ inline ExportSize export_size(const Model& model, const CConstants& constants,
   ExportSize size;
   size.flash = bytes(constants.prediction) + limits +
                network_code_bytes(constants.prediction.steps, constants.prediction);
-  size.full_flash = bytes(constants.prediction) + limits + bytes(constants.range) +
-                    bytes(constants.interval) + bytes(constants.self_test) +
-                    network_code_bytes(constants.prediction.steps | constants.interval.steps,
-                                       constants.interval) +
-                    self_test_code + (model.has_range() ? range_code : 0) +
-                    (model.has_intervals() ? interval_code : 0);
+  size.full_flash =
+      bytes(constants.prediction) + limits + bytes(constants.range) + bytes(constants.interval) +
+      bytes(constants.self_test) + network_code_bytes(steps, constants.interval) + self_test_code +
+      (model.has_range() ? range_code : 0) + (model.has_intervals() ? interval_code : 0);
   // The arrays of the self-test and of the interval, beside those of the layers.
   const std::size_t locals = std::max(model.inputs() + 2 * model.outputs(),
                                       model.has_intervals() ? 4 * model.outputs() : 0);
