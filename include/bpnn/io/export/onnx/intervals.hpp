@@ -129,10 +129,8 @@ inline void add_interval(OnnxGraph& graph, const ModelParts& parts, double level
   Value variance = graph.apply(
       "Add", {graph.apply("Mul", {noise, noise}), spread_variance(graph, parts, given, y, units)});
   if (const GroupOffsets& offsets = parts.offsets; offsets.table.width > 0) {
-    const Embedding is_known{offsets.table.input, 1, 1, std::vector(offsets.table.rows(), 1.0)};
-    const Value factor = graph.apply(
-        "Where", {graph.apply("Greater", {embedded(graph, is_known, rows), graph.scalar(0)}),
-                  graph.floats(offsets.narrowing), graph.scalar(1)});
+    const Value factor = graph.apply("Where", {in_known_group(graph, offsets, rows),
+                                               graph.floats(offsets.narrowing), graph.scalar(1)});
     variance = graph.apply("Mul", {variance, graph.apply("Mul", {factor, factor})});
   }
   if (const std::optional<Value> novel = novelty_variance(graph, parts, rows, units)) {

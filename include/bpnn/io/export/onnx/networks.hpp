@@ -214,6 +214,11 @@ inline Value decoded(OnnxGraph& graph, const Value& offset, const Value& product
                                graph.apply("Add", {offset, product})});
 }
 
+inline Value in_known_group(OnnxGraph& graph, const GroupOffsets& offsets, const Value& rows) {
+  const Embedding ones{offsets.table.input, 1, 1, std::vector(offsets.table.rows(), 1.0)};
+  return graph.apply("Greater", {embedded(graph, ones, rows), graph.scalar(0)});
+}
+
 /// `GroupOffsets::apply`.
 inline Value with_offsets(OnnxGraph& graph, const GroupOffsets& offsets, const Value& rows,
                           const Value& y) {
@@ -221,9 +226,12 @@ inline Value with_offsets(OnnxGraph& graph, const GroupOffsets& offsets, const V
     return y;
   }
   const Value moved = decoded(graph, y, embedded(graph, offsets.table, rows), offsets.multiplies);
-  return offsets.normalises
-             ? graph.apply("Div", {moved, graph.apply("ReduceSum", {moved, graph.indices({1})})})
-             : moved;
+  if (!offsets.normalises) {
+    return moved;
+  }
+  const Value total = graph.apply("ReduceSum", {moved, graph.indices({1})});
+  return graph.apply("Where",
+                     {in_known_group(graph, offsets, rows), graph.apply("Div", {moved, total}), y});
 }
 
 /// Each column within its bounds. It compares, since runtimes differ in what Min makes of NaN.
