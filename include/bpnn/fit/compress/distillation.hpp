@@ -18,7 +18,7 @@ class RowMixer {
       factors_.push_back(1 / unit);
       factors_.resize(span.first + span.count(), span.column.has_positions() ? 0 : 1);
       limits_.resize(factors_.size(),
-                     span.column.has_positions() ? 1.0 : std::numeric_limits<double>::infinity());
+                     span.column.has_positions() ? 1.0 : std::numeric_limits<double>::max());
       continuous_.push_back(span.column.is_number() && span.count() == 1 &&
                             sample.knots(tuning::most_mixing_levels).size() >
                                 tuning::most_mixing_levels);

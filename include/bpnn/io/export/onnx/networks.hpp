@@ -225,7 +225,7 @@ inline Value with_offsets(OnnxGraph& graph, const GroupOffsets& offsets, const V
   if (offsets.table.width == 0) {
     return y;
   }
-  const Value moved = decoded(graph, y, embedded(graph, offsets.table, rows), offsets.multiplies);
+  Value moved = decoded(graph, y, embedded(graph, offsets.table, rows), offsets.multiplies);
   if (!offsets.normalises) {
     return moved;
   }
