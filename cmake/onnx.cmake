@@ -4,7 +4,19 @@
 find_path(BPNN_PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp DOC "The headers of protozero")
 mark_as_advanced(BPNN_PROTOZERO_INCLUDE_DIR)
 
-if(BPNN_PROTOZERO_INCLUDE_DIR AND NOT TARGET bpnn::onnx)
+# CMake finds headers in /usr/include, but never names that folder to the compiler, and a compiler
+# from conda-forge does not search it.
+function(bpnn_check_protozero)
+  include(CheckIncludeFileCXX)
+  set(CMAKE_REQUIRED_INCLUDES "${BPNN_PROTOZERO_INCLUDE_DIR}")
+  set(CMAKE_REQUIRED_QUIET ON)
+  check_include_file_cxx(protozero/version.hpp BPNN_PROTOZERO_IS_USABLE)
+endfunction()
+if(BPNN_PROTOZERO_INCLUDE_DIR)
+  bpnn_check_protozero()
+endif()
+
+if(BPNN_PROTOZERO_INCLUDE_DIR AND BPNN_PROTOZERO_IS_USABLE AND NOT TARGET bpnn::onnx)
   if(TARGET bpnn_io)  # as a subproject, whose parent must see it
     add_library(bpnn::onnx INTERFACE IMPORTED GLOBAL)
   else()
