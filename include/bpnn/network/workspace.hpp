@@ -130,11 +130,11 @@ class Workspace {
   std::vector<Real> feedback_values_;
 };
 
+// Clang keeps the ABI tag only if the definition repeats it.
 template <class Activation, class Loss, class Real>
-double Workspace<Activation, Loss, Real>::run_blocks(const Real* parameters, const Rows<Real>& rows,
-                                                     Feedback feedback, std::size_t block_size,
-                                                     bool forwarded, Real* gradient,
-                                                     Real* input_gradient) {
+BPNN_API double Workspace<Activation, Loss, Real>::run_blocks(
+    const Real* parameters, const Rows<Real>& rows, Feedback feedback, std::size_t block_size,
+    bool forwarded, Real* gradient, Real* input_gradient) {
   const bool differentiates = gradient != nullptr || input_gradient != nullptr;
   if (differentiates) {
     batch_.transpose_weights(layout_, parameters);
