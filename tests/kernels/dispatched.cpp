@@ -1,10 +1,12 @@
 // Each kernel against plain loops, for every instruction set that this processor has. Arrays that
 // the kernels may not overrun are exactly sized vectors, so that the sanitizers watch their ends.
 
+#include <bpnn/core/random.hpp>
 #include <bpnn/kernels/cholesky.hpp>
 #include <bpnn/kernels/transpose.hpp>
 #include <bpnn/network/dense_layer.hpp>
 #include <bpnn/optimizers/adam.hpp>
+#include <bpnn/optimizers/apply_rule.hpp>
 #include <numeric>
 
 #include "../support/instruction_sets.hpp"
@@ -203,7 +205,7 @@ TEST_CASE_TEMPLATE("vector sums, activations and Adam cover every length", Real,
       std::vector<Real> weights = a;
       std::vector<Real> state(2 * size);
       const bpnn::Adam adam{.learning_rate = 0.1, .epsilon = 0.5, .weight_decay = 2};
-      adam.update(bpnn::Step<Real>{weights, b, state});
+      bpnn::detail::apply_rule(adam, bpnn::Step<Real>{weights, b, state});
 
       std::vector<double> actual{bpnn::detail::inner<Real>(a, b) / 8};
       std::vector<double> expected{std::inner_product(a.begin(), a.end(), b.begin(), 0.0) / 8};

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <bpnn/core/errors.hpp>
+#include <algorithm>
+#include <bpnn/core/layer.hpp>
 #include <bpnn/core/random.hpp>
-#include <bpnn/core/topology.hpp>
+#include <bpnn/core/settings.hpp>
 #include <cmath>
 #include <variant>
 
@@ -13,12 +14,29 @@ struct Uniform {
   double low = 0;         ///< Included.
   double high = 1;        ///< Excluded.
   double bias_shift = 0;  ///< -1 turns thresholds on [0, 1) into biases.
+
+  /// @cond
+  template <class Fail = detail::Reject>
+  void validate(Fail fail = {}) const {
+    if (!std::isfinite(high - low + bias_shift) || low > high) {
+      fail("Uniform", ": expected finite numbers with low <= high, got low ", low, ", high ", high,
+           " and bias_shift ", bias_shift);
+    }
+  }
+  /// @endcond
 };
 
 /// Uniform weights of variance 2 / (inputs + outputs), and zero biases. Suits S-shaped activations
 /// (Glorot and Bengio, 2010).
 struct Glorot {
   double gain = 1;  ///< Multiplies the weights of hidden layers.
+
+  /// @cond
+  template <class Fail = detail::Reject>
+  void validate(Fail fail = {}) const {
+    detail::require_positive("Glorot gain", gain, fail);
+  }
+  /// @endcond
 };
 
 /// Uniform weights of variance 2 / inputs, and zero biases. Suits activations like `Relu` (He and
@@ -50,10 +68,6 @@ void draw_centred(double limit, const Layer& layer, Real* values, Random& random
 
 template <class Real>
 void draw(const Uniform& range, const Layer& layer, Real* values, Random& random) {
-  if (!std::isfinite(range.high - range.low + range.bias_shift) || range.low > range.high) {
-    reject("Uniform: expected finite numbers with low <= high, got low ", range.low, ", high ",
-           range.high, " and bias_shift ", range.bias_shift);
-  }
   const std::size_t weights = layer.inputs * layer.outputs;
   fill_uniform(values, weights, range.low, range.high, random);
   fill_uniform(values + weights, layer.outputs, range.low + range.bias_shift,
@@ -62,7 +76,6 @@ void draw(const Uniform& range, const Layer& layer, Real* values, Random& random
 
 template <class Real>
 void draw(const Glorot& glorot, const Layer& layer, Real* values, Random& random) {
-  require_positive("Glorot gain", glorot.gain);
   const double limit = std::sqrt(6 / static_cast<double>(layer.inputs + layer.outputs));
   draw_centred(layer.last ? limit : glorot.gain * limit, layer, values, random);
 }
@@ -95,18 +108,17 @@ void draw(const NguyenWidrow& /*unused*/, const Layer& layer, Real* values, Rand
   }
 }
 
+/// Draws all layers in turn. Those past the end of `initializers` take its last.
 template <class Real>
-BPNN_NOINLINE BPNN_API void initialize(const Initializer& initializer, const Layout& layout,
-                                       std::uint64_t seed, Real* parameters) {
+BPNN_NOINLINE void initialize(std::span<const Initializer> initializers,
+                              std::span<const Layer> layers, std::uint64_t seed, Real* parameters) {
   Random random(seed);
-  for (const Layer& layer : layout.layers()) {
-    std::visit([&](const auto& kind) { draw(kind, layer, parameters + layer.weights, random); },
-               initializer);
+  for (std::size_t l = 0; l < layers.size(); ++l) {
+    std::visit(
+        [&](const auto& kind) { draw(kind, layers[l], parameters + layers[l].weights, random); },
+        initializers[std::min(l, initializers.size() - 1)]);
   }
 }
-
-BPNN_PREBUILT(void initialize(const Initializer&, const Layout&, std::uint64_t, float*));
-BPNN_PREBUILT(void initialize(const Initializer&, const Layout&, std::uint64_t, double*));
 
 }  // namespace detail
 }  // namespace bpnn

@@ -33,7 +33,10 @@ struct Huber {
   using Output = Linear;
   static constexpr std::string_view name = "huber";
   static constexpr bool vectorized = true;
-  void validate() const { detail::require_positive("Huber delta", delta); }
+  template <class Fail = detail::Reject>
+  void validate(Fail fail = {}) const {
+    detail::require_positive("Huber delta", delta, fail);
+  }
   template <class T>
   BPNN_INLINE T value(T y, T target) const {
     const T clipped = slope(y, target);

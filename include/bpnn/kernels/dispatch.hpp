@@ -1,7 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <bpnn/core/buffer.hpp>
 #include <bpnn/core/errors.hpp>
+#include <bpnn/kernels/instructions_x86.hpp>
 #include <bpnn/kernels/lanes.hpp>
 #include <cstdlib>
 #include <string_view>

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bpnn/core/buffer.hpp>
+#include <bpnn/core/padding.hpp>
 #include <bpnn/kernels/simd.hpp>
 #include <limits>
 #include <utility>
@@ -119,6 +119,15 @@ struct Strided {
 
   BPNN_INLINE T operator[](std::size_t i) const { return load<T>(data + i * stride); }
   BPNN_INLINE void set(std::size_t i, const T& value) const { store_at(data + i * stride, value); }
+};
+
+/// Rows of contiguous values that begin `stride` apart. With a stride of 0, all rows are the same.
+template <class Value>
+struct MatrixView {
+  Value* data = nullptr;
+  std::size_t stride = 0;
+
+  BPNN_INLINE Value* row(std::size_t r) const { return data + r * stride; }
 };
 
 }  // namespace bpnn::detail

@@ -8,15 +8,6 @@
 
 namespace bpnn::detail {
 
-/// Rows of contiguous values that begin `stride` apart. With a stride of 0, all rows are the same.
-template <class Value>
-struct MatrixView {
-  Value* data = nullptr;
-  std::size_t stride = 0;
-
-  BPNN_INLINE Value* row(std::size_t r) const { return data + r * stride; }
-};
-
 /// c = (addend + a b) ⊙ factors, where a is `rows` by `depth` and b is `depth` by `columns`. Whole
 /// SIMD vectors are read from `b` and `factors`, so these must be padded like a `Buffer`.
 template <class Real>

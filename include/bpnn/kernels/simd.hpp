@@ -5,6 +5,10 @@
 #include <concepts>
 #include <type_traits>
 
+#ifdef __AVX2__
+#include <bpnn/kernels/instructions_x86.hpp>
+#endif
+
 /// Arithmetic that reads the same for a `float`, a `double` and a SIMD vector of either.
 namespace bpnn::simd {
 

@@ -2,7 +2,7 @@
 
 #include <bitset>
 #include <bpnn/core/topology.hpp>
-#include <bpnn/optimizers/update_rule.hpp>
+#include <bpnn/optimizers/apply_rule.hpp>
 
 namespace bpnn::detail {
 
@@ -71,13 +71,13 @@ class FrozenLayers {
   BPNN_INLINE void update(const Layout& layout, const Rule& rule, const Step<Real>& step,
                           Real* gradient) {
     if (!any()) {
-      rule.update(step);
+      apply_rule(rule, step);
       return;
     }
     for_parameters_of(layers_, layout, [=](std::size_t offset, std::size_t count, std::size_t) {
       std::fill_n(gradient + offset, count, Real{0});
     });
-    protect(layout, step.parameters.data(), [&] { rule.update(step); });
+    protect(layout, step.parameters.data(), [&] { apply_rule(rule, step); });
   }
 
  private:

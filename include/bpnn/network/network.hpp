@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/core/checks.hpp>
+#include <bpnn/functions/target_checks.hpp>
 #include <bpnn/network/frozen_layers.hpp>
 #include <bpnn/network/latch.hpp>
 #include <bpnn/network/snapshot.hpp>
@@ -180,7 +181,8 @@ class Network {
   /// Starts afresh, as if built with this seed. Frozen layers stay frozen, and keep their weights.
   void reset(std::uint64_t seed) {
     frozen_.protect(topology_.layout(), parameters_.data(), [&] {
-      detail::initialize(initializer_, topology_.layout(), seed, parameters_.data());
+      std::visit([](const auto& kind) { detail::validated(kind); }, initializer_);
+      detail::initialize({&initializer_, 1}, topology_.layout().layers(), seed, parameters_.data());
     });
     early_stopping_.has_best = false;
     std::ranges::fill(optimizer_state(), Real{0});

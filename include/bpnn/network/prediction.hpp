@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/core/scratch.hpp>
+#include <bpnn/kernels/row_product.hpp>
 #include <bpnn/network/batch_pass.hpp>
 #include <bpnn/network/sample_pass.hpp>
 #include <bpnn/network/shallow_layouts.hpp>

@@ -1,11 +1,13 @@
 #pragma once
 
-#include <bpnn/core/topology.hpp>
+#include <bpnn/core/layer.hpp>
 #include <bpnn/functions/output_layer.hpp>
-#include <bpnn/kernels/row_product.hpp>
+#include <bpnn/kernels/row_panels.hpp>
 #include <bpnn/kernels/sample_loops.hpp>
 
 namespace bpnn::detail {
+
+class Layout;
 
 /// Backpropagation for one sample, on memory that the caller provides. With δ the derivative of the
 /// loss by a layer's sums z: δ of the layer below = (W δ) ⊙ f′(z), and the gradient is x δᵀ and δ.

@@ -23,12 +23,13 @@ struct Adam {
   static constexpr std::size_t default_batch_size = 32;
   static constexpr std::size_t state_size(std::size_t parameters) { return 2 * parameters; }
 
-  void validate() const {
-    detail::require_positive("learning_rate", learning_rate);
-    detail::require_fraction("beta1", beta1);
-    detail::require_fraction("beta2", beta2);
-    detail::require_positive("epsilon", epsilon);
-    detail::require_non_negative("weight_decay", weight_decay);
+  template <class Fail = detail::Reject>
+  void validate(Fail fail = {}) const {
+    detail::require_positive("learning_rate", learning_rate, fail);
+    detail::require_fraction("beta1", beta1, fail);
+    detail::require_fraction("beta2", beta2, fail);
+    detail::require_positive("epsilon", epsilon, fail);
+    detail::require_non_negative("weight_decay", weight_decay, fail);
   }
 
   template <class Real>

@@ -16,9 +16,10 @@ struct Momentum {
   static constexpr std::string_view name = "momentum";
   static constexpr std::size_t state_size(std::size_t parameters) { return parameters; }
 
-  void validate() const {
-    detail::require_positive("learning_rate", learning_rate);
-    detail::require_fraction("momentum", momentum);
+  template <class Fail = detail::Reject>
+  void validate(Fail fail = {}) const {
+    detail::require_positive("learning_rate", learning_rate, fail);
+    detail::require_fraction("momentum", momentum, fail);
   }
 
   template <class Real>

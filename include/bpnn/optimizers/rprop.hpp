@@ -20,11 +20,12 @@ struct Rprop {
   static constexpr std::size_t default_batch_size = full_batch;
   static constexpr std::size_t state_size(std::size_t parameters) { return 2 * parameters; }
 
-  void validate() const {
-    detail::require_positive("min_step", min_step);
-    detail::require_positive("max_step", max_step);
+  template <class Fail = detail::Reject>
+  void validate(Fail fail = {}) const {
+    detail::require_positive("min_step", min_step, fail);
+    detail::require_positive("max_step", max_step, fail);
     if (std::isnan(initial_step) || initial_step < min_step || initial_step > max_step) {
-      detail::reject("initial_step: expected ", min_step, " to ", max_step, ", got ", initial_step);
+      fail("initial_step", ": expected ", min_step, " to ", max_step, ", got ", initial_step);
     }
   }
 

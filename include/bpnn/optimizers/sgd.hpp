@@ -14,7 +14,10 @@ struct Sgd {
   static constexpr std::string_view name = "sgd";
   static constexpr std::size_t state_size(std::size_t /*parameters*/) { return 0; }
 
-  void validate() const { detail::require_positive("learning_rate", learning_rate); }
+  template <class Fail = detail::Reject>
+  void validate(Fail fail = {}) const {
+    detail::require_positive("learning_rate", learning_rate, fail);
+  }
 
   template <class Real>
   auto per_weight(std::uint64_t /*count*/, double rate_factor) const {

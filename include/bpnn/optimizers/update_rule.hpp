@@ -1,7 +1,8 @@
 #pragma once
 
 #include <array>
-#include <bpnn/kernels/dispatch.hpp>
+#include <bpnn/core/settings.hpp>
+#include <bpnn/kernels/lanes.hpp>
 #include <cstdint>
 #include <span>
 
@@ -37,17 +38,12 @@ namespace detail {
 template <class O>
 concept PerWeightRule = std::same_as<typename O::PerWeight, O>;
 
-/// Updates the weights at `weight`, whose kinds of state lie `stride` apart from `state` on. Only
-/// the first `count` lanes are read and written.
-template <std::size_t StateArrays, class V, class Function>
-BPNN_INLINE void update_at(const Function& function, Lane<V>* weight, const V& gradient,
-                           Lane<V>* state, std::size_t stride, std::size_t count = V::size) {
-  const auto read = [count](const Lane<V>* from) BPNN_INLINE_LAMBDA {
-    return count == V::size ? load<V>(from) : load_first<V>(from, count);
-  };
-  const auto write = [count](Lane<V>* to, const V& values) BPNN_INLINE_LAMBDA {
-    count == V::size ? store_at(to, values) : store_first(to, values, count);
-  };
+/// Updates one SIMD vector of weights at `weight`, whose kinds of state lie `stride` apart from
+/// `state` on. All go through `read(from)` and `write(to, values)`.
+template <std::size_t StateArrays, class V, class Function, class Read, class Write>
+BPNN_INLINE void update_through(const Read& read, const Write& write, const Function& function,
+                                Lane<V>* weight, const V& gradient, Lane<V>* state,
+                                std::size_t stride) {
   V value = read(weight);
   if constexpr (StateArrays == 0) {
     function(value, gradient);
@@ -65,28 +61,49 @@ BPNN_INLINE void update_at(const Function& function, Lane<V>* weight, const V& g
   write(weight, value);
 }
 
-template <PerWeightRule Rule, class Real>
-BPNN_INLINE void update_each_weight(const Rule& rule, const Step<Real>& step) {
-  const auto kernel = []<class V>(auto function, Real* weights, const Real* gradient, Real* state,
-                                  std::size_t size) BPNN_INLINE_LAMBDA {
-    constexpr std::size_t arrays = Rule::state_size(1);
-    std::size_t i = 0;
-    for (; i + V::size <= size; i += V::size) {
-      update_at<arrays>(function, weights + i, load<V>(gradient + i), state + i, size);
-    }
-    if (const std::size_t rest = size % V::size; rest > 0) {
-      update_at<arrays>(function, weights + i, load_first<V>(gradient + i, rest), state + i, size,
-                        rest);
-    }
+/// The same in place. Only the first `count` lanes are read and written.
+template <std::size_t StateArrays, class V, class Function>
+BPNN_INLINE void update_at(const Function& function, Lane<V>* weight, const V& gradient,
+                           Lane<V>* state, std::size_t stride, std::size_t count = V::size) {
+  const auto read = [count](const Lane<V>* from) BPNN_INLINE_LAMBDA {
+    return count == V::size ? load<V>(from) : load_first<V>(from, count);
   };
-  dispatch<Real>(kernel, rule.template per_weight<Real>(step.count, step.rate_factor),
-                 step.parameters.data(), step.gradient.data(),
-                 (Rule::state_size(1) == 0 ? step.parameters : step.state).data(),
-                 step.parameters.size());
+  const auto write = [count](Lane<V>* to, const V& values) BPNN_INLINE_LAMBDA {
+    count == V::size ? store_at(to, values) : store_first(to, values, count);
+  };
+  update_through<StateArrays>(read, write, function, weight, gradient, state, stride);
+}
+
+/// Updates `count` weights that lie together.
+template <std::size_t StateArrays, class V, class Function>
+BPNN_INLINE void update_run(const Function& function, Lane<V>* weights, const Lane<V>* gradient,
+                            Lane<V>* state, std::size_t stride, std::size_t count) {
+  std::size_t i = 0;
+  for (; i + V::size <= count; i += V::size) {
+    update_at<StateArrays>(function, weights + i, load<V>(gradient + i), state + i, stride);
+  }
+  if (const std::size_t rest = count % V::size; rest > 0) {
+    update_at<StateArrays>(function, weights + i, load_first<V>(gradient + i, rest), state + i,
+                           stride, rest);
+  }
+}
+
+/// Where the state of a step begins. A rule with none still gets an address to count from.
+template <PerWeightRule Rule, class Real>
+BPNN_INLINE Real* state_of(const Step<Real>& step) {
+  return (Rule::state_size(1) == 0 ? step.parameters : step.state).data();
+}
+
+/// With the vectors that the compiler's flags allow. `apply_rule` uses the processor's widest.
+template <PerWeightRule Rule, class Real>
+void update_each_weight(const Rule& rule, const Step<Real>& step) {
+  update_run<Rule::state_size(1), Pack<Real>>(
+      rule.template per_weight<Real>(step.count, step.rate_factor), step.parameters.data(),
+      step.gradient.data(), state_of<Rule>(step), step.parameters.size(), step.parameters.size());
 }
 
 template <class Optimizer>
-std::size_t state_size(const Optimizer& optimizer, std::size_t parameters) {
+constexpr std::size_t state_size(const Optimizer& optimizer, std::size_t parameters) {
   if constexpr (requires { optimizer.state_size(parameters); }) {
     return optimizer.state_size(parameters);
   } else {

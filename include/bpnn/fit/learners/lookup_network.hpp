@@ -5,6 +5,7 @@
 #include <bpnn/fit/learners/trainable_lookups.hpp>
 #include <bpnn/fit/tuning.hpp>
 #include <bpnn/optimizers/adam.hpp>
+#include <bpnn/optimizers/apply_rule.hpp>
 
 namespace bpnn::detail {
 
@@ -109,10 +110,10 @@ class LookupNetwork {
       if (settings_.weight_decay) {
         add_scaled<float>(part, *settings_.weight_decay, values, part);
       }
-      Adam{.learning_rate = settings_.rate * rate,
-           .beta2 = settings_.beta2,
-           .weight_decay = settings_.weight_decay ? 0 : decay}
-          .update(Step<float>{values, part, {state, 2 * values.size()}, steps_, rate_factor});
+      apply_rule(Adam{.learning_rate = settings_.rate * rate,
+                      .beta2 = settings_.beta2,
+                      .weight_decay = settings_.weight_decay ? 0 : decay},
+                 Step<float>{values, part, {state, 2 * values.size()}, steps_, rate_factor});
       state += 2 * values.size();
     };
     const std::span<float> parameters = net_->parameters();

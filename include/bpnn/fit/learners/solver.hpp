@@ -25,8 +25,8 @@ struct SolverRecipe {
 inline std::vector<double> initial_weights(const Topology& topology, std::uint64_t seed) {
   std::vector<double> weights(topology.parameters());
   const bool curve = topology.inputs() <= 3 && topology.depth() == 2;
-  initialize(curve ? Initializer(NguyenWidrow{}) : Glorot{}, topology.layout(), seed,
-             weights.data());
+  const Initializer initializer = curve ? Initializer(NguyenWidrow{}) : Glorot{};
+  initialize({&initializer, 1}, topology.layout().layers(), seed, weights.data());
   // Nguyen-Widrow expects inputs on [-1, 1], and standardised ones reach nearly twice as far.
   for (std::size_t p = 0; curve && p < topology.layout().layers().front().biases; ++p) {
     weights[p] /= 1.8;
