@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/core/positions.hpp>
 #include <bpnn/core/shrinkage.hpp>
 #include <bpnn/data/additive_problem.hpp>
 #include <cstdint>
@@ -27,10 +28,8 @@ class AdditiveModel {
     for (const std::size_t row : rows) {
       for (std::size_t t = 0; t < terms_.size(); ++t) {
         for (const double position : std::span(data.row(row) + terms_[t].input, terms_[t].count)) {
-          if (const double place = position + 0.5;
-              place >= 0 && place < static_cast<double>(terms_[t].size)) {
-            cells_.push_back(
-                static_cast<std::uint32_t>(firsts_[t] + static_cast<std::size_t>(place)));
+          if (const auto place = nearest_position(position, terms_[t].size)) {
+            cells_.push_back(static_cast<std::uint32_t>(firsts_[t] + *place));
           }
         }
       }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bpnn/core/positions.hpp>
 #include <optional>
 #include <vector>
 
@@ -21,10 +22,7 @@ struct Embedding {
 
   /// The nearest whole position, if that has a row. NaN has none.
   std::optional<std::size_t> row_of(double position) const {
-    position += 0.5;
-    return position >= 0 && position < static_cast<double>(rows())
-               ? std::optional(static_cast<std::size_t>(position))
-               : std::nullopt;
+    return detail::nearest_position(position, rows());
   }
 
   /// Writes the features of the sample `x`, and returns their end.
