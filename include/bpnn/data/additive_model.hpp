@@ -46,12 +46,14 @@ class AdditiveModel {
     std::vector<double> solution(firsts_.back() + plain_.size() + 1);
     std::vector<double> rest = targets;
     std::vector<float> inputs(plain_.size() + 1);
+    const std::size_t sampled = dense_.size() / inputs.size();
+    // The first penalties count the linear part as noise, so a second round chooses them without
+    // it.
     for (int round = 0; round < 2; ++round) {
       choose_penalties(rest, solution);
-      solve(targets, no_part, dense_.size() / inputs.size(), solution);
+      solve(targets, no_part, sampled, solution);
       for (std::size_t i = 0; i < rows_.size(); ++i) {
-        write_plain_inputs(rows_[i], inputs.data());
-        rest[i] = targets[i] - linear_part(inputs.data(), solution);
+        rest[i] = targets[i] - linear_part(plain_inputs(i, inputs), solution);
       }
     }
     return rest;
@@ -80,6 +82,8 @@ class AdditiveModel {
 
  private:
   static constexpr std::size_t no_part = SIZE_MAX;
+  /// A word in three rows, the fewest that are stored, keeps half of its effect. The penalty is not
+  /// estimated as a category's is, since that analysis of variance needs one position in each row.
   static constexpr double word_penalty = 3;
 
   struct PlainInput {
@@ -124,11 +128,13 @@ class AdditiveModel {
 
   /// The linear part is fitted to as many rows as take little memory.
   void measure_plain_inputs() {
-    constexpr std::size_t most_values = 2'000'000;
+    constexpr std::size_t most_values = 2'000'000;  // 8 MB
+    constexpr std::size_t least_rows = 1000;        // so that a very wide table has some
     if (!dense_.empty()) {
       return;
     }
-    const auto sample = rows_.first(std::min(rows_.size(), most_values / data_.inputs + 1000));
+    const auto sample =
+        rows_.first(std::min(rows_.size(), most_values / data_.inputs + least_rows));
     for (const auto& span : data_.columns()) {
       for (std::size_t i = span.first;
            !span.column.has_positions() && i < span.first + span.count(); ++i) {
@@ -149,12 +155,21 @@ class AdditiveModel {
 
   /// Standardised and clipped, and then a constant.
   void write_plain_inputs(std::size_t row, float* out) const {
-    constexpr double bound = 4;
+    constexpr double bound = 4;  // deviations, so that one wild value cannot set a slope
     for (const auto& [input, mean, factor] : plain_) {
       const double standard = (data_.row(row)[input] - mean) * factor;
       *out++ = std::isnan(standard) ? 0 : static_cast<float>(std::clamp(standard, -bound, bound));
     }
     *out = 1;
+  }
+
+  /// Those of the row at `i`. Beyond the sample they are written to `spare`, which has their size.
+  const float* plain_inputs(std::size_t i, std::vector<float>& spare) const {
+    if (i * spare.size() < dense_.size()) {
+      return &dense_[i * spare.size()];
+    }
+    write_plain_inputs(rows_[i], spare.data());
+    return spare.data();
   }
 
   double linear_part(const float* inputs, const std::vector<double>& solution) const {
@@ -186,7 +201,7 @@ class AdditiveModel {
   /// linear part.
   void solve(const std::vector<double>& targets, std::size_t part, std::size_t rows,
              std::vector<double>& solution) const {
-    constexpr int most_steps = 15;
+    constexpr int most_steps = 15;      // the effects are only features, and need not be exact
     constexpr double tolerance = 1e-6;  // of the squared gradient
     const std::size_t size = solution.size();
     const std::size_t width = size - firsts_.back();
@@ -194,6 +209,7 @@ class AdditiveModel {
       return sum(i, values) + linear_part(dense_.data() + i * width, values);
     };
     std::vector<double> penalties = penalties_;
+    // A ridge for slopes that together explain four times as much variance as the noise has.
     penalties.resize(size, static_cast<double>(width) / 4);
     std::vector<double> diagonal =
         correlate([](std::size_t) { return 1; }, part, rows, firsts_.back());

@@ -34,8 +34,9 @@ inline std::vector<std::vector<double>> additive_targets(const DatasetView& data
                                                          std::size_t most) {
   Indices outputs = data.fitted;
   if (data.has_classes()) {
+    constexpr std::size_t enough_rows = 2000;  // to tell which classes are common
     std::vector<double> keys(outputs.size());
-    for (const std::size_t row : rows.first(std::min<std::size_t>(rows.size(), 2000))) {
+    for (const std::size_t row : rows.first(std::min(rows.size(), enough_rows))) {
       for (std::size_t k = 0; k < keys.size(); ++k) {
         keys[k] -= data.target(row, k);
       }
