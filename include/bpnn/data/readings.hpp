@@ -25,14 +25,12 @@ inline Reading number_reading(const Column& column, double number, std::string_v
     return {Reading::State::known, number,
             1 + column.words.size() + (found - column.units.begin())};
   }
-  // Among percentages, 15 could mean 15% or 1500%.
   const bool is_plain = unit.empty() && column.units.size() < 2 &&
-                        (std::abs(number) <= 1 || column.units != std::vector<std::string>{"%"});
+                        (column.units.empty() || may_omit_unit(number, column.units[0]));
   return is_plain || found != column.units.end() ? Reading{Reading::State::known, number}
                                                  : Reading{Reading::State::unknown_unit};
 }
 
-/// An amount of money rarely has three decimals, so there the other mark separates thousands.
 inline std::optional<double> number_of(const Quantity& quantity, const CellFormat& format) {
   return parse_number(quantity.number, format.decimal, format.has_thousands || quantity.is_money());
 }

@@ -2,6 +2,7 @@
 
 #include <bpnn/core/symbols.hpp>
 #include <bpnn/data/cells/libraries.hpp>
+#include <cmath>
 
 // Numbers as people and spreadsheets write them.
 namespace bpnn::detail {
@@ -42,6 +43,16 @@ inline std::size_t close_gaps(std::string& cell, std::string_view gap) {
   const std::size_t gaps = (closed.size() - first) / 3;
   cell = closed.append(rest);
   return gaps;
+}
+
+/// Whether the unit of an `Amount` is money. That rarely has three decimals, so in such an amount
+/// the other mark separates thousands.
+inline bool is_currency(std::string_view sign) { return !sign.empty() && sign != "%"; }
+
+/// Whether a number without a unit may stand among those in `unit`. Among percentages, 15 could
+/// mean 15% or 1500%.
+inline bool may_omit_unit(double number, std::string_view unit) {
+  return unit != "%" || std::abs(number) <= 1;
 }
 
 /// A number as a spreadsheet shows it, taken apart: -$1,234.50, (7.78) or 15 %.
@@ -172,7 +183,7 @@ struct Quantity {
     }
   }
 
-  bool is_money() const { return !unit.empty() && unit != "%" && unit == Amount(number).unit; }
+  bool is_money() const { return is_currency(unit) && unit == Amount(number).unit; }
 
  private:
   static constexpr std::size_t longest_number = 40;

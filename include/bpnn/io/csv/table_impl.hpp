@@ -99,14 +99,13 @@ std::optional<double> Table::try_number(std::size_t row, std::size_t column) con
     return std::nullopt;
   }
   const std::string_view usual = units_[column];
-  // An amount of money rarely has three decimals, so there the other mark separates thousands.
-  const bool is_money = !usual.empty() && usual != "%";
-  const auto value = detail::parse_number(cell, format_.decimal, format_.has_thousands || is_money);
+  const auto value = detail::parse_number(cell, format_.decimal,
+                                          format_.has_thousands || detail::is_currency(usual));
   if (!value || usual.empty()) {
     return value;
   }
   const std::string_view unit = detail::Amount(cell).unit;
-  const bool agrees = unit.empty() ? is_money || std::abs(*value) <= 1 : unit == usual;
+  const bool agrees = unit.empty() ? detail::may_omit_unit(*value, usual) : unit == usual;
   return agrees ? value : std::nullopt;
 }
 
