@@ -1,5 +1,5 @@
 #include <bpnn/io/c_export.hpp>
-#include <bpnn/io/export/c/arrays.hpp>
+#include <bpnn/io/export/c/constants.hpp>
 
 #include "../support/random_models.hpp"
 #include "../support/shell.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 // The C code that predicts in an exported header. It is the same for every model, and reads the
-// constants of arrays.hpp. In it, $ stands for the model's name, and @ for the prefix of its
+// arrays of constants.hpp. In it, $ stands for the model's name, and @ for the prefix of its
 // private names.
 //
 // Each step is written so that rounding cannot reverse its direction. A monotonic model then stays

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/io/export/c/arrays.hpp>
+#include <bpnn/io/export/c/constants.hpp>
 #include <bpnn/io/export/export_size.hpp>
 
 namespace bpnn::detail {

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <bpnn/io/export/c/arrays.hpp>
+
+// Chooses the samples and the tolerances with which an exported header tests itself.
+namespace bpnn::detail {
+
+/// Each sample's inputs, then each output's expected value and tolerance. The last sample has a
+/// gap, if the model takes one. A code gives its place, since NAN is no constant for every
+/// compiler.
+inline CArrays self_test_arrays(const Model& model, bool single_precision) {
+  constexpr std::size_t samples = 3;
+  // The tolerance allows for a small maths library, and for many times the simulated rounding.
+  constexpr double library_error = 1e-4;
+  constexpr double margin = 64;
+  const double rounding =
+      single_precision ? float_rounding : std::numeric_limits<double>::epsilon() / 2;
+
+  Array<double> rows = telling_probe_rows(model, samples);
+  for (double& value : rows.storage()) {
+    value = single_precision ? narrowed(value) : value;
+  }
+  const std::vector<bool> takes_gaps = model.parts().inputs_that_take_gaps();
+  if (const auto gap = std::find(takes_gaps.begin(), takes_gaps.end(), true);
+      gap != takes_gaps.end()) {
+    rows(samples - 1, gap - takes_gaps.begin()) = std::numeric_limits<double>::quiet_NaN();
+  }
+
+  const Array<double> expected = model.predict(rows);
+  const Array<double> variation = typical_variation(model.parts(), expected);
+  Random random(0);
+  Array<double> moved = rows;
+  jitter(moved, 2 * rounding, random);
+  const Model unbounded = without_bounds(model);
+  const Array<double> exact = unbounded.predict(rows);
+  const Array<double> rounded = jittered(unbounded, 2 * rounding).predict(moved);
+
+  CArrays arrays;
+  arrays.codes.push_back(samples);
+  for (std::size_t r = 0; r < samples; ++r) {
+    const std::span<double> x(&rows(r, 0), model.inputs());
+    const auto gap = std::ranges::find_if(x, [](double value) { return std::isnan(value); });
+    arrays.codes.push_back(static_cast<std::size_t>(gap - x.begin()));
+    if (gap != x.end()) {
+      *gap = 0;
+    }
+    arrays.add_numbers(x);
+    for (std::size_t k = 0; k < model.outputs(); ++k) {
+      double error = rounding * std::abs(expected(r, k));
+      for (std::size_t other = 0; other < samples; ++other) {
+        error = std::max(error, std::abs(rounded(other, k) - exact(other, k)));
+      }
+      arrays.add_numbers(
+          std::array{expected(r, k), library_error * variation(r, k) + margin * error});
+    }
+  }
+  return arrays;
+}
+
+}  // namespace bpnn::detail
