@@ -22,8 +22,8 @@ function(add_example source)
 endfunction()
 
 add_example(12_fit_table.cpp example_support)
-target_sources(fit_table PRIVATE tables/outputs.cpp tables/plots.cpp)
-# As one file, since all three include the same headers.
+target_sources(fit_table PRIVATE tables/outputs.cpp tables/panels.cpp tables/plots.cpp)
+# As one file, since they all include the same headers.
 set_target_properties(fit_table PROPERTIES UNITY_BUILD ON)
 add_example(13_predict_table.cpp example_support)
 set_target_properties(fit_table predict_table PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -10,6 +10,7 @@
 #include "activity.hpp"
 #include "headings.hpp"
 #include "inputs.hpp"
+#include "panels.hpp"
 #include "plots.hpp"
 
 namespace example {

@@ -6,12 +6,6 @@
 
 namespace example {
 
-/// The name of a target, or "output 1" if the model has none.
-inline std::string target_name(const bpnn::Dataset& data, std::size_t target) {
-  return data.schema.targets.empty() ? "output " + std::to_string(target + 1)
-                                     : data.schema.targets[target];
-}
-
 /// Draws the held-out predictions or the confusion matrix, and the effects of the leading columns,
 /// as one PNG. Throws if gnuplot is missing, or if a file that it did not draw is in the way.
 void draw_plots(const std::filesystem::path& path, const bpnn::Fit& fit, const bpnn::Dataset& data);
