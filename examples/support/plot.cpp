@@ -135,7 +135,8 @@ std::string commands(const Axes& axes, const std::vector<Series>& all) {
       << (axes.log_y ? "set logscale y\n" : "") << ticks('x', axes.x_ticks)
       << ticks('y', axes.y_ticks);
   if (!axes.time_format.empty()) {
-    out << "set xtics time format " << literal(axes.time_format) << '\n';
+    // Widened to the next ticks, the range could be twice that of the data.
+    out << "set xtics time format " << literal(axes.time_format) << "\nset autoscale xfix\n";
   }
   if (axes.y_range) {
     out << "set yrange [" << csv_number(axes.y_range->first) << ':'

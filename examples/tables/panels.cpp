@@ -1,10 +1,13 @@
 #include "panels.hpp"
 
+#include <map>
+
 namespace example {
 namespace {
 
 // What one panel can show legibly.
 constexpr std::size_t most_points = 1000;
+constexpr std::size_t most_periods = 100;
 constexpr std::size_t most_categories = 12;
 constexpr std::size_t most_matrix_classes = 30;
 constexpr std::size_t title_letters = 36;
@@ -47,6 +50,31 @@ std::vector<std::size_t> shown_categories(const bpnn::Effect& effect, std::size_
   return shown;
 }
 
+/// Weighted sums over the held-out rows of one time or period.
+struct Period {
+  double weight = 0;
+  double time = 0;
+  double actual = 0;
+  double predicted = 0;
+
+  void add(const Period& more) {
+    weight += more.weight;
+    time += more.time;
+    actual += more.actual;
+    predicted += more.predicted;
+  }
+};
+
+/// Joins neighbouring times, since the single rows of a long series are only a cloud.
+std::vector<Period> joined(const std::map<double, Period>& times) {
+  const std::size_t length = (times.size() + most_periods - 1) / most_periods;
+  std::vector<Period> periods(times.empty() ? 0 : times.size() / length);
+  for (std::size_t i = 0; const auto& [time, sums] : times) {
+    periods[std::min(i++ / length, periods.size() - 1)].add(sums);
+  }
+  return periods;
+}
+
 }  // namespace
 
 std::vector<std::size_t> largest(const std::vector<double>& scores, std::size_t most) {
@@ -87,10 +115,9 @@ Panel series_panel(const bpnn::Fit& fit, const bpnn::Dataset& data, std::size_t 
     }
     first += column.inputs();
   }
-  Series actual{"actual", {}, {}, Style::points};
-  Series predicted{"held out", {}, {}, Style::points};
-  const std::size_t rows = summary.held_out_rows.size();
-  for (std::size_t i = 0; i < rows; i += (rows + most_points - 1) / most_points) {
+  std::map<double, Period> times;
+  std::size_t rows = 0;
+  for (std::size_t i = 0; i < summary.held_out_rows.size(); ++i) {
     const std::size_t row = summary.held_out_rows[i];
     const double x = time == nullptr     ? static_cast<double>(row + 1)
                      : time->is_number() ? data.inputs(row, input)
@@ -98,14 +125,23 @@ Panel series_panel(const bpnn::Fit& fit, const bpnn::Dataset& data, std::size_t 
     const double y = !summary.classifier ? data.targets(row, output)
                      : data.targets(row, 0) == static_cast<double>(output) ? 1
                                                                            : 0;
-    if (!std::isnan(x + y)) {
-      actual.x.push_back(x);
-      actual.y.push_back(y);
-      predicted.y.push_back(summary.held_out_predictions(i, output));
+    if (const double weight = data.weights.empty() ? 1 : data.weights[row];
+        weight > 0 && !std::isnan(x + y)) {
+      times[x].add(
+          {weight, weight * x, weight * y, weight * summary.held_out_predictions(i, output)});
+      ++rows;
     }
   }
+  Series actual{"actual", {}, {}};
+  Series predicted{"held out", {}, {}};
+  for (const Period& period : joined(times)) {
+    actual.x.push_back(period.time / period.weight);
+    actual.y.push_back(period.actual / period.weight);
+    predicted.y.push_back(period.predicted / period.weight);
+  }
   predicted.x = actual.x;
-  Panel panel{{"Over time", time == nullptr ? "row" : shortened(time->name, title_letters),
+  Panel panel{{actual.x.size() < rows ? "Means over time" : "Over time",
+               time == nullptr ? "row" : shortened(time->name, title_letters),
                summary.classifier
                    ? "probability of " + shortened(data.schema.classes[output], label_letters)
                    : shortened(target_name(data, output), vertical_letters)},

@@ -20,8 +20,8 @@ std::vector<double> curve_of(const bpnn::Effect& effect, std::size_t output);
 
 Panel held_out_panel(const bpnn::FitSummary& summary, const bpnn::Dataset& data, std::size_t k);
 
-/// The held-out and actual values of a series, by its time or else by row. For classes, they are
-/// those of the output's class.
+/// The held-out and actual values of a series, by its time or else by row. A long one shows the
+/// means of periods. For classes, they are those of the output's class.
 Panel series_panel(const bpnn::Fit& fit, const bpnn::Dataset& data, std::size_t output);
 
 Panel confusion_panel(const bpnn::ClassErrors& errors);
