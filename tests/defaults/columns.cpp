@@ -93,6 +93,18 @@ TEST_CASE("a steady trend is carried forward") {
   CHECK(growth.errors_of(bpnn::fit(growth.train, only_adam).model).rmse < 1.5);  // without it, 17
 }
 
+TEST_CASE("a target of noise does not hide another target's trend") {
+  bpnn::Random random(1);
+  std::string content = "day,rising,noise\n";
+  for (int day = 0; day < 300; ++day) {
+    content += text(date_after(day), ',', day / 10.0 + 0.3 * random.normal(), ',');
+    content += text(random.normal(), '\n');
+  }
+  const bpnn::Dataset data = bpnn::dataset({content, "train"}, {.targets = {"rising", "noise"}});
+  const bpnn::Model model = bpnn::fit(data, only_adam).model;
+  CHECK(std::abs(model.predict(model.encode({{"day", date_after(320)}}))(0) - 32) < 1.5);
+}
+
 TEST_CASE("the error and the intervals for later rows allow for what the last rows show") {
   const TableSimulation noisier("day,a", 500, 300, [](int day, bpnn::Random& random) {
     const double a = random.normal();

@@ -41,7 +41,7 @@ class ForwardSplit {
                            [](double a, double b) { return (a + b) / 2; });
     std::array<double, 3> losses{};
     for (std::size_t k = 0; k < data_.fitted.size(); ++k) {
-      const double unit = Task::of(data_).link(data_, earlier_, data_.fitted[k]).scale;
+      std::array<double, 3> sizes{};
       for (std::size_t p = 0; p < losses.size(); ++p) {
         Moments errors;
         for (std::size_t i = 0; i < later_.size(); ++i) {
@@ -49,7 +49,12 @@ class ForwardSplit {
                          data_.target(later_[i], data_.fitted[k]),
                      data_.weight(later_[i]));
         }
-        losses[p] += unit > 0 ? std::pow(errors.root_mean_square() / unit, 2) : 0;
+        sizes[p] = errors.root_mean_square();
+      }
+      // Beside its own least error, so that a noisy target cannot hide the trend of a precise one.
+      const double unit = data_.has_classes() ? 1 : std::ranges::min(sizes);
+      for (std::size_t p = 0; p < losses.size() && unit > 0; ++p) {
+        losses[p] += std::pow(sizes[p] / unit, 2);
       }
     }
     const bool has_one_network = options_.networks == 1 || options_.max_parameters > 0;
