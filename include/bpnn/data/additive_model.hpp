@@ -1,65 +1,11 @@
 #pragma once
 
+#include <bpnn/core/positions.hpp>
 #include <bpnn/core/shrinkage.hpp>
-#include <bpnn/data/view.hpp>
+#include <bpnn/data/additive_problem.hpp>
 #include <cstdint>
 
 namespace bpnn::detail {
-
-/// The inputs that hold one kind of position: a column's category, or its words.
-struct PositionTerm {
-  std::size_t input;
-  std::size_t count;
-  std::size_t size;  // positions from this on are passed over
-  bool has_words;
-};
-
-inline std::vector<PositionTerm> position_terms(const DatasetView::ColumnSpan& span) {
-  const Column& column = span.column;
-  std::vector<PositionTerm> terms;
-  if (column.has_positions() && !column.categories.empty() && column.role != Column::Role::group) {
-    terms.push_back({span.first, 1, column.categories.size(), false});
-  }
-  if (column.word_inputs > 0 && !column.words.empty()) {
-    terms.push_back({span.first + 1, column.word_inputs, column.words.size(), true});
-  }
-  return terms;
-}
-
-/// What an `AdditiveModel` is fitted to, for each of the `rows`: the standardised targets, or
-/// whether a row is of each of the commonest classes. There are at `most` this many. A missing one
-/// is 0.
-inline std::vector<std::vector<double>> additive_targets(const DatasetView& data,
-                                                         std::span<const std::size_t> rows,
-                                                         const Indices& log_outputs,
-                                                         std::size_t most) {
-  Indices outputs = data.fitted;
-  if (data.has_classes()) {
-    std::vector<double> keys(outputs.size());
-    for (const std::size_t row : rows.first(std::min<std::size_t>(rows.size(), 2000))) {
-      for (std::size_t k = 0; k < keys.size(); ++k) {
-        keys[k] -= data.target(row, k);
-      }
-    }
-    outputs = keys.size() == 2 ? Indices{1} : ranking(keys);
-  }
-  outputs.resize(std::min(outputs.size(), most));
-  std::vector<std::vector<double>> all;
-  for (const std::size_t output : outputs) {
-    const bool is_log = std::ranges::count(log_outputs, output) > 0;
-    std::vector<double>& values = all.emplace_back();
-    Moments moments;
-    for (const std::size_t row : rows) {
-      values.push_back(is_log ? std::log(data.target(row, output)) : data.target(row, output));
-      moments.add(values.back(), data.weight(row));
-    }
-    for (double& value : values) {
-      const double standard = (value - moments.mean()) / moments.deviation();
-      value = std::isfinite(standard) ? standard : 0;
-    }
-  }
-  return all;
-}
 
 /// Ridge regression on a linear function of the plain inputs, plus one effect for each category and
 /// each word. It is solved by conjugate gradients, in time that is in proportion to the rows.
@@ -82,10 +28,8 @@ class AdditiveModel {
     for (const std::size_t row : rows) {
       for (std::size_t t = 0; t < terms_.size(); ++t) {
         for (const double position : std::span(data.row(row) + terms_[t].input, terms_[t].count)) {
-          if (const double place = position + 0.5;
-              place >= 0 && place < static_cast<double>(terms_[t].size)) {
-            cells_.push_back(
-                static_cast<std::uint32_t>(firsts_[t] + static_cast<std::size_t>(place)));
+          if (const auto place = nearest_position(position, terms_[t].size)) {
+            cells_.push_back(static_cast<std::uint32_t>(firsts_[t] + *place));
           }
         }
       }
@@ -102,12 +46,14 @@ class AdditiveModel {
     std::vector<double> solution(firsts_.back() + plain_.size() + 1);
     std::vector<double> rest = targets;
     std::vector<float> inputs(plain_.size() + 1);
+    const std::size_t sampled = dense_.size() / inputs.size();
+    // The first penalties count the linear part as noise, so a second round chooses them without
+    // it.
     for (int round = 0; round < 2; ++round) {
       choose_penalties(rest, solution);
-      solve(targets, no_part, dense_.size() / inputs.size(), solution);
+      solve(targets, no_part, sampled, solution);
       for (std::size_t i = 0; i < rows_.size(); ++i) {
-        write_plain_inputs(rows_[i], inputs.data());
-        rest[i] = targets[i] - linear_part(inputs.data(), solution);
+        rest[i] = targets[i] - linear_part(plain_inputs(i, inputs), solution);
       }
     }
     return rest;
@@ -136,6 +82,8 @@ class AdditiveModel {
 
  private:
   static constexpr std::size_t no_part = SIZE_MAX;
+  /// A word in three rows, the fewest that are stored, keeps half of its effect. The penalty is not
+  /// estimated as a category's is, since that analysis of variance needs one position in each row.
   static constexpr double word_penalty = 3;
 
   struct PlainInput {
@@ -180,11 +128,13 @@ class AdditiveModel {
 
   /// The linear part is fitted to as many rows as take little memory.
   void measure_plain_inputs() {
-    constexpr std::size_t most_values = 2'000'000;
+    constexpr std::size_t most_values = 2'000'000;  // 8 MB
+    constexpr std::size_t least_rows = 1000;        // so that a very wide table has some
     if (!dense_.empty()) {
       return;
     }
-    const auto sample = rows_.first(std::min(rows_.size(), most_values / data_.inputs + 1000));
+    const auto sample =
+        rows_.first(std::min(rows_.size(), most_values / data_.inputs + least_rows));
     for (const auto& span : data_.columns()) {
       for (std::size_t i = span.first;
            !span.column.has_positions() && i < span.first + span.count(); ++i) {
@@ -205,12 +155,21 @@ class AdditiveModel {
 
   /// Standardised and clipped, and then a constant.
   void write_plain_inputs(std::size_t row, float* out) const {
-    constexpr double bound = 4;
+    constexpr double bound = 4;  // deviations, so that one wild value cannot set a slope
     for (const auto& [input, mean, factor] : plain_) {
       const double standard = (data_.row(row)[input] - mean) * factor;
       *out++ = std::isnan(standard) ? 0 : static_cast<float>(std::clamp(standard, -bound, bound));
     }
     *out = 1;
+  }
+
+  /// Those of the row at `i`. Beyond the sample they are written to `spare`, which has their size.
+  const float* plain_inputs(std::size_t i, std::vector<float>& spare) const {
+    if (i * spare.size() < dense_.size()) {
+      return &dense_[i * spare.size()];
+    }
+    write_plain_inputs(rows_[i], spare.data());
+    return spare.data();
   }
 
   double linear_part(const float* inputs, const std::vector<double>& solution) const {
@@ -242,7 +201,7 @@ class AdditiveModel {
   /// linear part.
   void solve(const std::vector<double>& targets, std::size_t part, std::size_t rows,
              std::vector<double>& solution) const {
-    constexpr int most_steps = 15;
+    constexpr int most_steps = 15;      // the effects are only features, and need not be exact
     constexpr double tolerance = 1e-6;  // of the squared gradient
     const std::size_t size = solution.size();
     const std::size_t width = size - firsts_.back();
@@ -250,6 +209,7 @@ class AdditiveModel {
       return sum(i, values) + linear_part(dense_.data() + i * width, values);
     };
     std::vector<double> penalties = penalties_;
+    // A ridge for slopes that together explain four times as much variance as the noise has.
     penalties.resize(size, static_cast<double>(width) / 4);
     std::vector<double> diagonal =
         correlate([](std::size_t) { return 1; }, part, rows, firsts_.back());
