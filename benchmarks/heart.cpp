@@ -43,6 +43,21 @@ void heart_primitives(benchmark::State& state) {
 }
 BENCHMARK(heart_primitives)->Arg(100)->Arg(10'000);
 
+void heart_fixed(benchmark::State& state) {
+  bpnn::FixedNetwork<bpnn::Widths<1, 5, 1>, bpnn::Sigmoid, bpnn::Sgd> net(heart_network());
+  const auto data = samples(state);
+  for ([[maybe_unused]] auto iteration : state) {
+    for (std::size_t r = 0; r < data.rows(); ++r) {
+      net.forward({data.x.data()[r]});
+      net.backward({data.y.data()[r]});
+      net.step();
+    }
+    benchmark::DoNotOptimize(net);
+  }
+  workload::count_samples(state, data.rows());
+}
+BENCHMARK(heart_fixed)->Arg(100)->Arg(10'000);
+
 void heart_restarts(benchmark::State& state) {
   auto net = heart_network();
   const auto data = samples(state);

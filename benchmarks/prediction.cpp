@@ -40,6 +40,19 @@ void predict_row(benchmark::State& state) {
 }
 BENCHMARK(predict_row);
 
+void predict_row_fixed(benchmark::State& state) {
+  using Net = bpnn::FixedNetwork<bpnn::Widths<8, 32, 32, 1>, bpnn::Sigmoid, bpnn::Sgd,
+                                 bpnn::SquaredError<>, float>;
+  Net net;
+  benchmark::DoNotOptimize(net);
+  time_rows<float>(state, [&](std::span<float> row) {
+    Net::Inputs x;
+    std::copy_n(row.begin(), x.size(), x.begin());
+    return net.predict(x)[0];
+  });
+}
+BENCHMARK(predict_row_fixed);
+
 void predict_row_double(benchmark::State& state) {
   time_predictor<double>(state, SigmoidNetwork<double>(widths));
 }

@@ -20,6 +20,8 @@ PAIRS = [
     ("1-5-1 at plain -O2", "portable:heart_train/10000", "FANN", "heart_fann/10000"),
     ("1-5-1 by the primitives", "heart_primitives/10000", "FANN", "heart_fann/10000"),
     ("The primitives at plain -O2", "portable:heart_primitives/10000", "FANN", "heart_fann/10000"),
+    ("FixedNetwork, 1-5-1", "heart_fixed/10000", "FANN", "heart_fann/10000"),
+    ("FixedNetwork, 1-5-1", "heart_fixed/10000", "plain loop", "heart_plain_loop/10000"),
     ("Online 2-4-1, momentum", "online/2_4_1", "FANN", "online_fann/2_4_1"),
     ("Online 8-32-1", "online/8_32_1", "FANN", "online_fann/8_32_1"),
     ("Online 8-32-32-4", "online/8_32_32_4", "FANN", "online_fann/8_32_32_4"),
@@ -52,6 +54,23 @@ OWN_RATIOS = [
     ),
     ("fit: plain -O2 over -march=native", "portable:fit", "fit"),
     ("One-row prediction in double: Model over Network", "predict_row_model", "predict_row_double"),
+    ("One-row prediction: FixedNetwork over Network", "predict_row_fixed", "predict_row"),
+    *(
+        (f"{name}: plain -O2 over -march=native", f"portable:{name}", name)
+        for name in ("heart_train/10000", "online/8_32_32_4", "heart_restarts/10000/threads:1")
+    ),
+    ("Adam: a step of one row over two", "portable:adam_step/rows:1", "portable:adam_step/rows:2"),
+    ("Adam with dropout over without", "adam_dropout/32", "adam/32"),
+    ("Muon over Adam", "muon/256", "adam/256"),
+    *(
+        (f"{name}: one thread over two", f"threads:{name}/1", f"threads:{name}/2")
+        for name in (
+            "adam_shared/784_256_10/128",
+            "adam_shared/8_64_64_1/32",
+            "adam_shared/8_64_64_1/256",
+            "marquardt_shared",
+        )
+    ),
 ]
 
 CHART = """

@@ -1,4 +1,5 @@
-// The time to RMSE 0.01 on 2000 points of the heart, with 1-60-1 and tanh: a mean over five starts.
+// Solvers. First, the time to RMSE 0.01 on 2000 points of the heart, with 1-60-1 and tanh: a mean
+// over five starts.
 
 #include "workload.hpp"
 
@@ -25,5 +26,19 @@ void five_starts(benchmark::internal::Benchmark* run) {
 }
 BENCHMARK(heart_solved<bpnn::LevenbergMarquardt>)->Name("heart_solved_lm")->Apply(five_starts);
 BENCHMARK(heart_solved<bpnn::Lbfgs>)->Name("heart_solved_lbfgs")->Apply(five_starts);
+
+// An iteration with 397 weights on 10,000 rows. The argument is the threads.
+void marquardt_shared(benchmark::State& state) {
+  const workload::Sizes sizes{9, 36, 1};
+  const auto data = workload::smooth<double>(10'000, sizes);
+  constexpr std::size_t iterations = 5;
+  for ([[maybe_unused]] auto iteration : state) {
+    bpnn::Network<bpnn::Tanh, bpnn::LevenbergMarquardt> net(sizes);
+    bpnn::train(net, data.x, data.y,
+                {.max_epochs = iterations, .threads = static_cast<std::size_t>(state.range(0))});
+  }
+  workload::count_samples(state, data.rows() * iterations);
+}
+BENCHMARK(marquardt_shared)->Arg(1)->Arg(2)->UseRealTime();
 
 }  // namespace

@@ -1,20 +1,23 @@
-// Teaches: online learning inside a control loop, where `forward`, `backward` and `step` allocate
-// no memory. The plant (the system under control) moves by  next state = f(state) + command,  and f
-// drifts as it wears. A network predicts f, and the controller subtracts that from its command.
+// Teaches: online learning inside a real-time control loop, with a `FixedNetwork`, which neither
+// allocates nor throws. The plant (the system under control) moves by
+// next state = f(state) + command,  and f drifts as it wears. A network predicts f, and the
+// controller subtracts that from its command.
 //
 //     control
 //
 // Expect two tracking errors, and their plot in results/control.png. The controller whose network
 // keeps learning, from one sample in each tick, has less than a tenth of the fixed one's error.
 
-#include <bpnn/bpnn.hpp>
+#include <bpnn/fixed_network.hpp>
+#include <bpnn/network.hpp>
 #include <iostream>
 
 #include "support/results.hpp"
 
 namespace {
 
-using Net = bpnn::Network<bpnn::Tanh, bpnn::Sgd>;
+// It needs only <bpnn/fixed_network.hpp>, so the loop would also run on a microcontroller.
+using Net = bpnn::FixedNetwork<bpnn::Widths<1, 8, 1>, bpnn::Tanh, bpnn::Sgd>;
 
 /// The plant's own motion. `wear` grows from 0 to 1, and the controller is never told.
 double motion(double state, double wear) {
@@ -22,13 +25,13 @@ double motion(double state, double wear) {
 }
 
 /// Returns the tracking error at each tick.
-std::vector<double> run(Net net, bool adapt, std::size_t ticks) {
-  bpnn::Random noise(net.seed());
+std::vector<double> run(Net net, bool adapt, std::size_t ticks, std::uint64_t seed) {
+  bpnn::Random noise(seed);
   std::vector<double> errors(ticks);
   double state = 0;
   for (std::size_t tick = 0; tick < ticks; ++tick) {
     const double wanted = std::sin(0.02 * static_cast<double>(tick));
-    const double command = wanted - net.forward({state})(0);
+    const double command = wanted - net.forward({state})[0];
 
     const double wear = static_cast<double>(tick) / static_cast<double>(ticks);
     state = motion(state, wear) + command + 0.005 * noise.normal();
@@ -36,7 +39,7 @@ std::vector<double> run(Net net, bool adapt, std::size_t ticks) {
 
     if (adapt) {
       net.backward({state - command});  // what the plant did by itself
-      net.step();
+      net.step();  // returns false and changes nothing if the sample was not finite
     }
   }
   return errors;
@@ -57,11 +60,12 @@ int main(int argc, char** argv) try {
   for (double& value : motions) {
     value = motion(value, 0);
   }
-  Net net({1, 8, 1}, {.learning_rate = rate}, {.seed = seed, .initializer = bpnn::NguyenWidrow{}});
+  bpnn::Network<bpnn::Tanh, bpnn::Sgd> net({1, 8, 1}, {.learning_rate = rate},
+                                           {.seed = seed, .initializer = bpnn::NguyenWidrow{}});
   bpnn::train(net, states, motions, {.max_epochs = 500});
 
-  const std::vector<double> fixed = run(net, false, ticks);
-  const std::vector<double> adaptive = run(net, true, ticks);
+  const std::vector<double> fixed = run(Net(net), false, ticks, seed);
+  const std::vector<double> adaptive = run(Net(net), true, ticks, seed);
   const std::vector<double> none(ticks);
   std::cout << "RMS tracking error: fixed " << example::rmse(fixed, none) << ", adaptive "
             << example::rmse(adaptive, none) << '\n';

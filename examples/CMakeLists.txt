@@ -32,7 +32,9 @@ install(TARGETS fit_table predict_table OPTIONAL)
 set(experiments 02_xor_momentum.cpp 03_heart.cpp 04_sine.cpp 05_abs_sine.cpp
   06_surface.cpp 07_solvers.cpp 08_calibration.cpp 09_classifier.cpp 10_control.cpp
   14_learned_controller.cpp)
-add_example(01_xor.cpp bpnn::compiled)  # it stands alone
+foreach(source 01_xor.cpp 15_autoencoder.cpp 16_dropout.cpp)  # these stand alone
+  add_example(${source} bpnn::compiled)
+endforeach()
 foreach(source IN LISTS experiments)
   add_example(${source} example_support)
 endforeach()
@@ -45,5 +47,5 @@ endif()
 
 list(TRANSFORM experiments REPLACE "^[0-9]+_|\\.cpp$" "")
 list(TRANSFORM experiments PREPEND "COMMAND;")
-add_custom_target(experiments COMMAND xor ${experiments}
+add_custom_target(experiments COMMAND xor ${experiments} COMMAND autoencoder COMMAND dropout
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" USES_TERMINAL)

@@ -66,6 +66,7 @@ add_test_program(kernels)
 add_test_program(threads)
 add_test_program(project PROPERTIES COST 50)
 add_test_program(avr)
+add_test_program(cortex_m SOURCES cortex_m/cortex_m.cpp)
 add_test_program(onnx LINK bpnn::onnx)
 add_test_program(webassembly)
 # Too slow for the suite, so `cmake/run simulation` builds and runs it.

@@ -7,6 +7,7 @@
 
 #include <bpnn/fit/fit.hpp>
 #include <bpnn/fit/refit.hpp>
+#include <bpnn/fixed_network.hpp>
 #include <bpnn/inspect/evaluate.hpp>
 #include <bpnn/inspect/partial_dependence.hpp>
 #include <bpnn/network.hpp>

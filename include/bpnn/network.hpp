@@ -11,8 +11,10 @@
 #include <bpnn/optimizers/lbfgs.hpp>
 #include <bpnn/optimizers/levenberg_marquardt.hpp>
 #include <bpnn/optimizers/momentum.hpp>
+#include <bpnn/optimizers/muon.hpp>
 #include <bpnn/optimizers/rprop.hpp>
 #include <bpnn/optimizers/sgd.hpp>
+#include <bpnn/training/one_hot.hpp>
 #include <bpnn/training/progress.hpp>
 #include <bpnn/training/restarts.hpp>
 #include <bpnn/training/schedules.hpp>

@@ -27,3 +27,14 @@ TEST_CASE("control tracks better when it adapts") {
   const Outcome run = Folder().succeed("control");
   CHECK(run.number("adaptive ") < run.number("fixed ") / 10);
 }
+
+TEST_CASE("autoencoder tells faulty readings from healthy ones") {
+  const Outcome run = Folder().succeed("autoencoder");
+  CHECK(run.number("healthy ") < 3);
+  CHECK(run.number("faulty ") > 95);
+}
+
+TEST_CASE("dropout lowers the loss on new rows") {
+  const auto losses = Folder().succeed("dropout").numbers("new rows ");
+  CHECK(losses.at(1) < 0.8 * losses.at(0));
+}

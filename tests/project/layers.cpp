@@ -78,6 +78,11 @@ TEST_CASE("public headers include little") {
   const std::string network = included_by("network");
   CHECK(contains(network, "bpnn/training/train.hpp"));
   CHECK_FALSE(contains(network, "bpnn/fit/"));
+  const std::string fixed = included_by("fixed_network");
+  for (const char* const heavy :
+       {"xtensor", "/vector\n", "/string\n", "/stdexcept\n", "immintrin"}) {
+    CHECK_MESSAGE(!contains(fixed, heavy), std::string(heavy));
+  }
 }
 
 TEST_CASE("the code reads the same in every code page") {

@@ -16,6 +16,9 @@ using RpropNet = bpnn::Network<bpnn::Tanh, bpnn::Rprop, bpnn::Huber>;
 using LbfgsNet = bpnn::Network<bpnn::Tanh, bpnn::Lbfgs>;
 using MarquardtNet = bpnn::Network<bpnn::Tanh, bpnn::LevenbergMarquardt>;
 
+template <class Optimizer>
+using MixedNet = bpnn::Network<bpnn::PerLayer<bpnn::Tanh, bpnn::Linear, bpnn::Sigmoid>, Optimizer>;
+
 /// Written for scalars only, as a user might.
 struct Softsign {
   static constexpr std::string_view name = "softsign";

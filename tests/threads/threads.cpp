@@ -64,3 +64,70 @@ TEST_CASE("the default number of threads is that of the cores in the affinity ma
   CHECK(bpnn::detail::thread_count(0) == CPU_COUNT(&all));
 }
 #endif
+
+namespace {
+
+template <class Net>
+void check_any_threads_alike(const Net& start, std::size_t rows, bpnn::TrainOptions options) {
+  const Problem data(rows, start.topology().inputs(), start.topology().outputs(), 0.1);
+  options.sample_weights.assign(rows, 1);
+  options.sample_weights[rows / 2] = 5;
+  const auto trained = [&](std::size_t threads) {
+    Net net = start;
+    options.threads = threads;
+    const bpnn::Report report = bpnn::train(net, data.x, data.y, options);
+    return std::pair(values_of(net.parameters()), report.history);
+  };
+  const auto alone = trained(1);
+  CHECK(gap(alone.first, start.parameters()) > 0);
+  CHECK(trained(2) == alone);
+  CHECK(trained(5) == alone);
+}
+
+}  // namespace
+
+TEST_CASE("train gives the same weights on any number of threads") {
+  check_any_threads_alike(AdamNet({150, 230, 3}, {}, {.dropout = 0.1}), 300,
+                          {.max_epochs = 2, .batch_size = 140});
+  check_any_threads_alike(AdamNet({8, 60, 60, 2}, {}, {.dropout = 0.1}), 1500,
+                          {.max_epochs = 2, .batch_size = 700});
+  check_any_threads_alike(MarquardtNet({6, 12, 2}), 2100, {.max_epochs = 22});
+}
+
+TEST_CASE("shares of the rows add up to the whole gradient and curvature") {
+  const Problem data(2100, 8, 2);
+  SgdNet shared({8, 60, 2}, {.learning_rate = 1}, {.dropout = 0.1});
+  SgdNet whole = shared;
+  bpnn::train(shared, data.x, data.y, {.max_epochs = 1, .batch_size = bpnn::full_batch});
+  whole.forward(data.x);
+  whole.backward(data.y);
+  whole.step();
+  CHECK(gap(shared.parameters(), whole.parameters()) < 1e-13);
+
+  const MarquardtNet net({8, 6, 2});
+  const bpnn::TrainOptions options;
+  const bpnn::detail::TrainingSetup<MarquardtNet> setup(net, data.x, data.y, options);
+  std::vector<double> gradient(net.parameters().size());
+  std::vector<double> in_shares(gradient.size() * gradient.size());
+  std::vector<double> at_once = in_shares;
+  bpnn::detail::ResidualObjective<MarquardtNet>(net, setup)
+      .linearize(net.parameters(), gradient, in_shares);
+  bpnn::detail::Curvature<bpnn::Tanh, bpnn::SquaredError<>, double>(net.topology())
+      .measure(net.parameters().data(), setup.rows(), at_once.data());
+  CHECK(gap(in_shares, at_once) < 1e-13);
+}
+
+TEST_CASE("a team runs each job once, round after round, and passes on an exception") {
+  const auto team = bpnn::detail::make_team(3);
+  std::vector<int> runs(7);
+  for (int round = 0; round < 500; ++round) {
+    team->run(runs.size(), [&](std::size_t job) { ++runs[job]; });
+  }
+  CHECK_REFUSES("job 2", team->run(4, [](std::size_t job) {
+    if (job == 2) {
+      throw std::runtime_error("job 2");
+    }
+  }));
+  team->run(runs.size(), [&](std::size_t job) { ++runs[job]; });
+  CHECK(runs == std::vector(7, 501));
+}

@@ -47,6 +47,8 @@ TEST_CASE("50 epochs, a checkpoint and 50 more equal 100, for every optimizer") 
   check_resumes_exactly(FloatNet(sizes, {0.03}, start), {.batch_size = 8});
   check_resumes_exactly(MomentumNet(sizes, {0.02, 0.5}, start), decaying);
   check_resumes_exactly(AdamNet(sizes, {0.01, 0.8, 0.99, 1e-6, 0.1}, start), decaying);
+  check_resumes_exactly(
+      MixedNet<bpnn::Muon>({2, 5, 2, 4, 1}, {0.01, 0.8, 0.1}, {.seed = 2, .dropout = 0.2}));
   check_resumes_exactly(RpropNet(sizes, {0.02, 1e-3, 0.1}, start, {.delta = 0.1}));
   check_resumes_exactly(LbfgsNet(sizes, {.memory = 7}, start));
   check_resumes_exactly(MarquardtNet(sizes, {.damping = 1}, start));
@@ -139,4 +141,13 @@ TEST_CASE("a checkpoint does not load into the wrong network") {
   check(SgdNet({2, 3, 1}, {}, {.seed = 3}), document.dump(), "parameters[12]");
   document["settings"]["learning_rate"] = -1;
   check(SgdNet({2, 3, 1}), document.dump(), "learning_rate");
+}
+
+TEST_CASE("a checkpoint between steps continues the dropout, and names each layer's activation") {
+  SgdNet net({2, 30, 4, 4, 1}, {}, {.dropout = 0.5});
+  net.forward({1, 1});
+  const std::string file = saved(net);
+  CHECK(loaded<SgdNet>(net.topology(), file).forward({1, 1}) == net.forward({1, 1}));
+  CHECK_REFUSES("has tanh, but the network has tanh, linear, sigmoid",
+                loaded<MixedNet<bpnn::Sgd>>(net.topology(), file));
 }

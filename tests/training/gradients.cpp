@@ -11,9 +11,10 @@ struct LogCosh {
 };
 
 /// Widths on both sides of every SIMD width, and lone units.
+template <class Net>
 std::vector<std::size_t> random_sizes(bpnn::Random& random) {
   constexpr std::array<std::size_t, 9> widths{1, 1, 2, 3, 5, 8, 9, 16, 19};
-  std::vector<std::size_t> sizes(2 + random.below(3));
+  std::vector<std::size_t> sizes(std::same_as<Net, MixedNet<bpnn::Sgd>> ? 5 : 2 + random.below(3));
   std::ranges::generate(sizes, [&] { return widths.at(random.below(widths.size())); });
   return sizes;
 }
@@ -43,7 +44,7 @@ template <class Net>
 void check_gradients(const typename Net::Loss& loss = {}) {
   bpnn::Random random(7);
   for (std::uint64_t trial = 0; trial < 24; ++trial) {
-    const auto sizes = random_sizes(random);
+    const auto sizes = random_sizes<Net>(random);
     const std::size_t rows = std::array<std::size_t, 4>{1, 3, 7, 18}.at(trial % 4);
     CAPTURE(trial);
     Net net(sizes, {}, {.seed = trial, .initializer = bpnn::Uniform{-0.7, 0.7}}, loss);
@@ -67,7 +68,7 @@ template <class Net>
 void check_batch_against_samples() {
   bpnn::Random random(3);
   for (const std::size_t rows : {2, 4, 5, 16, 17, 128, 129, 300}) {
-    const auto sizes = random_sizes(random);
+    const auto sizes = random_sizes<Net>(random);
     Net net(sizes, {}, {.initializer = bpnn::Uniform{-1, 1}});
     const Matrix x = random_matrix(rows, sizes.front(), random);
     const Matrix y = random_probabilities(rows, sizes.back(), random);
@@ -163,4 +164,9 @@ TEST_CASE("the curvature is the product of Jacobians by finite differences") {
       .measure(net.parameters().data(), {data.x.data(), data.y.data(), weights.data(), 150},
                curvature.data());
   CHECK(gap(curvature, expected) < 1e-9);
+}
+
+TEST_CASE("with an activation for each layer, both passes give the true gradient") {
+  check_gradients<MixedNet<bpnn::Sgd>>();
+  check_batch_against_samples<MixedNet<bpnn::Sgd>>();
 }

@@ -35,9 +35,10 @@ inline void check_targets(const char* name, Shape shape, std::size_t rows, std::
   const bool matches = (shape.rows == rows && shape.columns == outputs) ||
                        (shape.rank == 1 && outputs == 1 && shape.columns == rows);
   if (!matches) {
-    reject(name, ": expected shape (", rows, ", ", outputs,
-           "), a row for each row of the inputs and a column for each output, got ",
-           shape.describe());
+    reject(
+        name, ": expected shape (", rows, ", ", outputs,
+        "), a row for each row of the inputs and a column for each output, got ", shape.describe(),
+        outputs > 1 && shape.size() == rows ? "; for class labels pass bpnn::one_hot(labels)" : "");
   }
 }
 

@@ -125,6 +125,14 @@ inline constexpr std::size_t native_lanes =
     baseline_lanes<Real>;
 #endif
 
+/// Without SIMD registers, as on a Cortex-M, vectors and their padding would only waste time and
+/// memory.
+#if BPNN_GNU_EXTENSIONS && (defined(__SSE2__) || defined(__ARM_NEON) || defined(__wasm_simd128__))
+inline constexpr bool has_simd = true;
+#else
+inline constexpr bool has_simd = false;
+#endif
+
 /// The bytes in the widest register for which the running processor has kernels.
 inline std::size_t processor_vector_bytes() {
 #if BPNN_X86_DISPATCH

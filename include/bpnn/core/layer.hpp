@@ -15,6 +15,7 @@ struct Layer {
   std::size_t unit;        // units in earlier layers, not counting the network's inputs
   std::size_t slot;        // the same, with every layer padded to whole SIMD vectors
   std::size_t input_slot;  // the previous layer's slot
+  std::size_t index;       // 0 for the first
   bool first;
   bool last;
 
@@ -32,6 +33,7 @@ struct Layer {
                 .unit = unit + outputs,
                 .slot = slot + round_up(outputs, max_lanes),
                 .input_slot = slot,
+                .index = index + 1,
                 .first = false,
                 .last = is_last};
     layer.biases = layer.weights + round_up(layer.inputs * layer.stride, padding);
@@ -41,7 +43,7 @@ struct Layer {
   BPNN_INLINE static constexpr Layer front(std::size_t inputs, std::size_t width,
                                            std::size_t padding, bool is_last) {
     const std::size_t stride = round_up(width, padding);
-    return {inputs, width, 0, stride, inputs * stride, 0, 0, 0, true, is_last};
+    return {inputs, width, 0, stride, inputs * stride, 0, 0, 0, 0, true, is_last};
   }
 };
 

@@ -57,4 +57,15 @@ const Settings& validated(const Settings& settings) {
   return settings;
 }
 
+/// The name of a bad setting, or null. A user's own `validate()` can only throw, so it is not
+/// asked.
+template <class Settings>
+BPNN_INLINE const char* bad_setting_of([[maybe_unused]] const Settings& settings) {
+  const char* bad = nullptr;
+  if constexpr (requires { settings.validate(Reject{}); }) {
+    settings.validate([&](const char* name, auto... /*rest*/) { bad = name; });
+  }
+  return bad;
+}
+
 }  // namespace bpnn::detail

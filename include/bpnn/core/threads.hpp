@@ -1,13 +1,17 @@
 #pragma once
 
-#include <bpnn/core/linkage.hpp>
+#include <bpnn/core/team.hpp>
 #include <cstddef>
 #include <functional>
+#include <memory>
 
 namespace bpnn::detail {
 
 /// Zero asks for every core that the process may use.
 BPNN_API std::size_t thread_count(std::size_t requested);
+
+/// Its threads start at its first shared jobs.
+BPNN_API std::unique_ptr<Team> make_team(std::size_t threads);
 
 /// True while this thread runs jobs. It is set on the caller's thread too, so that what a job
 /// computes does not depend on the thread that takes it.

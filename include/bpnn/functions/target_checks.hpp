@@ -15,7 +15,8 @@ void check_target_values(const char* name, const Real* targets, std::size_t rows
         const double target = targets[row * columns + k];
         if (target < 0 || target > 1) {
           reject(name, ": CrossEntropy expects probabilities, as in one-hot rows, got ", target,
-                 " at row ", row, ", column ", k);
+                 " at row ", row, ", column ", k,
+                 "; for class labels pass bpnn::one_hot(labels), with an output for each class");
         }
         total += target;
       }

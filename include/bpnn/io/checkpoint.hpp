@@ -10,6 +10,7 @@
 #include <bpnn/optimizers/lbfgs.hpp>
 #include <bpnn/optimizers/levenberg_marquardt.hpp>
 #include <bpnn/optimizers/momentum.hpp>
+#include <bpnn/optimizers/muon.hpp>
 #include <bpnn/optimizers/rprop.hpp>
 #include <bpnn/optimizers/sgd.hpp>
 
@@ -31,6 +32,10 @@ void visit_settings(Type& part, Visit visit) {
     visit("beta2", part.beta2);
     visit("epsilon", part.epsilon);
     visit("weight_decay", part.weight_decay);
+  } else if constexpr (std::same_as<Type, Muon>) {
+    visit("learning_rate", part.learning_rate);
+    visit("momentum", part.momentum);
+    visit("weight_decay", part.weight_decay);
   } else if constexpr (std::same_as<Type, Rprop>) {
     visit("initial_step", part.initial_step);
     visit("min_step", part.min_step);
@@ -47,7 +52,7 @@ void visit_settings(Type& part, Visit visit) {
 
 /// The names that make up a network's type.
 template <class Net>
-std::vector<std::pair<const char*, std::string_view>> type_names() {
+std::vector<std::pair<const char*, std::string>> type_names() {
   static_assert(
       requires { Net::Optimizer::name; },
       "bpnn: checkpoints need `static constexpr std::string_view name` in the optimizer");
@@ -55,10 +60,16 @@ std::vector<std::pair<const char*, std::string_view>> type_names() {
   if constexpr (requires { Net::Loss::Output::name; }) {
     output = Net::Loss::Output::name;
   }
-  return {{"activation", Net::Activation::name},
-          {"optimizer", Net::Optimizer::name},
-          {"loss", Net::Loss::name},
-          {"output", output},
+  using Activations = Hidden<typename Net::Activation>;
+  std::string hidden;
+  for (std::size_t l = 0; l < Activations::size; ++l) {
+    hidden += l > 0 ? ", " : "";
+    hidden += Activations::visit(l, []<class Own>() { return std::string_view(Own::name); });
+  }
+  return {{"activation", hidden},
+          {"optimizer", std::string(Net::Optimizer::name)},
+          {"loss", std::string(Net::Loss::name)},
+          {"output", std::string(output)},
           {"real", sizeof(typename Net::Real) == 8 ? "double" : "float"}};
 }
 
@@ -87,7 +98,8 @@ CheckpointContent content_of(const Net& net, typename Net::Optimizer& optimizer,
                             net.topology().sizes(),
                             {},
                             check_settings,
-                            std::numeric_limits<typename Net::Real>::max()};
+                            std::numeric_limits<typename Net::Real>::max(),
+                            UpdateRule<typename Net::Optimizer, typename Net::Real>};
   const auto add = [&](const char* key, auto& value) {
     content.settings.emplace_back(key, &value);
   };
@@ -107,6 +119,8 @@ void save_network(const Net& net, File& file) {
   auto loss = net.loss();
   CheckpointContent content = content_of(net, optimizer, loss);
   content.seed = net.seed();
+  content.dropout = net.options().dropout;
+  content.rows_since_step = net.rows_since_step();
   content.present.take(net);
   for (std::size_t l = 0; l < net.topology().depth(); ++l) {
     content.frozen.push_back(net.frozen(l));
@@ -121,7 +135,9 @@ void load_network(Net& net, File& file) {
   auto loss = net.loss();
   CheckpointContent content = content_of(net, optimizer, loss);
   read_checkpoint(content, file);
-  Net loaded(net.topology(), optimizer, {content.seed, net.initializer()}, loss);
+  Net loaded(net.topology(), optimizer, {content.seed, net.options().initializer, content.dropout},
+             loss);
+  loaded.rows_since_step() = content.rows_since_step;
   for (std::size_t l = 0; l < content.frozen.size(); ++l) {
     if (content.frozen[l]) {
       loaded.freeze(l);  // first, since freezing clears a solver's state
@@ -135,8 +151,8 @@ void load_network(Net& net, File& file) {
 }  // namespace detail
 
 /// Saves all that training needs to go on exactly: weights, the optimizer's settings and state, the
-/// frozen layers, the progress of early stopping, and the seed and age on which shuffles and
-/// schedules depend. As safe as `save`.
+/// dropout, the frozen layers, the progress of early stopping, and the seed and age on which
+/// shuffles and schedules depend. As safe as `save`.
 template <class... Parts>
 void save_checkpoint(const Network<Parts...>& net, const std::filesystem::path& path) {
   detail::save_network(net, path);

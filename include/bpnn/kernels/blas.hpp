@@ -21,10 +21,22 @@ BPNN_API void multiply_by_blas(const Product<Real>& p);
 inline constexpr std::size_t blas_least_values = std::size_t{512} * 512;
 inline constexpr std::size_t blas_least_side = 16;
 
-/// `multiply`, or BLAS for a large product. Jobs keep off BLAS, whose builds differ in whether they
-/// are safe from several threads and in how many threads they start.
+/// Multiply-adds that take about ten times as long as handing a job to another thread.
+inline constexpr std::size_t least_job_work = std::size_t{1} << 19U;
+
+/// Each value of the result is summed in the same order however the rows are shared.
 template <class Real>
-BPNN_NOINLINE void multiply_any_size(const Product<Real>& p) {
+void multiply_in_team(const Product<Real>& whole, Team& team) {
+  team.split(
+      whole.rows, least_job_work / (whole.columns * whole.depth),
+      [&](std::size_t first, std::size_t count) { multiply(whole.some_rows(first, count)); });
+}
+
+/// `multiply`, shared by the `team` if there is one, or BLAS for a large product. Jobs keep off
+/// BLAS, whose builds differ in whether they are safe from several threads and in how many threads
+/// they start.
+template <class Real>
+BPNN_NOINLINE void multiply_any_size(const Product<Real>& p, Team* team = nullptr) {
 #if BPNN_USE_BLAS
   if (std::min({p.rows, p.columns, p.depth}) >= blas_least_side &&
       std::max(p.rows, p.depth) * p.columns >= blas_least_values && !inside_job &&
@@ -33,7 +45,11 @@ BPNN_NOINLINE void multiply_any_size(const Product<Real>& p) {
     return;
   }
 #endif
-  multiply(p);
+  if (team != nullptr) {
+    multiply_in_team(p, *team);
+  } else {
+    multiply(p);
+  }
 }
 
 }  // namespace bpnn::detail

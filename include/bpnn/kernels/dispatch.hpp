@@ -98,15 +98,13 @@ BPNN_TARGET_AVX512 BPNN_NOINLINE BPNN_INLINE_CALLS auto run_avx512(Kernel kernel
 }
 #endif
 
-/// Compiles `kernel` for each instruction set, and runs the one in use. Write it as
-/// `[=]<class V>() BPNN_INLINE_LAMBDA { ... }`, where `V` is that set's SIMD vector of `Real`. It
-/// may capture and return pointers and numbers, but no vectors. Kernels of a few nanoseconds take
-/// `arguments` instead, which travel in registers where captures travel through memory.
+/// `dispatch` for memory that was laid out for one instruction set, which the processor must have.
 template <class Real, class Kernel, class... Arguments>
-BPNN_INLINE auto dispatch(const Kernel& kernel, Arguments... arguments) {
+BPNN_INLINE auto dispatch_to([[maybe_unused]] InstructionSet chosen, const Kernel& kernel,
+                             Arguments... arguments) {
   // An empty kernel needs no register, and copying another would wait on its fresh stores.
   using Passed = std::conditional_t<std::is_empty_v<Kernel>, Kernel, const Kernel&>;
-  [[maybe_unused]] const InstructionSet chosen = kernel_choice().instructions;
+
 #if BPNN_X86_DISPATCH
   if (chosen == InstructionSet::avx512) {
     return run_avx512<Real, Passed>(kernel, arguments...);
@@ -116,6 +114,22 @@ BPNN_INLINE auto dispatch(const Kernel& kernel, Arguments... arguments) {
   }
 #endif
   return run_baseline<Real, Passed>(kernel, arguments...);
+}
+
+/// Compiles `kernel` for each instruction set, and runs the one in use. Write it as
+/// `[=]<class V>() BPNN_INLINE_LAMBDA { ... }`, where `V` is that set's SIMD vector of `Real`. It
+/// may capture and return pointers and numbers, but no vectors. Kernels of a few nanoseconds take
+/// `arguments` instead, which travel in registers where captures travel through memory.
+template <class Real, class Kernel, class... Arguments>
+BPNN_INLINE auto dispatch(const Kernel& kernel, Arguments... arguments) {
+  return dispatch_to<Real>(kernel_choice().instructions, kernel, arguments...);
+}
+
+/// The lanes in the vectors of an instruction set.
+template <class Real>
+std::size_t lanes_of(InstructionSet set) {
+  return set == InstructionSet::baseline ? baseline_lanes<Real>
+                                         : (set == InstructionSet::avx2 ? 32 : 64) / sizeof(Real);
 }
 
 }  // namespace detail

@@ -85,6 +85,24 @@ BPNN_INLINE ExpQuotient<T> exp_quotient(const T& x) {
   }
 }
 
+/// tanh x = x P(x²) / Q(x²), fitted for the least relative error on [0, 9.1], beyond which it
+/// rounds to 1. In `float` this takes half the operations of the way through exp.
+template <class T>
+BPNN_INLINE T rational_tanh(const T& given) {
+  const auto limited = [](const T& value, float limit) BPNN_INLINE_LAMBDA {
+    return simd::max(simd::min(value, T(limit)), T(-limit));
+  };
+  const T x = limited(given, 9.1F);
+  const T u = x * x;
+  const auto quartic = [&u](float a, float b, float c, float d) BPNN_INLINE_LAMBDA {
+    return multiply_add(multiply_add(multiply_add(multiply_add(T(d), u, T(c)), u, T(b)), u, T(a)),
+                        u, T(1));
+  };
+  return limited(x * quartic(0.133775011F, 0.00349129178F, 2.05341184e-05F, 1.3242901e-08F) /
+                     quartic(0.46710822F, 0.0258609187F, 0.000327842339F, 7.73247962e-07F),
+                 1);
+}
+
 }  // namespace detail
 
 namespace simd {
@@ -110,12 +128,16 @@ BPNN_INLINE T sigmoid(const T& x) {
 /// tanh x, to 3 epsilon even near zero; NaN stays NaN.
 template <class T>
 BPNN_INLINE T tanh(const T& x) {
-  auto [scale, r, even, odd] = detail::exp_quotient<2>(x);
-  const T less = scale - T(1);
-  const T more = scale + T(1);
-  return select(
-      abs(x) > constant<T>(detail::exp_limit<T> / 2), select(x < T(0), T(-1), T(1)),
-      multiply_add(less, even, more * r * odd) / multiply_add(more, even, less * r * odd));
+  if constexpr (sizeof(Lane<T>) == 4) {
+    return detail::rational_tanh(x);
+  } else {
+    auto [scale, r, even, odd] = detail::exp_quotient<2>(x);
+    const T less = scale - T(1);
+    const T more = scale + T(1);
+    return select(
+        abs(x) > constant<T>(detail::exp_limit<T> / 2), select(x < T(0), T(-1), T(1)),
+        multiply_add(less, even, more * r * odd) / multiply_add(more, even, less * r * odd));
+  }
 }
 
 }  // namespace simd

@@ -36,6 +36,14 @@ struct Instructions {
     out = flags ? yes : no;
   }
 
+  /// These two give `a` if either is NaN.
+  BPNN_INLINE static void min(Values& out, const Values& a, const Values& b) {
+    out = b < a ? b : a;
+  }
+  BPNN_INLINE static void max(Values& out, const Values& a, const Values& b) {
+    out = a < b ? b : a;
+  }
+
   BPNN_INLINE static void multiply_add(Values& out, const Values& a, const Values& b,
                                        const Values& c) {
     out = a * b + c;

@@ -18,7 +18,8 @@ namespace bpnn::detail {
     result name##_ps(__VA_ARGS__);       \
   } else {                               \
     result name##_pd(__VA_ARGS__);       \
-  }
+  }                                      \
+  static_assert(true)
 
 /// AVX2 with FMA.
 template <class Real, std::size_t Lanes>
@@ -40,18 +41,28 @@ struct Instructions<Real, Lanes, 32> {
                                       const Values& no) {
     out = flags ? yes : no;
   }
+  BPNN_TARGET_AVX2 static void min(Values& out, const Values& a, const Values& b) {
+    BPNN_FOR_REAL(out =, _mm256_min, b, a);
+  }
+  BPNN_TARGET_AVX2 static void max(Values& out, const Values& a, const Values& b) {
+    BPNN_FOR_REAL(out =, _mm256_max, b, a);
+  }
   BPNN_TARGET_AVX2 static void multiply_add(Values& out, const Values& a, const Values& b,
-                                            const Values& c){
-      BPNN_FOR_REAL(out =, _mm256_fmadd, a, b, c)} BPNN_TARGET_AVX2
-      static void sqrt(Values& out,
-                       const Values& x){BPNN_FOR_REAL(out =, _mm256_sqrt, x)} BPNN_TARGET_AVX2
-      static void load_first(Values& out, const Real* from, std::size_t count){
-          BPNN_FOR_REAL(out =, _mm256_maskload, from, first(count))} BPNN_TARGET_AVX2
-      static void store_first(Real* to, const Values& values, std::size_t count) {
+                                            const Values& c) {
+    BPNN_FOR_REAL(out =, _mm256_fmadd, a, b, c);
+  }
+  BPNN_TARGET_AVX2
+  static void sqrt(Values& out, const Values& x) { BPNN_FOR_REAL(out =, _mm256_sqrt, x); }
+  BPNN_TARGET_AVX2
+  static void load_first(Values& out, const Real* from, std::size_t count) {
+    BPNN_FOR_REAL(out =, _mm256_maskload, from, first(count));
+  }
+  BPNN_TARGET_AVX2
+  static void store_first(Real* to, const Values& values, std::size_t count) {
     if (count == Lanes) {  // masked stores are slow on AMD processors
       std::memcpy(to, &values, sizeof(values));
     } else {
-      BPNN_FOR_REAL(, _mm256_maskstore, to, first(count), values)
+      BPNN_FOR_REAL(, _mm256_maskstore, to, first(count), values);
     }
   }
 
@@ -81,17 +92,31 @@ struct Instructions<Real, Lanes, 64> {
     compare<_CMP_LE_OQ>(out, a, b);
   }
   BPNN_TARGET_AVX512 static void select(Values& out, const Flags& flags, const Values& yes,
-                                        const Values& no){
-      BPNN_FOR_REAL(out =, _mm512_mask_mov, no, flags, yes)} BPNN_TARGET_AVX512
-      static void multiply_add(Values& out, const Values& a, const Values& b, const Values& c){
-          BPNN_FOR_REAL(out =, _mm512_fmadd, a, b, c)} BPNN_TARGET_AVX512
-      static void sqrt(Values& out, const Values& x){
-          // g++ 12 warns falsely about the unmasked form.
-          BPNN_FOR_REAL(out =, _mm512_maskz_sqrt, first(Lanes), x)} BPNN_TARGET_AVX512
-      static void load_first(Values& out, const Real* from, std::size_t count){
-          BPNN_FOR_REAL(out =, _mm512_maskz_loadu, first(count), from)} BPNN_TARGET_AVX512
-      static void store_first(Real* to, const Values& values, std::size_t count) {
-    BPNN_FOR_REAL(, _mm512_mask_storeu, to, first(count), values)
+                                        const Values& no) {
+    BPNN_FOR_REAL(out =, _mm512_mask_mov, no, flags, yes);
+  }
+  BPNN_TARGET_AVX512 static void min(Values& out, const Values& a, const Values& b) {
+    BPNN_FOR_REAL(out =, _mm512_maskz_min, first(Lanes), b, a);
+  }
+  BPNN_TARGET_AVX512 static void max(Values& out, const Values& a, const Values& b) {
+    BPNN_FOR_REAL(out =, _mm512_maskz_max, first(Lanes), b, a);
+  }
+  BPNN_TARGET_AVX512 static void multiply_add(Values& out, const Values& a, const Values& b,
+                                              const Values& c) {
+    BPNN_FOR_REAL(out =, _mm512_fmadd, a, b, c);
+  }
+  BPNN_TARGET_AVX512
+  static void sqrt(Values& out, const Values& x) {
+    // g++ 12 warns falsely about the unmasked form.
+    BPNN_FOR_REAL(out =, _mm512_maskz_sqrt, first(Lanes), x);
+  }
+  BPNN_TARGET_AVX512
+  static void load_first(Values& out, const Real* from, std::size_t count) {
+    BPNN_FOR_REAL(out =, _mm512_maskz_loadu, first(count), from);
+  }
+  BPNN_TARGET_AVX512
+  static void store_first(Real* to, const Values& values, std::size_t count) {
+    BPNN_FOR_REAL(, _mm512_mask_storeu, to, first(count), values);
   }
 
  private:

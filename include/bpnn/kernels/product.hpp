@@ -2,7 +2,8 @@
 
 // Matrix products for the sizes of small networks. As in Goto and van de Geijn, "Anatomy of
 // high-performance matrix multiplication" (2008), a tile of the result stays in registers while a
-// panel of b stays in the first-level cache. Unlike there, no operand is copied first.
+// panel of b stays in the first-level cache. Unlike there, a is never copied, and b only if it is
+// wide.
 
 #include <bpnn/kernels/dispatch.hpp>
 
@@ -24,13 +25,25 @@ struct Product {
 
   BPNN_INLINE std::size_t a_row_step() const { return a_transposed ? 1 : a.stride; }
   BPNN_INLINE std::size_t a_depth_step() const { return a_transposed ? a.stride : 1; }
+
+  /// The product that gives only these rows of c.
+  Product some_rows(std::size_t first, std::size_t count) const {
+    Product part = *this;
+    part.rows = count;
+    part.a.data += first * a_row_step();
+    part.c.data = c.row(first);
+    part.addend.data = addend.data == nullptr ? nullptr : addend.row(first);
+    part.factors = factors == nullptr ? nullptr : factors + first * c.stride;
+    return part;
+  }
 };
 
 /// The tile of `Height` rows and `Width` vectors at (`row`, `column`), whose last vector holds
-/// `tail` values. The inner loop works on bare registers, which keeps unoptimised builds usable.
+/// `tail` values. `panel` is b from that column on. The inner loop works on bare registers, which
+/// keeps unoptimised builds usable.
 template <class V, std::size_t Height, std::size_t Width>
 BPNN_INLINE void multiply_tile(const Product<Lane<V>>& p, std::size_t row, std::size_t column,
-                               std::size_t tail) {
+                               std::size_t tail, MatrixView<const Lane<V>> panel) {
   using Real = Lane<V>;
   using Unaligned = typename Register<Real, V::size>::Unaligned;
   V sums[Height][Width];
@@ -61,7 +74,7 @@ BPNN_INLINE void multiply_tile(const Product<Lane<V>>& p, std::size_t row, std::
     V b[Width];
     BPNN_UNROLL
     for (std::size_t v = 0; v < Width; ++v) {
-      V::Instructions::load_once(b[v].data, p.b.data + k * p.b.stride + column + v * V::size);
+      V::Instructions::load_once(b[v].data, panel.row(k) + v * V::size);
     }
     BPNN_UNROLL
     for (std::size_t r = 0; r < Height; ++r) {
@@ -96,23 +109,55 @@ BPNN_INLINE void multiply_tile(const Product<Lane<V>>& p, std::size_t row, std::
   }
 }
 
-/// All columns from `column` on, in panels of `Width` vectors while they fill one, then narrower.
-template <class V, std::size_t Width>
-BPNN_INLINE void multiply_panels(const Product<Lane<V>>& p, std::size_t column) {
-  // Two multiply-adds can start in each cycle and take four, so a tile needs eight sums or more.
-  constexpr std::size_t height = Width == 1 ? 8 : 4;
+/// Rows of b in one panel. At 256 bytes each, they fit in a first-level cache of 32 KiB.
+inline constexpr std::size_t panel_depth = 128;
+
+/// The rows from `first` on that fill tiles of `Height`, in panels of `Width` vectors from `column`
+/// on while they fill one. Returns the next column.
+template <class V, std::size_t Height, std::size_t Width, bool MayCopy = false>
+BPNN_INLINE std::size_t multiply_panels(const Product<Lane<V>>& p, std::size_t first,
+                                        std::size_t column) {
   for (; column + (Width - 1) * V::size < p.columns; column += Width * V::size) {
     const std::size_t tail = std::min(V::size, p.columns - column - (Width - 1) * V::size);
-    std::size_t row = 0;
-    for (; row + height <= p.rows; row += height) {
-      multiply_tile<V, height, Width>(p, row, column, tail);
+    MatrixView<const Lane<V>> panel{p.b.data + column, p.b.stride};
+    // Rows that lie far apart compete for a few sets of the cache, and would not stay in it.
+    [[maybe_unused]] V copy[MayCopy ? panel_depth * Width : 1];
+    if constexpr (MayCopy) {
+      if (p.depth * p.b.stride * sizeof(Lane<V>) > 32'768 && p.rows >= 4 * Height) {
+        for (std::size_t k = 0; k < p.depth; ++k) {
+          BPNN_UNROLL
+          for (std::size_t v = 0; v < Width; ++v) {
+            copy[k * Width + v] = load<V>(panel.row(k) + v * V::size);
+          }
+        }
+        panel = {reinterpret_cast<const Lane<V>*>(copy), Width * V::size};
+      }
     }
-    for (; row < p.rows; ++row) {
-      multiply_tile<V, 1, Width>(p, row, column, tail);
+    for (std::size_t row = first; row + Height <= p.rows; row += Height) {
+      multiply_tile<V, Height, Width>(p, row, column, tail, panel);
     }
   }
-  if constexpr (Width > 1) {
-    multiply_panels<V, Width / 2>(p, column);
+  return column;
+}
+
+/// Two multiply-adds can start in each cycle and take four, so a tile needs eight sums or more.
+/// AVX-512 has 32 registers for them, and the other x86 sets have 16.
+template <class V>
+BPNN_INLINE void multiply_in_tiles(const Product<Lane<V>>& p) {
+  constexpr std::size_t widest = sizeof(V) == 64 ? 4 : sizeof(V) == 32 ? 3 : 2;
+  std::size_t column = multiply_panels<V, 4, widest, true>(p, 0, 0);
+  if constexpr (widest > 2) {
+    column = multiply_panels<V, 4, 2>(p, 0, column);
+  }
+  multiply_panels<V, 8, 1>(p, 0, column);
+  // The rows that are left go one by one. The sums of a bias's gradient are such a row.
+  const std::size_t tiled = p.rows / 4 * 4;
+  const std::size_t wide = multiply_panels<V, 1, 4>(p, tiled, 0);
+  for (std::size_t row = p.rows / 8 * 8; row < p.rows; ++row) {
+    for (std::size_t at = row < tiled ? column : wide; at < p.columns; at += V::size) {
+      multiply_tile<V, 1, 1>(p, row, at, std::min(V::size, p.columns - at),
+                             {p.b.data + at, p.b.stride});
+    }
   }
 }
 
@@ -141,9 +186,6 @@ void multiply_by_column(const Product<Real>& p) {
   });
 }
 
-/// Rows of b in one panel. At 256 bytes each, they fit in a first-level cache of 32 KiB.
-inline constexpr std::size_t panel_depth = 128;
-
 template <class Real>
 BPNN_NOINLINE BPNN_API void multiply(const Product<Real>& whole) {
   if (whole.columns == 1 && whole.b.stride == 1 && !whole.a_transposed &&
@@ -157,8 +199,7 @@ BPNN_NOINLINE BPNN_API void multiply(const Product<Real>& whole) {
       part.depth = std::min(panel_depth, left);
       left -= part.depth;
       part.factors = left == 0 ? whole.factors : nullptr;
-      // AVX-512 has 32 registers, and the other x86 sets have 16.
-      multiply_panels<V, sizeof(V) == 64 ? 4 : 2>(part, 0);
+      multiply_in_tiles<V>(part);
       if (left == 0) {
         return;
       }

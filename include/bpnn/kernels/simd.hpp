@@ -202,13 +202,25 @@ BPNN_INLINE T sqrt(const T& x) {
 /// The lesser, or `a` if either is NaN.
 template <class T>
 BPNN_INLINE T min(const T& a, const T& b) {
-  return select(b < a, b, a);
+  if constexpr (std::floating_point<T>) {
+    return b < a ? b : a;
+  } else {
+    T result;
+    T::Instructions::min(result.data, a.data, b.data);
+    return result;
+  }
 }
 
 /// The greater, or `a` if either is NaN.
 template <class T>
 BPNN_INLINE T max(const T& a, const T& b) {
-  return select(a < b, b, a);
+  if constexpr (std::floating_point<T>) {
+    return a < b ? b : a;
+  } else {
+    T result;
+    T::Instructions::max(result.data, a.data, b.data);
+    return result;
+  }
 }
 
 }  // namespace bpnn::simd

@@ -4,22 +4,36 @@
 
 namespace bpnn::detail {
 
-/// Interleaves the lanes of `a` and `b`: their first halves give `low`, and the others `high`.
-template <class V, std::size_t... I>
-BPNN_INLINE void interleave(const V& a, [[maybe_unused]] const V& b, V& low, V& high,
-                            std::index_sequence<I...> /*lanes*/) {
+/// Exchanges the second `Block` lanes of `a` with the first of `b`, in each pair of blocks.
+template <std::size_t Block, class V, std::size_t... I>
+BPNN_INLINE void exchange_blocks(V& a, V& b, std::index_sequence<I...> /*lanes*/) {
   [[maybe_unused]] constexpr std::size_t n = sizeof...(I);
-  low.data = BPNN_SHUFFLE(a.data, b.data, (I / 2 + I % 2 * n)...);
-  high.data = BPNN_SHUFFLE(a.data, b.data, (n / 2 + I / 2 + I % 2 * n)...);
+  const V first = a;
+  a.data = BPNN_SHUFFLE(first.data, b.data, ((I & Block) == 0 ? I : n + I - Block)...);
+  b.data = BPNN_SHUFFLE(first.data, b.data, ((I & Block) == 0 ? I + Block : n + I)...);
 }
 
-/// Transposes at most one square of vectors. log₂ n perfect shuffles transpose an n by n matrix
-/// (Stone, "Parallel processing with the perfect shuffle", 1971).
+/// A square is transposed by exchanging two of its quarters, and then transposing each (Eklundh,
+/// 1972). Only the first rounds move values between the halves of a register, which is slow.
+template <std::size_t Block, class V>
+BPNN_INLINE void exchange_quarters([[maybe_unused]] V* square) {
+  if constexpr (Block > 0) {
+    BPNN_UNROLL
+    for (std::size_t r = 0; r < V::size; ++r) {
+      if ((r & Block) == 0) {
+        exchange_blocks<Block>(square[r], square[r + Block], std::make_index_sequence<V::size>());
+      }
+    }
+    exchange_quarters<Block / 2>(square);
+  }
+}
+
+/// Transposes at most one square of vectors.
 template <class V>
 BPNN_INLINE void transpose_square(MatrixView<const Lane<V>> from, std::size_t rows,
                                   std::size_t columns, MatrixView<Lane<V>> to) {
   constexpr std::size_t n = V::size;
-  constexpr int rounds = std::countr_zero(n);
+
   V square[n];
   const Lane<V>* source = from.data;
   BPNN_UNROLL
@@ -27,19 +41,7 @@ BPNN_INLINE void transpose_square(MatrixView<const Lane<V>> from, std::size_t ro
     square[r] = load<V>(source);
     source += r + 1 < rows ? from.stride : 0;
   }
-  BPNN_UNROLL
-  for (int round = 0; round < rounds; ++round) {
-    V next[n];
-    BPNN_UNROLL
-    for (std::size_t r = 0; r < n / 2; ++r) {
-      interleave(square[r], square[r + n / 2], next[2 * r], next[2 * r + 1],
-                 std::make_index_sequence<n>());
-    }
-    BPNN_UNROLL
-    for (std::size_t r = 0; r < n; ++r) {
-      square[r] = next[r];
-    }
-  }
+  exchange_quarters<n / 2>(square);
   BPNN_UNROLL
   for (std::size_t c = 0; c < n; ++c) {
     if (c < columns) {

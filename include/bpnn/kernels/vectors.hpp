@@ -12,6 +12,19 @@ BPNN_NOINLINE BPNN_API double inner(std::span<const Real> a, std::span<const Rea
       [=]<class V>() BPNN_INLINE_LAMBDA { return dot_product<V>(a.data(), b.data(), a.size()); });
 }
 
+/// The Euclidean norm, also where the squares overflow.
+template <class Real>
+double norm_of(std::span<const Real> values) {
+  double norm = std::sqrt(inner(values, values));
+  if (std::isinf(norm)) {
+    norm = 0;
+    for (const double value : values) {
+      norm = std::hypot(norm, value);
+    }
+  }
+  return norm;
+}
+
 /// out = start + factor * step. `out` may be either of the others.
 template <class Real>
 BPNN_NOINLINE BPNN_API void add_scaled(std::span<const Real> start, double factor,
@@ -40,6 +53,16 @@ BPNN_NOINLINE BPNN_API void scale_values(const Real* values, std::size_t count, 
       store_first(out + i, load_first<V>(values + i, some) * V(factor), some);
     }
   });
+}
+
+/// Sets `out` to factor * values, or adds that to it.
+template <class Real>
+void write_scaled(std::span<const Real> values, Real factor, bool add, Real* out) {
+  if (add) {
+    add_scaled<Real>({out, values.size()}, factor, values, {out, values.size()});
+  } else {
+    scale_values(values.data(), values.size(), factor, out);
+  }
 }
 
 BPNN_PREBUILT(double inner(std::span<const float>, std::span<const float>));

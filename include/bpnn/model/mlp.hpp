@@ -104,6 +104,31 @@ struct Mlp {
 
 namespace detail {
 
+inline void validate(const Mlp& mlp, const std::string& name) {
+  if (mlp.layers.empty() || mlp.layers.size() >= max_layers) {
+    reject(name, ": expected 1 to ", max_layers - 1, " layers, got ", mlp.layers.size());
+  }
+  for (std::size_t l = 0; l < mlp.layers.size(); ++l) {
+    const Mlp::Layer& layer = mlp.layers[l];
+    const std::string place = text(name, ".layers[", l, ']');
+    if (layer.weights.dimension() != 2 || layer.weights.size() == 0) {
+      reject(place, ": expected weights of shape (outputs, inputs), with a row for each unit");
+    }
+    if (layer.biases.dimension() != 1 || layer.biases.size() != layer.outputs()) {
+      reject(place, ": expected a list of ", layer.outputs(),
+             " biases, one for each row of the weights, got ", layer.biases.size(),
+             "; the weights must have the shape (outputs, inputs)");
+    }
+    if (l > 0 && layer.inputs() != mlp.layers[l - 1].outputs()) {
+      reject(place, ": its weights take ", layer.inputs(), " inputs, but the layer before gives ",
+             mlp.layers[l - 1].outputs(), "; the weights must have the shape (outputs, inputs)");
+    }
+  }
+  if (mlp.softmax && mlp.outputs() == 1) {
+    reject(name, ": softmax needs several outputs; for one, use the activation Sigmoid");
+  }
+}
+
 /// From flat parameters in a `Network`'s order.
 template <class Real>
 Mlp mlp_from(const Topology& topology, const Real* parameters, AnyActivation hidden,
@@ -138,20 +163,13 @@ Real* flatten(const Mlp::Layer& layer, Real* parameters) {
   return parameters + (inputs + 1) * outputs;
 }
 
-}  // namespace detail
-
-/// A copy of the network's present weights.
-template <class Activation, class Optimizer, class Loss, class Real>
-Mlp to_mlp(const Network<Activation, Optimizer, Loss, Real>& net) {
-  const auto with_output = [&](AnyActivation output) {
-    return detail::mlp_from(net.topology(), net.parameters().data(), Activation{}, output);
-  };
-  if constexpr (std::same_as<Loss, CrossEntropy>) {
-    const bool softmax = net.topology().outputs() > 1;
-    return {with_output(softmax ? AnyActivation(Linear{}) : Sigmoid{}).layers, softmax};
-  } else {
-    return with_output(typename Loss::Output{});
+inline Topology topology_of(const Mlp& mlp) {
+  std::vector<std::size_t> sizes{mlp.inputs()};
+  for (const Mlp::Layer& layer : mlp.layers) {
+    sizes.push_back(layer.outputs());
   }
+  return sizes;
 }
 
+}  // namespace detail
 }  // namespace bpnn

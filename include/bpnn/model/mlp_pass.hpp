@@ -4,14 +4,6 @@
 
 namespace bpnn::detail {
 
-inline Topology topology_of(const Mlp& mlp) {
-  std::vector<std::size_t> sizes{mlp.inputs()};
-  for (const Mlp::Layer& layer : mlp.layers) {
-    sizes.push_back(layer.outputs());
-  }
-  return sizes;
-}
-
 /// The weights in a `Network`'s order.
 inline Buffer<double> flat_parameters(const Mlp& mlp) {
   Buffer<double> parameters(mlp.parameter_count());
@@ -32,9 +24,10 @@ class MlpPass {
   /// `parameters` must be padded like a `Buffer`. Returns the outputs, row after row.
   double* forward(const double* parameters, const double* x, std::size_t rows) {
     const std::size_t outputs = layout().outputs();
-    pass_.forward(layout(), parameters, {}, x, rows, true, [this](const Layer& layer) {
-      return mlp_.layers[&layer - layout().layers().data()].activation.functions().array;
-    });
+    pass_.forward(layout(), parameters, {}, Rows<double>::of_inputs(x, rows), true,
+                  [this](const Layer& layer) {
+                    return mlp_.layers[layer.index].activation.functions().array;
+                  });
     outputs_.resize(rows * outputs);
     slopes_.resize(rows * outputs);
     pass_.copy_outputs(layout(), outputs_.data());

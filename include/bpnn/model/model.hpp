@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/data/named_value.hpp>
+#include <bpnn/model/conversion.hpp>
 #include <bpnn/model/parts.hpp>
 #include <bpnn/model/scaling.hpp>
 #include <charconv>

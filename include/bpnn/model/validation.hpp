@@ -7,31 +7,6 @@ namespace bpnn::detail {
 
 inline bool is_size(double value) { return std::isfinite(value) && value >= 0; }
 
-inline void validate(const Mlp& mlp, const std::string& name) {
-  if (mlp.layers.empty() || mlp.layers.size() >= max_layers) {
-    reject(name, ": expected 1 to ", max_layers - 1, " layers, got ", mlp.layers.size());
-  }
-  for (std::size_t l = 0; l < mlp.layers.size(); ++l) {
-    const Mlp::Layer& layer = mlp.layers[l];
-    const std::string place = text(name, ".layers[", l, ']');
-    if (layer.weights.dimension() != 2 || layer.weights.size() == 0) {
-      reject(place, ": expected weights of shape (outputs, inputs), with a row for each unit");
-    }
-    if (layer.biases.dimension() != 1 || layer.biases.size() != layer.outputs()) {
-      reject(place, ": expected a list of ", layer.outputs(),
-             " biases, one for each row of the weights, got ", layer.biases.size(),
-             "; the weights must have the shape (outputs, inputs)");
-    }
-    if (l > 0 && layer.inputs() != mlp.layers[l - 1].outputs()) {
-      reject(place, ": its weights take ", layer.inputs(), " inputs, but the layer before gives ",
-             mlp.layers[l - 1].outputs(), "; the weights must have the shape (outputs, inputs)");
-    }
-  }
-  if (mlp.softmax && mlp.outputs() == 1) {
-    reject(name, ": softmax needs several outputs; for one, use the activation Sigmoid");
-  }
-}
-
 inline void validate(const InputEncoding& encoding, std::size_t inputs, const std::string& name) {
   if (encoding.input >= inputs) {
     reject(name, ": expected an input below ", inputs, ", got ", encoding.input);

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <bpnn/core/topology.hpp>
 #include <bpnn/functions/activate_array.hpp>
+#include <bpnn/functions/per_layer.hpp>
 #include <bpnn/kernels/blas.hpp>
 #include <bpnn/network/batch_outputs.hpp>
+#include <bpnn/network/rows.hpp>
 
 namespace bpnn::detail {
 
@@ -22,32 +23,40 @@ inline constexpr std::size_t block_rows = 128;
 template <class Activation, class Loss, class Real>
 class BatchPass {
  public:
+  /// The `team`, if any, shares each product.
+  explicit BatchPass(Team* team = nullptr) : team_(team) {}
+
   /// Without `keep_slopes` it is quicker, but `backward` cannot follow.
-  void forward(const Layout& layout, const Real* parameters, const Loss& loss, const Real* x,
-               std::size_t rows, bool keep_slopes) {
-    forward(layout, parameters, loss, x, rows, keep_slopes,
-            [](const Layer& /*layer*/) { return activate_array<Activation, Real>; });
+  void forward(const Layout& layout, const Real* parameters, const Loss& loss,
+               const Rows<Real>& block, bool keep_slopes) {
+    forward(layout, parameters, loss, block, keep_slopes, [](const Layer& layer) {
+      return Hidden<Activation>::visit(layer.index,
+                                       []<class Own>() { return &activate_array<Own, Real>; });
+    });
   }
 
   /// The same with the `activate_array` that `activation_of` gives for each hidden layer.
   template <class ActivationOf>
-  void forward(const Layout& layout, const Real* parameters, const Loss& loss, const Real* x,
-               std::size_t rows, bool keep_slopes, ActivationOf activation_of) {
-    rows_ = rows;
+  void forward(const Layout& layout, const Real* parameters, const Loss& loss,
+               const Rows<Real>& block, bool keep_slopes, ActivationOf activation_of) {
+    const std::size_t rows = rows_ = block.count;
     outputs_.grow(layout.units() * padded_rows());
     slopes_.grow(keep_slopes ? layout.back().unit * padded_rows() : 0);
     for (const Layer& layer : layout.layers()) {
       Real* const y = part(outputs_, layer.unit);
-      multiply_any_size<Real>({.rows = rows,
-                               .columns = layer.outputs,
-                               .depth = layer.inputs,
-                               .a = {inputs(layer, x), layer.inputs},
-                               .b = {parameters + layer.weights, layer.outputs},
-                               .c = {y, layer.outputs},
-                               .addend = {parameters + layer.biases, 0}});
+      multiply({.rows = rows,
+                .columns = layer.outputs,
+                .depth = layer.inputs,
+                .a = {inputs(layer, block.inputs), layer.inputs},
+                .b = {parameters + layer.weights, layer.outputs},
+                .c = {y, layer.outputs},
+                .addend = {parameters + layer.biases, 0}});
       if (!layer.last) {
-        activation_of(layer)(y, rows * layer.outputs,
-                             keep_slopes ? part(slopes_, layer.unit) : nullptr);
+        Real* const slopes = keep_slopes ? part(slopes_, layer.unit) : nullptr;
+        activation_of(layer)(y, rows * layer.outputs, slopes);
+        if (block.dropout.rate > 0) {
+          drop_units(block.dropout, layer, rows, y, slopes);
+        }
       }
     }
     last_.activate(loss, last_sums(layout), rows, layout.outputs());
@@ -81,14 +90,27 @@ class BatchPass {
   void backward(const Layout& layout) {
     layout.backwards([&](const Layer& layer) {
       const std::size_t below = layer.unit - layer.inputs;
-      multiply_any_size<Real>({.rows = rows_,
-                               .columns = layer.inputs,
-                               .depth = layer.outputs,
-                               .a = {deltas(layer), layer.outputs},
-                               .b = {transposed(layout, layer), layer.inputs},
-                               .c = {part(deltas_, below), layer.inputs},
-                               .factors = part(slopes_, below)});
+      multiply({.rows = rows_,
+                .columns = layer.inputs,
+                .depth = layer.outputs,
+                .a = {deltas(layer), layer.outputs},
+                .b = {transposed(layout, layer), layer.inputs},
+                .c = {part(deltas_, below), layer.inputs},
+                .factors = part(slopes_, below)});
     });
+  }
+
+  /// Backpropagates one output in place of a loss, times the root of each row's weight if
+  /// `row_weights` is not null.
+  void backward_from_output(const Layout& layout, const Loss& loss, std::size_t output,
+                            const Real* row_weights) {
+    Real* const seeds = last_deltas(layout);
+    std::fill_n(seeds, rows_ * layout.outputs(), Real{0});
+    for (std::size_t r = 0; r < rows_; ++r) {
+      seeds[r * layout.outputs() + output] = row_weights == nullptr ? 1 : std::sqrt(row_weights[r]);
+    }
+    chain(layout, loss, seeds, 1);
+    backward(layout);
   }
 
   /// Sets `gradient` to the sum over the rows, or adds that sum to it.
@@ -96,14 +118,14 @@ class BatchPass {
     // Writes aᵀ b, where both have a row for each sample.
     const auto sum_over_rows = [&](MatrixView<const Real> a, std::size_t height,
                                    MatrixView<const Real> b, Real* to) {
-      multiply_any_size<Real>({.rows = height,
-                               .columns = b.stride,
-                               .depth = rows_,
-                               .a = a,
-                               .a_transposed = true,
-                               .b = b,
-                               .c = {to, b.stride},
-                               .addend = {add ? to : nullptr, b.stride}});
+      multiply({.rows = height,
+                .columns = b.stride,
+                .depth = rows_,
+                .a = a,
+                .a_transposed = true,
+                .b = b,
+                .c = {to, b.stride},
+                .addend = {add ? to : nullptr, b.stride}});
     };
     const Real one = 1;
     for (const Layer& layer : layout.layers()) {
@@ -126,12 +148,12 @@ class BatchPass {
     transpose<Real>({parameters, layer.outputs}, layer.inputs, layer.outputs,
                     {weights, layer.inputs});
     scale_values(weights, layer.biases, scale, weights);
-    multiply_any_size<Real>({.rows = rows_,
-                             .columns = layer.inputs,
-                             .depth = layer.outputs,
-                             .a = {deltas(layer), layer.outputs},
-                             .b = {weights, layer.inputs},
-                             .c = {out, layer.inputs}});
+    multiply({.rows = rows_,
+              .columns = layer.inputs,
+              .depth = layer.outputs,
+              .a = {deltas(layer), layer.outputs},
+              .b = {weights, layer.inputs},
+              .c = {out, layer.inputs}});
   }
 
   /// What enters the layer, row after row, given the `x` that entered the network.
@@ -143,6 +165,8 @@ class BatchPass {
   const Real* deltas(const Layer& layer) { return part(deltas_, layer.unit); }
 
  private:
+  void multiply(const Product<Real>& product) { multiply_any_size(product, team_); }
+
   // Each layer's part then begins on a cache line, and ends with a whole SIMD vector.
   std::size_t padded_rows() const { return round_up(rows_, max_lanes); }
   Real* part(Buffer<Real>& all, std::size_t unit) { return all.data() + unit * padded_rows(); }
@@ -157,6 +181,7 @@ class BatchPass {
     return transposed_.data() + (layer.weights - layout.layers()[1].weights);
   }
 
+  Team* team_;
   std::size_t rows_ = 0;
   Buffer<Real> outputs_;  // of the hidden layers, then the sums of the last
   Buffer<Real> slopes_;

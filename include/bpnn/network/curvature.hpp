@@ -15,47 +15,47 @@ class Curvature {
   /// J has no columns for the `frozen` layers.
   explicit Curvature(const Topology& topology, const LayerSet& frozen = {})
       : layout_(topology.layout()),
+
         frozen_(frozen),
         size_(parameters_in(~frozen, layout_)),
         stride_(padded_stride<Real>(size_ + 64 / sizeof(Real))),  // room for a last SIMD vector
         parameters_(layout_.parameters()),
-        seeds_(block_rows * layout_.outputs()),
+
         jacobian_(block_rows * stride_),
         total_(size_ * stride_) {}
 
   /// Sets the upper triangle of JᵀJ / rows.
   void measure(const Real* parameters, const Rows<Real>& rows, Real* curvature) {
+    sum(parameters, rows);
+    write(rows.count, false, curvature);
+  }
+
+  /// Computes JᵀJ, for `write`.
+  void sum(const Real* parameters, const Rows<Real>& rows) {
     std::copy_n(parameters, parameters_.size(), parameters_.data());
     std::ranges::fill(total_.span(), Real{0});
     pass_.transpose_weights(layout_, parameters_.data());
     for (std::size_t r = 0; r < rows.count; r += block_rows) {
       const Rows<Real> block = rows.slice(layout_, r, block_rows);
-      pass_.forward(layout_, parameters_.data(), Loss{}, block.inputs, block.count, true);
+      pass_.forward(layout_, parameters_.data(), Loss{}, block, true);
       for (std::size_t k = 0; k < layout_.outputs(); ++k) {
-        differentiate(block, k);
+        pass_.backward_from_output(layout_, Loss{}, k, block.weights);
         fill_jacobian(block);
         add_gram_matrix<Real>({jacobian_.data(), stride_}, block.count, size_,
                               {total_.data(), stride_});
       }
     }
+  }
+
+  /// Sets the upper triangle of `curvature` to JᵀJ / `rows`, or adds that to it.
+  void write(std::size_t rows, bool add, Real* curvature) const {
     for (std::size_t i = 0; i < size_; ++i) {
-      scale_values(total_.data() + i * stride_ + i, size_ - i, 1 / static_cast<Real>(rows.count),
-                   curvature + i * size_ + i);
+      write_scaled<Real>({total_.data() + i * stride_ + i, size_ - i}, 1 / static_cast<Real>(rows),
+                         add, curvature + i * size_ + i);
     }
   }
 
  private:
-  /// Backpropagates one output, times the root of each row's weight.
-  void differentiate(const Rows<Real>& block, std::size_t output) {
-    std::ranges::fill(seeds_.span(), Real{0});
-    for (std::size_t r = 0; r < block.count; ++r) {
-      seeds_.data()[r * layout_.outputs() + output] =
-          block.weights == nullptr ? 1 : std::sqrt(block.weights[r]);
-    }
-    pass_.chain(layout_, Loss{}, seeds_.data(), 1);
-    pass_.backward(layout_);
-  }
-
   void fill_jacobian(const Rows<Real>& block) {
     Real* first_row = jacobian_.data();
     for (std::size_t l = 0; l < layout_.layers().size(); ++l) {
@@ -98,12 +98,13 @@ class Curvature {
   }
 
   Layout layout_;
+
   LayerSet frozen_;
   std::size_t size_;
   std::size_t stride_;
   BatchPass<Activation, Loss, Real> pass_;
   Buffer<Real> parameters_;  // a padded copy
-  Buffer<Real> seeds_;
+
   Buffer<Real> jacobian_;
   Buffer<Real> total_;
 };

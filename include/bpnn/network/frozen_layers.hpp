@@ -69,15 +69,15 @@ class FrozenLayers {
   /// momentum and decay would still move them. `gradient` is that of the `step`.
   template <class Rule>
   BPNN_INLINE void update(const Layout& layout, const Rule& rule, const Step<Real>& step,
-                          Real* gradient) {
+                          Real* gradient, Team* team) {
     if (!any()) {
-      apply_rule(rule, step);
+      apply_rule(rule, step, team);
       return;
     }
     for_parameters_of(layers_, layout, [=](std::size_t offset, std::size_t count, std::size_t) {
       std::fill_n(gradient + offset, count, Real{0});
     });
-    protect(layout, step.parameters.data(), [&] { apply_rule(rule, step); });
+    protect(layout, step.parameters.data(), [&] { apply_rule(rule, step, team); });
   }
 
  private:

@@ -2,26 +2,25 @@
 
 #include <bpnn/core/checks.hpp>
 #include <bpnn/functions/target_checks.hpp>
-#include <bpnn/network/frozen_layers.hpp>
+#include <bpnn/network/clipping.hpp>
 #include <bpnn/network/latch.hpp>
+#include <bpnn/network/options.hpp>
 #include <bpnn/network/snapshot.hpp>
 #include <bpnn/network/views.hpp>
 #include <bpnn/network/workspace.hpp>
-#include <bpnn/optimizers/solver.hpp>
-#include <bpnn/optimizers/update_rule.hpp>
 #include <optional>
 #include <stdexcept>
 
 namespace bpnn {
 
-/// How a network draws its initial weights.
-struct NetworkOptions {
-  std::uint64_t seed = 0;                    ///< Decides the initial weights and every shuffle.
-  std::optional<Initializer> initializer{};  ///< By default, one that suits the activation.
-};
+/// The type of `accumulate`.
+struct Accumulate {};
+/// Makes `backward` or `backward_from` add its rows to those of the gradient.
+inline constexpr Accumulate accumulate{};
 
-/// A multilayer perceptron with its optimizer. All hidden layers use the `Activation`; the loss
-/// decides that of the outputs. It works in the units it is given. Copies are independent.
+/// A multilayer perceptron with its optimizer. All hidden layers use the `Activation`, unless it is
+/// a `PerLayer`; the loss decides that of the outputs. It works in the units it is given. Copies
+/// are independent.
 ///
 /// Bad arguments throw `std::invalid_argument`, and calls out of order `std::logic_error`. Both
 /// leave the network as it was.
@@ -34,36 +33,27 @@ class Network {
   using Loss = LossType;              ///< With the activation of the outputs.
   using Real = RealType;              ///< `float` or `double`.
 
-  static_assert(ActivationFunction<Activation>,
-                "bpnn: the first argument of Network must be an activation such as bpnn::Tanh: a "
-                "struct with a static name, value(z) and slope(z, y)");
-  static_assert(UpdateRule<Optimizer, Real> || Solver<Optimizer, Real>,
-                "bpnn: the second argument of Network must be an optimizer such as bpnn::Adam: a "
-                "struct with a const update(bpnn::Step<Real>)");
-  static_assert(LossFunction<Loss>,
-                "bpnn: the third argument of Network must be a loss such as bpnn::SquaredError<>; "
-                "float or double comes fourth");
-  static_assert(std::same_as<Real, float> || std::same_as<Real, double>,
-                "bpnn: the fourth argument of Network must be float or double");
-  static_assert(!Solver<Optimizer, Real> || detail::GradientSolver<Optimizer, Real> ||
-                    detail::is_squared_error<Loss>,
-                "bpnn: this solver needs bpnn::SquaredError; use bpnn::Lbfgs for other losses");
+  static_assert(detail::check_arguments<Activation, Optimizer, Loss, Real>());
 
   /// `Network({2, 4, 1}, {.learning_rate = 0.1}, {.seed = 1})`.
   explicit Network(Topology layers, const Optimizer& optimizer = {},
                    const NetworkOptions& options = {}, const Loss& loss = {})
       : topology_(std::move(layers)),
         optimizer_(detail::validated(optimizer)),
-        initializer_(options.initializer.value_or(detail::default_initializer<Activation>())),
+        options_(detail::checked_options<Activation, Optimizer, Real>(options, topology_)),
+        initializer_(
+            options.initializer.value_or(detail::Hidden<Activation>::initializers().front())),
         state_(detail::state_size(optimizer_, topology_.parameters())),
         parameters_(topology_.parameters()),
         gradient_(topology_.parameters()),
+        scratch_(detail::scratch_size(optimizer_, topology_.sizes())),
         workspace_(topology_, detail::validated(loss)),
         staging_(std::max(topology_.inputs(), topology_.outputs())) {
     reset(options.seed);
   }
 
   /// The outputs for one sample (rank 1) or for rows (rank 2), valid until the next `forward`.
+  /// With dropout, each call drops other units.
   const Array<Real>& forward(const Samples<Real>& x) {
     const detail::Shape shape = x.shape();
     detail::check_inputs("x", shape, topology_.inputs());
@@ -77,7 +67,11 @@ class Network {
       detail::shape_result(outputs_, shape, topology_.outputs());
       shape_ = shape;
     }
-    workspace_.forward(parameters_.data(), inputs_.data(), shape.rows, outputs_.data());
+    if (options_.dropout > 0) {
+      dropout_ = dropout().after(rows_since_step_);
+      rows_since_step_ += shape.rows;
+    }
+    workspace_.forward(parameters_.data(), last_rows(), outputs_.data());
     forward_age_ = age_;
     backpropagated_ = false;
     return outputs_;
@@ -91,11 +85,36 @@ class Network {
     return backpropagate(targets, detail::Feedback::targets);
   }
 
+  /// The same, but the gradient becomes the mean over all rows since the last plain `backward` or
+  /// `step`. It returns the loss of these rows alone.
+  double backward(const Samples<Real>& y, Accumulate /*tag*/) {
+    accumulating([&] { backward(y); });
+    return last_loss_;
+  }
+
   /// Like `backward`, for a loss that you compute. Row r of `loss_gradient` is the derivative of
   /// row r's own loss by that row's outputs. `gradient()` becomes the mean over the rows.
   void backward_from(const Samples<Real>& loss_gradient) {
     backpropagate(checked_feedback("backward_from", "loss_gradient", loss_gradient),
                   detail::Feedback::loss_gradient);
+  }
+
+  /// The same, adding these rows to those of the gradient.
+  void backward_from(const Samples<Real>& loss_gradient, Accumulate /*tag*/) {
+    accumulating([&] { backward_from(loss_gradient); });
+  }
+
+  /// Scales the gradient down, if need be, to a norm of `limit`, and returns the norm that it had.
+  /// Frozen layers do not count.
+  double clip_gradient(double limit) {
+    require_gradient("clip_gradient");
+    detail::require_positive("clip_gradient", limit);
+    const double norm =
+        detail::clip_norm(topology_.layout(), frozen_.layers(), limit, gradient_.data());
+    if (!std::isfinite(norm)) {
+      gradient_lent_.set();  // so that `step` refuses it
+    }
+    return norm;
   }
 
   /// Shaped like the last `x`: row r is the derivative of row r's own loss by its inputs. It is not
@@ -108,8 +127,7 @@ class Network {
           "or forward");
     }
     detail::shape_result(input_gradient_, shape_, topology_.inputs());
-    workspace_.input_gradient(parameters_.data(), inputs_.data(), shape_.rows,
-                              input_gradient_.data());
+    workspace_.input_gradient(parameters_.data(), last_rows(), input_gradient_.data());
     return input_gradient_;
   }
 
@@ -119,10 +137,8 @@ class Network {
   void step(double rate_factor = 1) {
     static_assert(UpdateRule<Optimizer, Real>,
                   "bpnn: a solver has no single step; call bpnn::train(net, X, Y)");
-    if (gradient_age_ != age_) {
-      throw std::logic_error("bpnn: step: expected a gradient; call forward(x), then backward(y)");
-    }
-    if (!std::isfinite(last_loss_)) {
+    require_gradient("step");
+    if (!std::isfinite(last_loss_ + earlier_loss_)) {
       throw std::overflow_error(
           "bpnn: step: training has diverged; lower the learning rate or scale the data");
     }
@@ -132,13 +148,12 @@ class Network {
     detail::require_non_negative("rate_factor", rate_factor);
     if constexpr (UpdateRule<Optimizer, Real>) {
       detail::validated(optimizer_);
-      frozen_.update(topology_.layout(), optimizer_,
-                     {parameters(), gradient_.span(), optimizer_state(), ++age_.steps, rate_factor},
-                     gradient_.data());
+      apply(gradient_, rate_factor, nullptr);
     }
   }
 
-  /// The outputs, shaped as by `forward`. Safe from many threads. NaN in gives NaN out.
+  /// The outputs, shaped as by `forward`, with no dropout. Safe from many threads. NaN in gives NaN
+  /// out.
   Array<Real> predict(const Samples<Real>& x) const {
     detail::check_inputs("x", x.shape(), topology_.inputs());
     Array<Real> out;
@@ -161,9 +176,27 @@ class Network {
     }
     detail::BatchPass<Activation, Loss, Real> batch;
     x.for_blocks(detail::block_rows, [&](const Real* rows, std::size_t first, std::size_t count) {
-      detail::predict_rows(topology_.layout(), parameters_.data(), loss(), rows, count,
+      detail::predict_rows(topology_.layout(), parameters_.data(), loss(),
+                           detail::Rows<Real>::of_inputs(rows, count),
                            out.data() + first * topology_.outputs(), batch);
     });
+  }
+
+  /// The derivatives of `predict` by its inputs: (outputs, inputs) for one sample, or
+  /// (rows, outputs, inputs). Safe from many threads.
+  Array<Real> jacobian(const Samples<Real>& x) const {
+    detail::check_inputs("x", x.shape(), topology_.inputs());
+    const std::size_t each = topology_.outputs() * topology_.inputs();
+    auto out = Array<Real>::from_shape({x.shape().rows, topology_.outputs(), topology_.inputs()});
+    x.for_blocks(detail::block_rows, [&](const Real* rows, std::size_t first, std::size_t count) {
+      detail::differentiate_rows<Activation>(topology_.layout(), parameters_.data(), loss(),
+                                             detail::Rows<Real>::of_inputs(rows, count),
+                                             out.data() + first * each);
+    });
+    if (x.shape().rank == 1) {
+      out.reshape({topology_.outputs(), topology_.inputs()});
+    }
+    return out;
   }
 
   /// Keeps the weights and biases of `layer` exactly as they are, in `step`, `train`,
@@ -181,12 +214,13 @@ class Network {
   /// Starts afresh, as if built with this seed. Frozen layers stay frozen, and keep their weights.
   void reset(std::uint64_t seed) {
     frozen_.protect(topology_.layout(), parameters_.data(), [&] {
-      std::visit([](const auto& kind) { detail::validated(kind); }, initializer_);
-      detail::initialize({&initializer_, 1}, topology_.layout().layers(), seed, parameters_.data());
+      detail::initialize_for<Activation>(options_.initializer, topology_.layout().layers(), seed,
+                                         parameters_.data());
     });
     early_stopping_.has_best = false;
     std::ranges::fill(optimizer_state(), Real{0});
-    seed_ = seed;
+    options_.seed = seed;
+    rows_since_step_ = 0;
     age_ = {};
     forward_age_ = gradient_age_ = std::nullopt;
   }
@@ -240,10 +274,12 @@ class Network {
   const Loss& loss() const { return workspace_.loss(); }
   /// The widths of the layers.
   const Topology& topology() const { return topology_; }
-  /// The one in use, whether given or the default.
+  /// The one in use for the first layer, whether given or the default.
   const Initializer& initializer() const { return initializer_; }
   /// As given to the constructor or to `reset`.
-  std::uint64_t seed() const { return seed_; }
+  std::uint64_t seed() const { return options_.seed; }
+  /// As given to the constructor, with the present seed.
+  const NetworkOptions& options() const { return options_; }
 
   /// @cond
   // For `train` and checkpoints.
@@ -251,6 +287,18 @@ class Network {
   const detail::FrozenLayers<Real>& frozen_layers() const { return frozen_; }
   detail::ValidationProgress<Real>& early_stopping() { return early_stopping_; }
   const detail::ValidationProgress<Real>& early_stopping() const { return early_stopping_; }
+  std::uint64_t& rows_since_step() { return rows_since_step_; }
+  std::uint64_t rows_since_step() const { return rows_since_step_; }
+  detail::Dropout dropout() const {
+    return detail::Dropout::at_step(options_.dropout, options_.seed, age_.steps);
+  }
+  BPNN_INLINE void apply(detail::Buffer<Real>& gradient, double rate_factor, detail::Team* team) {
+    frozen_.update(topology_.layout(), optimizer_,
+                   {parameters(), gradient.span(), optimizer_state(), ++age_.steps, rate_factor,
+                    topology_.sizes(), scratch_.span()},
+                   gradient.data(), team);
+    rows_since_step_ = 0;
+  }
   /// @endcond
 
  private:
@@ -262,6 +310,35 @@ class Network {
     early_stopping_.has_best = false;  // restoring older weights would change a frozen layer
     if constexpr (!UpdateRule<Optimizer, Real>) {
       std::ranges::fill(optimizer_state(), Real{0});  // it describes another set of parameters
+    }
+  }
+
+  BPNN_INLINE detail::Rows<Real> last_rows(const Real* feedback = nullptr) const {
+    return {inputs_.data(), feedback, nullptr, shape_.rows, dropout_};
+  }
+
+  BPNN_INLINE void require_gradient(const char* function) const {
+    if (gradient_age_ != age_) {
+      detail::reject_order(function, ": expected a gradient; call forward(x), then backward(y)");
+    }
+  }
+
+  /// Calls `set_gradient()`, and makes the result the mean of its rows and the earlier ones.
+  template <class SetGradient>
+  void accumulating(SetGradient set_gradient) {
+    const std::size_t earlier_rows = gradient_age_ == age_ ? gradient_rows_ : 0;
+    const double earlier_loss = last_loss_ + earlier_loss_;
+    earlier_gradient_.assign(gradient_.span().begin(), gradient_.span().end());
+    set_gradient();
+    if (earlier_rows > 0) {
+      earlier_loss_ = earlier_loss;
+      gradient_rows_ += earlier_rows;
+      const auto rows = static_cast<double>(gradient_rows_);
+      detail::scale_values(gradient_.data(), gradient_.size(),
+                           static_cast<Real>(static_cast<double>(shape_.rows) / rows),
+                           gradient_.data());
+      detail::add_scaled<Real>(gradient_.span(), static_cast<double>(earlier_rows) / rows,
+                               earlier_gradient_, gradient_.span());
     }
   }
 
@@ -287,8 +364,9 @@ class Network {
 
   BPNN_INLINE double backpropagate(const Real* values, detail::Feedback feedback) {
     last_loss_ =
-        workspace_.backward(parameters_.data(), {inputs_.data(), values, nullptr, shape_.rows},
-                            feedback, gradient_.data());
+        workspace_.backward(parameters_.data(), last_rows(values), feedback, gradient_.data());
+    earlier_loss_ = 0;
+    gradient_rows_ = shape_.rows;
     gradient_age_ = age_;
     backpropagated_ = true;
     return last_loss_;
@@ -296,12 +374,14 @@ class Network {
 
   Topology topology_;
   Optimizer optimizer_;
+  NetworkOptions options_;
   Initializer initializer_;
-  std::uint64_t seed_ = 0;
   Age age_;
+  std::uint64_t rows_since_step_ = 0;  // that `forward` has dropped units for
   detail::Buffer<Real> state_;  // first, so that a solver can refuse a size before any allocation
   detail::Buffer<Real> parameters_;
   detail::Buffer<Real> gradient_;
+  detail::Buffer<Real> scratch_;  // the optimizer's
   detail::FrozenLayers<Real> frozen_;
   detail::ValidationProgress<Real> early_stopping_;
 
@@ -309,10 +389,14 @@ class Network {
   detail::Workspace<Activation, Loss, Real> workspace_;
   std::vector<Real> staging_;
   detail::Shape shape_;
+  detail::Dropout dropout_;
   detail::Buffer<Real> inputs_;
   Array<Real> outputs_;
   Array<Real> input_gradient_;
   double last_loss_ = 0;
+  double earlier_loss_ = 0;  // the sum of the others whose gradients are accumulated
+  std::size_t gradient_rows_ = 0;
+  std::vector<Real> earlier_gradient_;
   bool backpropagated_ = false;  // since the last `forward`
   std::optional<Age> forward_age_;
   std::optional<Age> gradient_age_;

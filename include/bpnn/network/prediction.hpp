@@ -36,15 +36,36 @@ BPNN_INLINE void predict_sample(const Layout& layout, const Real* parameters, co
   });
 }
 
-/// Writes the outputs for `rows` samples. `batch` is working memory for one block.
+/// Writes the outputs for the `rows`. `batch` is working memory for one block.
 template <class Activation, class Loss, class Real>
 BPNN_NOINLINE BPNN_API void predict_rows(const Layout& layout, const Real* parameters,
-                                         const Loss& loss, const Real* x, std::size_t rows,
-                                         Real* out, BatchPass<Activation, Loss, Real>& batch) {
-  for (std::size_t r = 0; r < rows; r += block_rows) {
-    batch.forward(layout, parameters, loss, x + r * layout.inputs(), std::min(block_rows, rows - r),
-                  false);
+                                         const Loss& loss, const Rows<Real>& rows, Real* out,
+                                         BatchPass<Activation, Loss, Real>& batch) {
+  for (std::size_t r = 0; r < rows.count; r += block_rows) {
+    batch.forward(layout, parameters, loss, rows.slice(layout, r, block_rows), false);
     batch.copy_outputs(layout, out + r * layout.outputs());
+  }
+}
+
+/// Writes the derivatives of the outputs by the inputs, as (rows, outputs, inputs).
+template <class Activation, class Loss, class Real>
+void differentiate_rows(const Layout& layout, const Real* parameters, const Loss& loss,
+                        const Rows<Real>& rows, Real* out) {
+  const std::size_t inputs = layout.inputs();
+  const std::size_t outputs = layout.outputs();
+  BatchPass<Activation, Loss, Real> batch;
+  batch.transpose_weights(layout, parameters);
+  std::vector<Real> slopes(std::min(block_rows, rows.count) * inputs);
+  for (std::size_t first = 0; first < rows.count; first += block_rows) {
+    const Rows<Real> block = rows.slice(layout, first, block_rows);
+    batch.forward(layout, parameters, loss, block, true);
+    for (std::size_t k = 0; k < outputs; ++k) {
+      batch.backward_from_output(layout, loss, k, nullptr);
+      batch.input_gradient(layout, parameters, 1, slopes.data());
+      for (std::size_t r = 0; r < block.count; ++r) {
+        std::copy_n(&slopes[r * inputs], inputs, out + ((first + r) * outputs + k) * inputs);
+      }
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <bpnn/core/layer.hpp>
 #include <bpnn/functions/output_layer.hpp>
+#include <bpnn/functions/per_layer.hpp>
 #include <bpnn/kernels/row_panels.hpp>
 #include <bpnn/kernels/sample_loops.hpp>
 
@@ -12,8 +13,8 @@ class Layout;
 /// Backpropagation for one sample, on memory that the caller provides. With δ the derivative of the
 /// loss by a layer's sums z: δ of the layer below = (W δ) ⊙ f′(z), and the gradient is x δᵀ and δ.
 ///
-/// `LaneUse` chooses between one network and one in each lane. `AnyLayout` is a `Layout`, or one of
-/// the stand-ins in shallow_layouts.hpp. Every layer's outputs and deltas are kept zero from its
+/// `LaneUse` chooses between one network and one in each lane. `AnyLayout` is a `Layout`, or a
+/// stand-in whose sizes the compiler knows. Every layer's outputs and deltas are kept zero from its
 /// width to the end of the SIMD vector.
 template <class Activation, class LaneUse, class AnyLayout = Layout>
 class SamplePass {
@@ -43,25 +44,23 @@ class SamplePass {
       const auto activate_at = [&](std::size_t j, const Vector& z) BPNN_INLINE_LAMBDA {
         if (!layer.last) {
           outputs_.set_vector(layer.slot + j,
-                              LaneUse::trim(activate<Activation>(z), layer.outputs - j));
+                              LaneUse::trim(value(layer.index, z), layer.outputs - j));
         }
       };
       const auto weights = parameters_ + layer.weights;
       if (layer.is_dot_product()) {
-        const Cell z = dot(LaneUse::trim(parameters_.vector(layer.biases), 1), weights,
+        const Cell z = dot(LaneUse::trim(parameters_.vector(layer.biases, 1), 1), weights,
                            outputs_ + layer.input_slot, layer.inputs);
         if (layer.last) {
           sums_.set(layer.slot, z);
           return;
         }
         sums_.set_vector(layer.slot, Vector(z));
-      } else if constexpr (std::same_as<AnyLayout, Layout> && LaneUse::width > 1) {
-        multiply_row<Real>(inputs_of(layer, x).data, layer.inputs, {weights.data, layer.stride},
-                           parameters_.at(layer.biases), layer.outputs, sums_.at(layer.slot));
-      } else {
+      } else if (!multiply_in_panels(layer, inputs_of(layer, x).data)) {
         for (std::size_t j = 0; j < layer.outputs; j += LaneUse::width) {
-          const Vector z = add_rows(parameters_.vector(layer.biases + j), weights + j, layer.stride,
-                                    inputs_of(layer, x), layer.inputs);
+          const Vector z =
+              add_rows(parameters_.vector(layer.biases + j, layer.outputs - j), weights + j,
+                       layer.stride, inputs_of(layer, x), layer.inputs, layer.outputs - j);
           sums_.set_vector(layer.slot + j, z);
           activate_at(j, z);
         }
@@ -102,14 +101,16 @@ class SamplePass {
       const auto below = deltas_ + layer.input_slot;
       const auto slope = [&](std::size_t i) BPNN_INLINE_LAMBDA {
         const std::size_t at = layer.input_slot + i;
-        return activation_slope<Activation>(sums_.vector(at), outputs_.vector(at));
+        return Hidden<Activation>::visit(layer.index - 1, [&]<class Own>() BPNN_INLINE_LAMBDA {
+          return activation_slope<Own>(sums_.vector(at), outputs_.vector(at));
+        });
       };
       if (layer.is_dot_product()) {
         const Vector delta(above[0]);
         for (std::size_t i = 0; i < layer.inputs; i += LaneUse::width) {
           // The delta comes last, because it is the last to be known.
-          below.set_vector(i,
-                           LaneUse::trim(weights.vector(i) * slope(i), layer.inputs - i) * delta);
+          const std::size_t cells = layer.inputs - i;
+          below.set_vector(i, LaneUse::trim(weights.vector(i, cells) * slope(i), cells) * delta);
         }
         return;
       }
@@ -122,8 +123,8 @@ class SamplePass {
     });
   }
 
-  /// Calls `use(offset, vector)` for the whole gradient, with offsets rising. Lanes past the end of
-  /// a row are zero, so in a packed layout the next call covers them.
+  /// Calls `use(offset, vector, cells)` for the whole gradient, with offsets rising. `cells` are
+  /// left in the row. Lanes past its end are zero, so in a packed layout the next call covers them.
   template <class Use>
   BPNN_INLINE void gradient(const Real* x, Use use) const {
     layout_.forwards([&](const Layer& layer) BPNN_INLINE_LAMBDA {
@@ -132,19 +133,19 @@ class SamplePass {
       if (layer.is_dot_product()) {
         const Vector delta(deltas[0]);
         for (std::size_t i = 0; i < layer.inputs; i += LaneUse::width) {
-          use(layer.weights + i, inputs.vector(i) * delta);
+          use(layer.weights + i, inputs.vector(i) * delta, layer.inputs - i);
         }
-        use(layer.biases, LaneUse::trim(delta, 1));
+        use(layer.biases, LaneUse::trim(delta, 1), 1);
         return;
       }
       for (std::size_t i = 0; i < layer.inputs; ++i) {
         const Vector input(inputs[i]);
         for (std::size_t j = 0; j < layer.outputs; j += LaneUse::width) {
-          use(layer.weights + i * layer.stride + j, input * deltas.vector(j));
+          use(layer.weights + i * layer.stride + j, input * deltas.vector(j), layer.outputs - j);
         }
       }
       for (std::size_t j = 0; j < layer.outputs; j += LaneUse::width) {
-        use(layer.biases + j, deltas.vector(j));
+        use(layer.biases + j, deltas.vector(j), layer.outputs - j);
       }
     });
   }
@@ -158,6 +159,30 @@ class SamplePass {
   }
 
  private:
+  BPNN_INLINE static Vector value(std::size_t layer, const Vector& z) {
+    return Hidden<Activation>::visit(
+        layer, [&]<class Own>() BPNN_INLINE_LAMBDA { return activate<Own>(z); });
+  }
+
+  /// Sets the sums of a layer that may have many inputs, or returns false. Each branch is compiled
+  /// only for the layouts that can need it.
+  BPNN_INLINE bool multiply_in_panels(const Layer& layer, [[maybe_unused]] const Real* in) const {
+    [[maybe_unused]] const MatrixView<const Real> weights{parameters_.at(layer.weights),
+                                                          layer.stride};
+    if constexpr (LaneUse::width > 1 && std::same_as<AnyLayout, Layout>) {
+      multiply_row<Real>(in, layer.inputs, weights, parameters_.at(layer.biases), layer.outputs,
+                         sums_.at(layer.slot));
+      return true;
+    } else if constexpr (LaneUse::width > 1 && requires { AnyLayout::many_inputs; }) {
+      if (layer.inputs >= AnyLayout::many_inputs) {
+        multiply_row_panels<Vector>(in, layer.inputs, weights, parameters_.at(layer.biases),
+                                    layer.outputs, sums_.at(layer.slot));
+        return true;
+      }
+    }
+    return false;
+  }
+
   BPNN_INLINE ConstCells<LaneUse> inputs_of(const Layer& layer, const Real* x) const {
     return {layer.first ? x : outputs_.at(layer.input_slot)};
   }

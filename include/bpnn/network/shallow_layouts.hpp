@@ -8,6 +8,10 @@
 
 namespace bpnn::detail {
 
+/// The hidden units that fit the widest SIMD vector.
+template <class Real>
+inline constexpr std::size_t shallow_units = 64 / sizeof(Real);
+
 inline bool is_shallow(const Layout& layout, std::size_t most_units) {
   return layout.layers().size() == 2 && layout.back().inputs <= most_units && layout.outputs() == 1;
 }
@@ -96,7 +100,7 @@ class FixedLayout {
 /// otherwise with `layout` itself.
 template <class Real, class Visit>
 BPNN_INLINE auto with_fastest_layout(const Layout& layout, const Visit& visit) {
-  constexpr std::size_t units = 64 / sizeof(Real);
+  constexpr std::size_t units = shallow_units<Real>;
   return is_shallow(layout, units) ? visit(ShallowLayout<units>(layout)) : visit(layout);
 }
 

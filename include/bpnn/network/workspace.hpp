@@ -4,31 +4,35 @@
 
 namespace bpnn::detail {
 
-/// Contiguous samples. `weights` is null, or has one for each row.
-template <class Real>
-struct Rows {
-  const Real* inputs = nullptr;
-  const Real* targets = nullptr;
-  const Real* weights = nullptr;
-  std::size_t count = 0;
-
-  /// At most `size` rows, from `first` on.
-  Rows slice(const Layout& layout, std::size_t first, std::size_t size) const {
-    return {inputs + first * layout.inputs(), targets + first * layout.outputs(),
-            weights == nullptr ? nullptr : weights + first, std::min(size, count - first)};
-  }
-};
-
 /// What backpropagation starts from, and so what `Rows::targets` holds.
 enum class Feedback { targets, loss_gradient };
+
+/// After the `pass` has run forward on `x`, sets the `gradient`. For targets, returns the loss.
+template <class Pass, class Loss, class Real>
+BPNN_INLINE Real backward_by(const Pass& pass, const Loss& loss, const Real* x, const Real* values,
+                             Feedback feedback, Real* gradient) {
+  Real error = 0;
+  if (feedback == Feedback::targets) {
+    error = pass.score(loss, values);
+  } else {
+    pass.chain(loss, values);
+  }
+  pass.backward();
+  pass.gradient(x, [=](std::size_t at, const typename Pass::Vector& part, std::size_t /*cells*/)
+                       BPNN_INLINE_LAMBDA { store_at(gradient + at, part); });
+  return error;
+}
 
 /// Outputs, mean loss and gradients for any number of rows. It keeps its memory between calls.
 /// Parameters and their gradient must be padded like a `Buffer`.
 template <class Activation, class Loss, class Real>
 class Workspace {
  public:
-  explicit Workspace(const Topology& topology, const Loss& loss)
-      : layout_(topology.layout()), loss_(loss), memory_(Pass::memory_size(layout_)) {}
+  Workspace(const Topology& topology, const Loss& loss, Team* team = nullptr)
+      : layout_(topology.layout()),
+        loss_(loss),
+        memory_(Pass::memory_size(layout_)),
+        batch_(team) {}
 
   const Loss& loss() const { return loss_; }
 
@@ -37,12 +41,11 @@ class Workspace {
     return run_blocks(parameters, rows, Feedback::targets, block_rows, false, gradient, nullptr);
   }
 
-  /// The same for one row, and quicker.
+  /// The same for a plain sample, and quicker.
   double evaluate_sample(const Real* parameters, const Rows<Real>& row, Real* gradient) {
     forward_sample<Activation, Loss, Real>(layout_, parameters, loss_, row.inputs, memory_.data(),
                                            nullptr);
-    const double loss =
-        backward_sample(parameters, row.inputs, row.targets, Feedback::targets, gradient);
+    const double loss = backward(parameters, row, Feedback::targets, gradient);
     if (row.weights == nullptr) {
       return loss;
     }
@@ -51,40 +54,34 @@ class Workspace {
   }
 
   /// Writes the outputs, and keeps what `backward` needs.
-  BPNN_INLINE void forward(const Real* parameters, const Real* x, std::size_t rows, Real* out) {
-    if (rows == 1) {
-      forward_sample<Activation>(layout_, parameters, loss_, x, memory_.data(), out);
-    } else if (is_kept(rows)) {
-      batch_.forward(layout_, parameters, loss_, x, rows, true);
-      batch_.copy_outputs(layout_, out);
+  BPNN_INLINE void forward(const Real* parameters, const Rows<Real>& rows, Real* out) {
+    if (rows.is_plain_sample()) {
+      forward_sample<Activation>(layout_, parameters, loss_, rows.inputs, memory_.data(), out);
     } else {
-      predict_rows(layout_, parameters, loss_, x, rows, out, batch_);
+      forward_blocks(parameters, rows, out);
     }
   }
 
   /// After `forward` on these rows, sets the mean `gradient`. For targets, returns the mean loss.
   BPNN_INLINE double backward(const Real* parameters, const Rows<Real>& rows, Feedback feedback,
                               Real* gradient) {
-    if (rows.count == 1) {
-      return backward_sample(parameters, rows.inputs, rows.targets, feedback, gradient);
+    if (rows.is_plain_sample()) {
+      return is_shallow(layout_, shallow_units<Real>)
+                 ? backward_shallow(parameters, rows.inputs, rows.targets, feedback, gradient)
+                 : backward_sample(parameters, rows.inputs, rows.targets, feedback, gradient);
     }
-    if (is_kept(rows.count)) {
-      return run_blocks(parameters, rows, feedback, rows.count, true, gradient, nullptr);
-    }
-    feedback_ = feedback;
-    feedback_values_.assign(rows.targets, rows.targets + rows.count * layout_.outputs());
-    return run_blocks(parameters, rows, feedback, block_rows, false, gradient, nullptr);
+    return backward_blocks(parameters, rows, feedback, gradient);
   }
 
-  /// After `backward`, writes the derivatives of each row's own loss by its inputs `x`.
-  void input_gradient(const Real* parameters, const Real* x, std::size_t rows, Real* out) {
-    if (rows == 1) {
+  /// After `backward`, writes the derivatives of each row's own loss by its inputs.
+  void input_gradient(const Real* parameters, Rows<Real> rows, Real* out) {
+    if (rows.is_plain_sample()) {
       Pass(layout_, parameters, memory_.data()).input_gradient(out);
-    } else if (is_kept(rows)) {
-      batch_.input_gradient(layout_, parameters, static_cast<Real>(rows), out);
+    } else if (is_kept(rows.count)) {
+      batch_.input_gradient(layout_, parameters, static_cast<Real>(rows.count), out);
     } else {
-      run_blocks(parameters, {x, feedback_values_.data(), nullptr, rows}, feedback_, block_rows,
-                 false, nullptr, out);
+      rows.targets = feedback_values_.data();
+      run_blocks(parameters, rows, feedback_, block_rows, false, nullptr, out);
     }
   }
 
@@ -98,23 +95,29 @@ class Workspace {
     return rows <= 2 * block_rows || rows <= most_values / layout_.units();
   }
 
-  BPNN_NOINLINE double backward_sample(const Real* parameters, const Real* x, const Real* values,
-                                       Feedback feedback, Real* gradient) {
-    const auto run = [&]<class Fastest>(const Fastest& fastest) BPNN_INLINE_LAMBDA {
-      const SamplePass<Activation, AcrossUnits<Real>, Fastest> pass(fastest, parameters,
-                                                                    memory_.data());
-      Real loss = 0;
-      if (feedback == Feedback::targets) {
-        loss = pass.score(loss_, values);
-      } else {
-        pass.chain(loss_, values);
-      }
-      pass.backward();
-      pass.gradient(x, [=](std::size_t at, const Pack<Real>& part)
-                           BPNN_INLINE_LAMBDA { store_at(gradient + at, part); });
-      return loss;
-    };
-    return with_fastest_layout<Real>(layout_, run);
+  /// It waits on one chain of short loops, so wider vectors would not repay their dispatch.
+  BPNN_NOINLINE double backward_shallow(const Real* parameters, const Real* x, const Real* values,
+                                        Feedback feedback, Real* gradient) {
+    using Shallow = ShallowLayout<shallow_units<Real>>;
+    const Shallow shallow(layout_);
+    return backward_by(
+        SamplePass<Activation, AcrossUnits<Real>, Shallow>(shallow, parameters, memory_.data()),
+        loss_, x, values, feedback, gradient);
+  }
+
+  BPNN_API double backward_sample(const Real* parameters, const Real* x, const Real* values,
+                                  Feedback feedback, Real* gradient);
+
+  // These two take copies, so that the caller's `Rows` need not be in memory for one sample.
+  BPNN_API void forward_blocks(const Real* parameters, Rows<Real> rows, Real* out);
+  double backward_blocks(const Real* parameters, Rows<Real> rows, Feedback feedback,
+                         Real* gradient) {
+    if (is_kept(rows.count)) {
+      return run_blocks(parameters, rows, feedback, rows.count, true, gradient, nullptr);
+    }
+    feedback_ = feedback;
+    feedback_values_.assign(rows.targets, rows.targets + rows.count * layout_.outputs());
+    return run_blocks(parameters, rows, feedback, block_rows, false, gradient, nullptr);
   }
 
   /// Returns the mean loss, and sets whichever of the two gradients is not null.
@@ -132,6 +135,27 @@ class Workspace {
 
 // Clang keeps the ABI tag only if the definition repeats it.
 template <class Activation, class Loss, class Real>
+BPNN_API double Workspace<Activation, Loss, Real>::backward_sample(
+    const Real* parameters, const Real* x, const Real* values, Feedback feedback, Real* gradient) {
+  return dispatch<Real>([=, this]<class V>() BPNN_INLINE_LAMBDA {
+    return backward_by(
+        SamplePass<Activation, AcrossUnits<Real, V>>(layout_, parameters, memory_.data()), loss_, x,
+        values, feedback, gradient);
+  });
+}
+
+template <class Activation, class Loss, class Real>
+BPNN_API void Workspace<Activation, Loss, Real>::forward_blocks(const Real* parameters,
+                                                                Rows<Real> rows, Real* out) {
+  if (is_kept(rows.count)) {
+    batch_.forward(layout_, parameters, loss_, rows, true);
+    batch_.copy_outputs(layout_, out);
+  } else {
+    predict_rows(layout_, parameters, loss_, rows, out, batch_);
+  }
+}
+
+template <class Activation, class Loss, class Real>
 BPNN_API double Workspace<Activation, Loss, Real>::run_blocks(
     const Real* parameters, const Rows<Real>& rows, Feedback feedback, std::size_t block_size,
     bool forwarded, Real* gradient, Real* input_gradient) {
@@ -144,7 +168,7 @@ BPNN_API double Workspace<Activation, Loss, Real>::run_blocks(
   for (std::size_t r = 0; r < rows.count; r += block_size) {
     const Rows<Real> block = rows.slice(layout_, r, block_size);
     if (!forwarded) {
-      batch_.forward(layout_, parameters, loss_, block.inputs, block.count, differentiates);
+      batch_.forward(layout_, parameters, loss_, block, differentiates);
     }
     if (feedback == Feedback::targets) {
       total += batch_.score(layout_, loss_, block.targets, block.weights, 1 / count);
@@ -164,15 +188,19 @@ BPNN_API double Workspace<Activation, Loss, Real>::run_blocks(
   return total;
 }
 
-// The passes of the commonest networks, as far as they do not depend on the compiler's flags.
+// The passes of the commonest networks.
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them
 #define BPNN_PREBUILT_PASSES(Activation, Real)                                                     \
   BPNN_PREBUILT(void activate_array<Activation>(Real*, std::size_t, Real*));                       \
   BPNN_PREBUILT(void forward_sample<Activation>(const Layout&, const Real*, const SquaredError<>&, \
                                                 const Real*, Real*, Real*));                       \
-  BPNN_PREBUILT(void predict_rows(const Layout&, const Real*, const SquaredError<>&, const Real*,  \
-                                  std::size_t, Real*,                                              \
+  BPNN_PREBUILT(double Workspace<Activation, SquaredError<>, Real>::backward_sample(               \
+      const Real*, const Real*, const Real*, Feedback, Real*));                                    \
+  BPNN_PREBUILT(void predict_rows(const Layout&, const Real*, const SquaredError<>&,               \
+                                  const Rows<Real>&, Real*,                                        \
                                   BatchPass<Activation, SquaredError<>, Real>&));                  \
+  BPNN_PREBUILT(void Workspace<Activation, SquaredError<>, Real>::forward_blocks(                  \
+      const Real*, Rows<Real>, Real*));                                                            \
   BPNN_PREBUILT(double Workspace<Activation, SquaredError<>, Real>::run_blocks(                    \
       const Real*, const Rows<Real>&, Feedback, std::size_t, bool, Real*, Real*))
 // NOLINTEND(bugprone-macro-parentheses)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/core/team.hpp>
 #include <bpnn/kernels/dispatch.hpp>
 #include <bpnn/optimizers/update_rule.hpp>
 
@@ -16,13 +17,20 @@ BPNN_INLINE void apply_rule_to(const Rule& rule, const Step<Real>& step, std::si
                  state_of<Rule>(step) + first, step.parameters.size(), count);
 }
 
-/// `rule.update(step)`, with the processor's widest vectors where the rule allows.
+/// `rule.update(step)`. Where the rule allows, it runs on the processor's widest vectors, and is
+/// shared by the `team` if there is one.
 template <class Rule, class Real>
-BPNN_INLINE void apply_rule(const Rule& rule, const Step<Real>& step) {
-  if constexpr (PerWeightRule<Rule>) {
+BPNN_INLINE void apply_rule(const Rule& rule, const Step<Real>& step,
+                            [[maybe_unused]] Team* team = nullptr) {
+  if constexpr (!PerWeightRule<Rule>) {
+    rule.update(step);
+  } else if (team == nullptr) {
     apply_rule_to(rule, step, 0, step.parameters.size());
   } else {
-    rule.update(step);
+    constexpr std::size_t least_weights = 16'384;  // some microseconds' work
+    team->split(step.parameters.size(), least_weights, [&](std::size_t first, std::size_t count) {
+      apply_rule_to(rule, step, first, count);
+    });
   }
 }
 

@@ -19,11 +19,16 @@ struct Step {
   std::span<Real> state;           ///< `state_size(parameters.size())` values, zero at first.
   std::uint64_t count = 1;         ///< 1 on a network's first step.
   double rate_factor = 1;          ///< From the schedule: multiply the learning rate by it.
+  /// The network's widths. Layer l has `widths[l]` rows of `widths[l + 1]` weights, then its
+  /// biases.
+  std::span<const std::size_t> widths{};
+  std::span<Real> scratch{};  ///< `scratch_size(widths)` values of working memory.
 };
 
 /// An update rule is a struct of settings with a const `update(Step<Real>)`. What it must remember
 /// goes in `Step::state`, sized by an optional `state_size(parameters)`: that way copies, restarts
-/// and checkpoints handle it. An optional `validate()` throws for bad settings.
+/// and checkpoints handle it. An optional `validate()` throws for bad settings, and an optional
+/// `scratch_size(widths)` asks for working memory.
 template <class O, class Real = double>
 concept UpdateRule = requires(const O rule, Step<Real> step) {
   rule.update(step);
@@ -106,6 +111,16 @@ template <class Optimizer>
 constexpr std::size_t state_size(const Optimizer& optimizer, std::size_t parameters) {
   if constexpr (requires { optimizer.state_size(parameters); }) {
     return optimizer.state_size(parameters);
+  } else {
+    return 0;
+  }
+}
+
+template <class Optimizer>
+constexpr std::size_t scratch_size(const Optimizer& optimizer,
+                                   std::span<const std::size_t> widths) {
+  if constexpr (requires { optimizer.scratch_size(widths); }) {
+    return optimizer.scratch_size(widths);
   } else {
     return 0;
   }

@@ -13,7 +13,7 @@ class BatchEpoch {
   BatchEpoch(Net& net, const TrainingSetup<Net>& setup)
       : net_(net),
         setup_(setup),
-        workspace_(net.topology(), net.loss()),
+        workspace_(net, setup.team()),
         gradient_(net.parameters().size()) {
     if (setup.options().shuffle && setup.batch_size() < setup.rows().count) {
       order_.resize(setup.rows().count);
@@ -30,15 +30,14 @@ class BatchEpoch {
     double total = 0;
     for (std::size_t first = 0; first < rows; first += setup_.batch_size()) {
       const Rows<Real> batch = batch_at(first);
-      const Real* const parameters = net_.parameters().data();
-      total += batch.count == 1 ? workspace_.evaluate_sample(parameters, batch, gradient_.data())
-                                : static_cast<double>(batch.count) *
-                                      workspace_.evaluate(parameters, batch, gradient_.data());
+      total += static_cast<double>(batch.count) *
+               workspace_.evaluate(net_.parameters().data(), batch, gradient_.data());
+      if (const auto& limit = setup_.options().max_gradient_norm) {
+        clip_norm(net_.topology().layout(), net_.frozen_layers().layers(), *limit,
+                  gradient_.data());
+      }
       add_weight_decay();
-      net_.frozen_layers().update(net_.topology().layout(), net_.optimizer(),
-                                  {net_.parameters(), gradient_.span(), net_.optimizer_state(),
-                                   ++net_.age().steps, rate_factor},
-                                  gradient_.data());
+      net_.apply(gradient_, rate_factor, workspace_.wide_team());
     }
     return {total / static_cast<double>(rows)};
   }
@@ -48,6 +47,7 @@ class BatchEpoch {
     const Layout& layout = net_.topology().layout();
     const Rows<Real>& all = setup_.rows();
     Rows<Real> batch = all.slice(layout, first, setup_.batch_size());
+    batch.dropout = net_.dropout();
     if (!order_.empty()) {
       const std::span<const std::size_t> chosen(&order_[first], batch.count);
       batch.inputs = gather(all.inputs, layout.inputs(), chosen, inputs_.data());
@@ -76,7 +76,7 @@ class BatchEpoch {
 
   Net& net_;
   const TrainingSetup<Net>& setup_;
-  WorkspaceFor<Net> workspace_;
+  SharedWorkspace<Net> workspace_;
   Buffer<Real> gradient_;
   std::vector<std::size_t> order_;  // empty if the rows are taken as they lie
   std::vector<Real> inputs_;

@@ -16,7 +16,7 @@ class LossObjective : public Base {
       : net_(net),
         setup_(setup),
         trained_(~net.frozen_layers().layers()),
-        workspace_(net.topology(), net.loss()),
+        workspace_(net, setup.team()),
         parameters_(net.parameters().size()),
         gradient_(net.parameters().size()) {}
 
@@ -44,7 +44,7 @@ class LossObjective : public Base {
   const Net& net_;
   const TrainingSetup<Net>& setup_;
   LayerSet trained_;
-  WorkspaceFor<Net> workspace_;
+  SharedWorkspace<Net> workspace_;
   Buffer<Real> parameters_;
   Buffer<Real> gradient_;
 };
@@ -54,22 +54,44 @@ class ResidualObjective : public LossObjective<Net, LeastSquares<Real>> {
  public:
   ResidualObjective(const Net& net, const TrainingSetup<Net>& setup)
       : LossObjective<Net, LeastSquares<Real>>(net, setup),
+        layout_(net.topology().layout()),
         rows_(setup.rows()),
-        outputs_(net.topology().outputs()),
-        curvature_(net.topology(), net.frozen_layers().layers()) {}
+        team_(setup.team()) {
+    // Each worker has a JᵀJ of its own, which takes as long to add up as some tens of rows to
+    // compute.
+    constexpr std::size_t least_rows = 4 * block_rows;
+    constexpr std::size_t most_values = std::size_t{1} << 25U;
+    const std::size_t values = layout_.parameters() * layout_.parameters();
+    shares_ =
+        share_count(rows_.count, least_rows, row_work(layout_) + values * layout_.outputs() / 2);
+    while (workers_.size() <
+           worker_count(team_, std::clamp<std::size_t>(most_values / values, 1, shares_))) {
+      workers_.emplace_back(net.topology(), net.frozen_layers().layers());
+    }
+  }
 
   double linearize(std::span<const Real> parameters, std::span<Real> gradient,
                    std::span<Real> curvature) override {
-    curvature_.measure(this->all_parameters(parameters), rows_, curvature.data());
+    const Real* const all = this->all_parameters(parameters);
+    sum_in_shares(
+        layout_, rows_, shares_, team_, workers_,
+        [all](Worker& worker, const Rows<Real>& share) { worker.sum(all, share); },
+        [&](const Worker& worker, const Rows<Real>& /*share*/, bool is_first) {
+          worker.write(rows_.count, !is_first, curvature.data());
+        });
     return this->value(parameters, gradient);
   }
 
-  std::size_t residuals() const override { return rows_.count * outputs_; }
+  std::size_t residuals() const override { return rows_.count * layout_.outputs(); }
 
  private:
+  using Worker = Curvature<typename Net::Activation, typename Net::Loss, Real>;
+
+  const Layout& layout_;
   Rows<Real> rows_;
-  std::size_t outputs_;
-  Curvature<typename Net::Activation, typename Net::Loss, Real> curvature_;
+  Team* team_;
+  std::size_t shares_;
+  std::vector<Worker> workers_;
 };
 
 template <class Net>

@@ -6,7 +6,7 @@
 namespace bpnn::detail {
 
 /// An epoch of one sample a step, for a rule that treats each weight alone.
-template <class Net, class LaneUse = AcrossUnits<typename Net::Real>>
+template <class Net>
 class OnlineEpoch {
  public:
   using Real = typename Net::Real;
@@ -20,37 +20,41 @@ class OnlineEpoch {
   Iteration operator()() {
     TrainingSetup<Net>::shuffle(net_, order_);
     parameters_.read(net_);
-    const double total =
-        parameters_.with_layout([&](const auto& layout) { return this->run(layout); });
+    rate_factor_ = setup_.rate_factor(net_);
+    const double total = parameters_.with_layout([this](const auto& layout) {
+      return dispatch<Real>([this, &layout]<class V>()
+                                BPNN_INLINE_LAMBDA { return this->template run<V>(layout); });
+    });
     parameters_.write(net_);
     net_.age().steps += setup_.rows().count;
     return {total / static_cast<double>(setup_.rows().count)};
   }
 
  private:
-  using Parameters = OnlineParameters<Net, LaneUse>;
+  using Parameters = OnlineParameters<Net, AcrossUnits>;
 
   // A `FixedLayout` works on local arrays, which the compiler turns into registers.
-  template <class AnyLayout>
-  BPNN_NOINLINE double run(AnyLayout layout) {
+  template <class V, class AnyLayout>
+  BPNN_INLINE double run(AnyLayout layout) {
     alignas(64) std::array<Real, 3 * AnyLayout::padded_units()> memory{};
     alignas(64) std::array<Real, (1 + Parameters::state_arrays) * AnyLayout::parameters()> values;
     std::copy_n(parameters_.values(), values.size(), values.data());
-    const double total = learn(layout, values.data(), memory.data());
+    const double total = learn<V>(layout, values.data(), memory.data());
     std::copy_n(values.data(), values.size(), parameters_.values());
     return total;
   }
 
-  BPNN_NOINLINE double run(const Layout& layout) {
-    return learn(layout, parameters_.values(), parameters_.memory());
+  template <class V>
+  BPNN_INLINE double run(const Layout& layout) {
+    return learn<V>(layout, parameters_.values(), parameters_.memory());
   }
 
-  template <class AnyLayout>
+  template <class V, class AnyLayout>
   BPNN_INLINE double learn(const AnyLayout& layout, Real* values, Real* memory) {
-    const typename Parameters::template Pass<AnyLayout> pass(layout, values, memory);
+    const typename Parameters::template Pass<V, AnyLayout> pass(layout, values, memory);
     const auto loss = net_.loss();
     const auto optimizer = net_.optimizer();
-    const double rate_factor = setup_.rate_factor(net_);
+    const double rate_factor = rate_factor_;
     const std::uint64_t steps = net_.age().steps;
     const Rows<Real> rows = setup_.rows();
     const std::size_t inputs = layout.inputs();
@@ -62,7 +66,8 @@ class OnlineEpoch {
       const Real* const x = rows.inputs + r * inputs;
       const auto rule = optimizer.template per_weight<Real>(steps + i + 1, rate_factor);
       pass.forward(loss, x);
-      total += Parameters::learn(layout, pass, loss, rule, values, x, rows.targets + r * outputs);
+      total += Parameters::template learn<V>(layout, pass, loss, rule, values, x,
+                                             rows.targets + r * outputs);
     }
     return total;
   }
@@ -70,6 +75,7 @@ class OnlineEpoch {
   Net& net_;
   const TrainingSetup<Net>& setup_;
   Parameters parameters_;
+  double rate_factor_ = 1;
   std::vector<std::size_t> order_;  // empty if the rows are taken as they lie
 };
 

@@ -41,7 +41,7 @@ struct Validation {
 struct TrainOptions {
   std::size_t max_epochs = 1000;  ///< Passes over the rows; for a solver, iterations.
   /// Rows in each step: 1 for online training, up to `full_batch`. By default 1, but 32 for `Adam`,
-  /// and all for `Rprop` and the solvers, which allow nothing else.
+  /// 128 for `Muon`, and all for `Rprop` and the solvers, which allow nothing else.
   std::optional<std::size_t> batch_size{};
   bool shuffle = true;  ///< A new order in each epoch. Without it, sorted rows fit badly.
   double goal = 0;      ///< Stops once the mean loss is below this.
@@ -51,6 +51,11 @@ struct TrainOptions {
   double weight_decay = 0;  ///< An L2 penalty: adds this times |parameters|² / 2 to the loss.
   std::vector<double> sample_weights{};  ///< One for each row. Only ratios count; 0 drops the row.
   Validation validation{};               ///< For early stopping.
+  /// The most threads that share a batch. 0 allows every core. Small jobs take fewer, and the
+  /// weights do not depend on the number. `train_restarts` has a setting of its own.
+  std::size_t threads = 0;
+  /// Scales each batch's gradient down to this norm, as `clip_gradient` does. Not for solvers.
+  std::optional<double> max_gradient_norm{};
 };
 
 }  // namespace bpnn

@@ -59,7 +59,7 @@ std::size_t starts_per_job(const Net& net, const TrainingSetup<Net>& setup, std:
     // Larger networks fill the lanes by themselves, and many copies would spill from the cache.
     constexpr std::size_t most_parameters = 256;
     if (setup.is_plain_online(net) && net.parameters().size() <= most_parameters && count > 1) {
-      constexpr std::size_t lanes_each = Pack<typename Net::Real>::size;
+      const std::size_t lanes_each = lanes_of<typename Net::Real>(instruction_set());
       return count > threads * lanes_each ? lanes_each * LockstepTraining<Net>::max_vectors
                                           : lanes_each;
     }

@@ -16,7 +16,7 @@ class TrainingRun {
         setup_(setup),
         on_epoch_(on_epoch),
         start_(start),
-        workspace_(net.topology(), net.loss()),
+        workspace_(net, setup.team()),
         stopping_(net.early_stopping()),
         active_(setup.options().max_epochs > 0) {
     // Enough that epochs allocate nothing, yet harmless when the limit means "no limit".
@@ -169,7 +169,7 @@ class TrainingRun {
   const TrainingSetup<Net>& setup_;
   const EpochCallback& on_epoch_;
   std::size_t start_;
-  WorkspaceFor<Net> workspace_;
+  SharedWorkspace<Net> workspace_;
   ValidationProgress<typename Net::Real>& stopping_;
   std::array<Snapshot<typename Net::Real>, 2> recent_;
   Report report_;

@@ -3,12 +3,10 @@
 #include <bpnn/network/network.hpp>
 #include <bpnn/training/checked_rows.hpp>
 #include <bpnn/training/options.hpp>
+#include <bpnn/training/shared_workspace.hpp>
 #include <optional>
 
 namespace bpnn::detail {
-
-template <class Net>
-using WorkspaceFor = Workspace<typename Net::Activation, typename Net::Loss, typename Net::Real>;
 
 template <class Optimizer, class Real>
 constexpr std::size_t default_batch_size() {
@@ -49,6 +47,12 @@ class TrainingSetup {
     if (options.schedule && !UpdateRule<Optimizer, Real>) {
       reject("schedule: expected none, since a solver has no learning rate");
     }
+    if (options.max_gradient_norm) {
+      require_positive("max_gradient_norm", *options.max_gradient_norm);
+      if (!UpdateRule<Optimizer, Real>) {
+        reject("max_gradient_norm: expected none, since a solver needs the true gradient");
+      }
+    }
     const Validation& held = options.validation;
     if (held.inputs.dimension() > 0 || held.targets.dimension() > 0) {
       require_positive("validation.patience", static_cast<double>(held.patience));
@@ -59,6 +63,18 @@ class TrainingSetup {
     }
   }
 
+  /// Lets other threads help, unless the whole call is too short to repay starting them.
+  void allow_threads(const Net& net) {
+    const double work = static_cast<double>(options_.max_epochs) *
+                        static_cast<double>(rows().count) *
+                        static_cast<double>(row_work(net.topology().layout()));
+    if (work > 32.0 * least_job_work && thread_count(options_.threads) > 1) {
+      team_ = make_team(thread_count(options_.threads));
+    }
+  }
+
+  /// Null if the caller's thread works alone.
+  Team* team() const { return team_.get(); }
   const TrainOptions& options() const { return options_; }
   const Rows<Real>& rows() const { return training_.rows(); }
   const Rows<Real>* validation() const { return validation_ ? &validation_->rows() : nullptr; }
@@ -70,7 +86,7 @@ class TrainingSetup {
   /// can run it.
   bool is_plain_online(const Net& net) const {
     return batch_size_ == 1 && options_.weight_decay == 0 && rows().weights == nullptr &&
-           !net.frozen_layers().any();
+           !net.frozen_layers().any() && !options_.max_gradient_norm && net.options().dropout == 0;
   }
 
   double rate_factor(const Net& net) const {
@@ -107,6 +123,7 @@ class TrainingSetup {
   std::optional<CheckedRows<Real>> validation_;
   std::size_t batch_size_ = 0;
   std::uint64_t data_hash_ = 0;
+  std::unique_ptr<Team> team_;
 };
 
 }  // namespace bpnn::detail

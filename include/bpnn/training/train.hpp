@@ -78,7 +78,8 @@ Report train_alone(Net& net, const TrainingSetup<Net>& setup, const EpochCallbac
 template <class... Parts>
 Report train(Network<Parts...>& net, const Samples<typename Network<Parts...>::Real>& x,
              const Samples<typename Network<Parts...>::Real>& y, const TrainOptions& options = {}) {
-  const detail::TrainingSetup setup(net, x, y, options);
+  detail::TrainingSetup setup(net, x, y, options);
+  setup.allow_threads(net);
   return detail::train_alone(net, setup, options.on_epoch);
 }
 

@@ -5,8 +5,8 @@
 
 namespace bpnn::detail {
 
-/// Version 2 added "frozen" and "early_stopping".
-inline constexpr std::uint64_t checkpoint_version = 2;
+/// Version 2 added "frozen" and "early_stopping", and version 3 "dropout".
+inline constexpr std::uint64_t checkpoint_version = 3;
 
 inline void write_snapshot(const Snapshot<double>& snapshot, Draft& object) {
   object["steps"] = snapshot.age.steps;
@@ -38,6 +38,9 @@ inline std::string checkpoint_text(const CheckpointContent& content) {
   document["seed"] = content.seed;
   write_snapshot(content.present, document);
   document["frozen"] = content.frozen;
+  if (content.dropout > 0) {
+    document["dropout"] = {{"rate", content.dropout}, {"rows_since_step", content.rows_since_step}};
+  }
   if (content.early_stopping.has_best && std::isfinite(content.early_stopping.best_loss)) {
     document["early_stopping"] = early_stopping_object(content.early_stopping);
   }
@@ -93,6 +96,14 @@ inline void parse_checkpoint(std::string_view json, const std::string& source,
   if (root.has("frozen")) {
     content.frozen =
         root["frozen"].each(topology.depth(), topology.depth(), std::mem_fn(&Field::flag));
+  }
+  if (root.has("dropout")) {
+    const Field rate = root["dropout"]["rate"];
+    content.dropout = rate.number();
+    if (content.dropout < 0 || content.dropout >= 1 || !content.allows_dropout) {
+      rate.reject("expected a number in [0, 1), and none for a solver, got ", content.dropout);
+    }
+    content.rows_since_step = root["dropout"]["rows_since_step"].whole();
   }
   if (root.has("early_stopping")) {
     const Field object = root["early_stopping"];
