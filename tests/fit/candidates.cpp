@@ -4,10 +4,10 @@
 
 namespace {
 
-using bpnn::detail::AdamRecipe;
 using bpnn::detail::Indices;
+using bpnn::detail::StochasticRecipe;
 
-AdamRecipe short_recipe(std::vector<int> monotonic = {}) {
+StochasticRecipe short_recipe(std::vector<int> monotonic = {}) {
   return {{.clip = bpnn::detail::Clip::all, .segments = 8, .monotonic = std::move(monotonic)},
           {6, 6},
           bpnn::detail::NetworkWith<bpnn::Relu>::make,
@@ -16,13 +16,13 @@ AdamRecipe short_recipe(std::vector<int> monotonic = {}) {
 }
 
 /// Trains on the first 60 rows, and holds out the rest.
-bpnn::detail::Trained train_once(const AdamRecipe& recipe, const bpnn::Dataset& data,
+bpnn::detail::Trained train_once(const StochasticRecipe& recipe, const bpnn::Dataset& data,
                                  std::uint64_t seed = 0) {
   const auto view = bpnn::detail::view_of(data);
   const Indices rows = bpnn::detail::first_indices(data.rows());
   const bpnn::detail::Split split{
       view, std::span(rows).first(60), std::span(rows).subspan(60), rows, 0, seed};
-  return bpnn::detail::AdamTraining(recipe, split).run();
+  return bpnn::detail::StochasticTraining(recipe, split).run();
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ TEST_CASE("a member computes what was trained, with tables, gaps and categories"
   });
   data.schema.inputs = {{"a"}, {"b"}, {"wood", {"ash", "elm", "oak"}}};
   for (const std::size_t width : {1, 2, 4}) {
-    AdamRecipe recipe = short_recipe();
+    StochasticRecipe recipe = short_recipe();
     recipe.plan.lookup_width = width;
     recipe.stops_early = false;
     const bpnn::detail::Trained trained = train_once(recipe, data);
@@ -112,7 +112,7 @@ TEST_CASE("monotonic inputs hold for any weights that training reaches, and any 
       return classes ? static_cast<double>(noise.below(2)) : noise.normal();
     });
     data.schema = classes ? two_classes() : bpnn::Schema{};
-    AdamRecipe recipe = short_recipe({1, 0, -1});
+    StochasticRecipe recipe = short_recipe({1, 0, -1});
     recipe.settings.rate = 0.1;
     recipe.stops_early = false;
     const bpnn::Model model =

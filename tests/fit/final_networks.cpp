@@ -40,11 +40,11 @@ std::size_t final_steps(std::size_t steps, double seconds) {
   const bpnn::Dataset data = simulate(30, 2, 1, wave);
   const auto view = bpnn::detail::view_of(data);
   const auto rows = bpnn::detail::first_indices(data.rows());
-  const bpnn::detail::AdamRecipe recipe{
+  const bpnn::detail::StochasticRecipe recipe{
       {}, {4}, bpnn::detail::NetworkWith<bpnn::Relu>::make, 200, 16};
   const bpnn::detail::Split split{
       view, rows, {}, rows, 0, 0, steps, bpnn::detail::RunControl({.time_budget = seconds})};
-  return bpnn::detail::AdamTraining(recipe, split).run().steps;
+  return bpnn::detail::StochasticTraining(recipe, split).run().steps;
 }
 
 }  // namespace

@@ -62,7 +62,8 @@ class FitPipeline {
   Fit finished(Selection selection) const {
     selection.notices.insert(selection.notices.begin(), notices_.begin(), notices_.end());
     note_gaps(selection.notices);
-    return finish(std::move(selection), folds_, domain_, options_, engines_.adam_network, control_);
+    return finish(std::move(selection), folds_, domain_, options_, engines_.stochastic_network,
+                  control_);
   }
 
  private:
@@ -140,7 +141,7 @@ class FitPipeline {
     const Recipes recipes(group, folds_, free, engines_, control);
     Candidate candidate = folds_.shuffled_rows().size() < 2 * tuning::cheap_rows
                               ? recipes.solver(recipes.plain_plan(), recipes.shallow_layers())
-                              : recipes.adam(recipes.main_recipe(recipes.plain_plan()));
+                              : recipes.stochastic(recipes.main_recipe(recipes.plain_plan()));
     candidate.name += ", unconstrained";
     candidate.prior = 0;
     candidate.enough_folds = folds_.count_to_hold(tuning::cheap_rows);

@@ -80,8 +80,8 @@ class RefitPipeline {
     selection.offsets = old_.offsets;
     selection.offsets.narrowing.resize(
         old_.offsets.table.width > 0 && !data_.has_classes() ? data_.targets : 0, 1);
-    Fit fit = finish(std::move(selection), folds_, joint_domain(), options_, engines_.adam_network,
-                     control_);
+    Fit fit = finish(std::move(selection), folds_, joint_domain(), options_,
+                     engines_.stochastic_network, control_);
     if (old_.offsets.table.width > 0) {
       allow_for_kept_offsets(data_, fit);
     }

@@ -61,7 +61,7 @@ inline constexpr double dominant_offsets = 0.5;
 
 /// The regularisation and step sizes of a `LookupNetwork`. The scales, the clip and the schedule
 /// follow RealMLP (Holzmüller, Grinsztajn and Steinwart, 2024).
-struct AdamSettings {
+struct StochasticSettings {
   double rate = 0.011;
   double lookup_rate = 3;  // times `rate`: lookups start at zero and have far to go
   double scale_rate = 5;   // likewise, so that inputs are selected early on

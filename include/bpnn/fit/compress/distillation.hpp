@@ -71,7 +71,7 @@ class RowMixer {
 /// Trains on the `teacher`'s predictions for the training rows and for many mixed ones. They are
 /// free of noise, so a small network can spend all its weights on the signal. Held-out rows keep
 /// their real targets. The network stores at most `room` numbers.
-inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teacher,
+inline Trained train_on_teacher(StochasticRecipe recipe, std::span<const Member> teacher,
                                 std::size_t room, const Split& split) {
   const DatasetView& data = split.data;
   const std::size_t real = std::min<std::size_t>(split.training.size(), tuning::most_student_rows);
@@ -125,7 +125,7 @@ inline Trained train_on_teacher(AdamRecipe recipe, std::span<const Member> teach
   recipe.settings = {
       .rate = 0.012, .decay = 0.005, .sparsity = 0, .weight_decay = recipe.settings.weight_decay};
   recipe.stops_early = false;
-  return AdamTraining(recipe, lesson).run();
+  return StochasticTraining(recipe, lesson).run();
 }
 
 /// A fold's teacher stopped early on that fold, and so fits it better than new rows. Its student
@@ -146,8 +146,8 @@ inline void remove_flattery(const Task& task, const Selection& teacher, const Sp
 }
 
 /// The candidate as a student (distillation). In a fold, its teacher has not seen that fold.
-inline Candidate distilled(Candidate candidate, const AdamRecipe& recipe, const Selection& teacher,
-                           std::size_t room) {
+inline Candidate distilled(Candidate candidate, const StochasticRecipe& recipe,
+                           const Selection& teacher, std::size_t room) {
   candidate.name += ", distilled";
   candidate.train = [recipe, &teacher, room](const Split& split) {
     if (split.held_out.empty()) {

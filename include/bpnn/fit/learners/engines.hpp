@@ -14,8 +14,8 @@ struct Split;
 struct Engines {
   LossFactory solver_loss;
   AnyActivation solver_activation;
-  NetworkFactory adam_network;
-  AnyActivation adam_activation;
+  NetworkFactory stochastic_network;
+  AnyActivation stochastic_activation;
   /// Only data with a schema needs it, so that a fit of arrays does not compile it.
   std::function<std::shared_ptr<const CategoryStatistics>(const Split&, const EncodingPlan&)>
       statistics{};

@@ -41,7 +41,7 @@ inline void sum_column_products(const float* a, const float* b, std::size_t rows
 class LookupNetwork {
  public:
   LookupNetwork(const Features& features, const Topology& topology, NetworkFactory make,
-                std::vector<int> signs, const tuning::AdamSettings& settings)
+                std::vector<int> signs, const tuning::StochasticSettings& settings)
       : features_(features),
         topology_(topology),
         settings_(settings),
@@ -186,7 +186,7 @@ class LookupNetwork {
 
   const Features& features_;
   const Topology& topology_;
-  const tuning::AdamSettings& settings_;
+  const tuning::StochasticSettings& settings_;
   std::vector<int> signs_;
   std::unique_ptr<AnyNetwork> net_;
   TrainableLookups lookups_;

@@ -8,16 +8,17 @@ namespace bpnn::detail {
 
 /// The first inputs of the few columns that matter, rising. It trains the `recipe` on the training
 /// rows, and measures how far its predictions move when each column is taken from other rows.
-inline Indices screen_columns(const AdamRecipe& recipe, const Split& split, std::size_t most) {
+inline Indices screen_columns(const StochasticRecipe& recipe, const Split& split,
+                              std::size_t most) {
   const DatasetView& data = split.data;
-  const Trained trained = AdamTraining(recipe, {data,
-                                                split.training,
-                                                {},
-                                                split.clusters,
-                                                split.fold,
-                                                split.seed,
-                                                0,
-                                                split.control.part(0.5, 0.5)})
+  const Trained trained = StochasticTraining(recipe, {data,
+                                                      split.training,
+                                                      {},
+                                                      split.clusters,
+                                                      split.fold,
+                                                      split.seed,
+                                                      0,
+                                                      split.control.part(0.5, 0.5)})
                               .run();
   const std::vector<double> weights = data.weights_of(split.training);
   const Sample sample = take_sample(weights, weights, tuning::comparison_rows);

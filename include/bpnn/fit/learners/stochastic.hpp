@@ -8,20 +8,20 @@
 namespace bpnn::detail {
 
 /// A network that is trained by AdamW on mini-batches, with early stopping.
-struct AdamRecipe {
+struct StochasticRecipe {
   EncodingPlan plan;
   Indices hidden;
   NetworkFactory make;
   std::size_t steps;
   std::size_t batch;
-  tuning::AdamSettings settings{};
+  tuning::StochasticSettings settings{};
   bool stops_early = true;
 };
 
-/// One run of an `AdamRecipe`. What it tests and returns is a running average of the weights.
-class AdamTraining {
+/// One run of a `StochasticRecipe`. What it tests and returns is a running average of the weights.
+class StochasticTraining {
  public:
-  AdamTraining(const AdamRecipe& recipe, const Split& split)
+  StochasticTraining(const StochasticRecipe& recipe, const Split& split)
       : recipe_(recipe),
         split_(split),
         features_(split, recipe.plan),
@@ -180,7 +180,7 @@ class AdamTraining {
     return stopping.record(losses, all);
   }
 
-  const AdamRecipe& recipe_;
+  const StochasticRecipe& recipe_;
   const Split& split_;
   Features features_;
   Topology topology_;
@@ -204,29 +204,29 @@ class AdamTraining {
 
 /// A fold of one cluster cannot both stop the training and judge it, so a part of the training rows
 /// then does the stopping.
-inline Trained train_by_adam(const AdamRecipe& recipe, const Split& split) {
+inline Trained train_stochastically(const StochasticRecipe& recipe, const Split& split) {
   if (split.held_out.empty() ||
       std::ranges::max(cluster_ranks(split.clusters, split.held_out)) > 0) {
-    return AdamTraining(recipe, split).run();
+    return StochasticTraining(recipe, split).run();
   }
   const auto [training, stopping] = split.divided(tuning::inner_folds, 1);
   Split inner = split;
   inner.training = training;
   inner.held_out = stopping;
-  Trained trained = AdamTraining(recipe, inner).run();
+  Trained trained = StochasticTraining(recipe, inner).run();
   trained.predictions.clear();
   return trained;
 }
 
-inline Candidate adam_candidate(std::string name, const AdamRecipe& recipe,
-                                const DatasetView& data) {
+inline Candidate stochastic_candidate(std::string name, const StochasticRecipe& recipe,
+                                      const DatasetView& data) {
   const std::size_t features =
       plain_width(data) * (recipe.plan.segments > 0 ? 1 + recipe.plan.lookup_width : 1);
   const auto weights =
       static_cast<double>(topology_of(features, recipe.hidden, data.fitted.size()).parameters());
   // Three products a layer, in float, which is twice as fast as the solvers' double.
   return {.name = std::move(name),
-          .train = [recipe](const Split& split) { return train_by_adam(recipe, split); },
+          .train = [recipe](const Split& split) { return train_stochastically(recipe, split); },
           .cost = 1.5 * (weights + 2000) * static_cast<double>(recipe.steps * recipe.batch),
           .task = recipe.plan.task};
 }

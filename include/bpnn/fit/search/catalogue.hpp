@@ -34,12 +34,12 @@ inline void add_solver_candidates(const Recipes& recipes, const EncodingPlan& pl
   all.back().refinements = std::move(refinements);
 }
 
-inline void add_adam_candidates(const Recipes& recipes, const EncodingPlan& plan,
-                                std::vector<Candidate>& all) {
+inline void add_stochastic_candidates(const Recipes& recipes, const EncodingPlan& plan,
+                                      std::vector<Candidate>& all) {
   const DataProfile& profile = recipes.profile();
   const FitOptions& options = recipes.options();
-  AdamRecipe recipe = recipes.main_recipe(plan);
-  all.push_back(recipes.adam(recipe));
+  StochasticRecipe recipe = recipes.main_recipe(plan);
+  all.push_back(recipes.stochastic(recipe));
   all.back().prior = plan.task.log_outputs().empty() && profile.rows > tuning::cheap_rows
                          ? tuning::main_prior
                          : tuning::usual_prior;
@@ -47,7 +47,7 @@ inline void add_adam_candidates(const Recipes& recipes, const EncodingPlan& plan
       profile.rows < tuning::selecting_rows_a_column * profile.numbers && !options.weight_decay &&
       plan.task.log_outputs().empty()) {
     recipe.settings = {.sparsity = tuning::strong_sparsity};
-    all.push_back(recipes.adam(recipe, ", strong input selection"));
+    all.push_back(recipes.stochastic(recipe, ", strong input selection"));
     if (!options.layers && options.method == Method::automatic) {
       all.push_back(recipes.screened_solver(plan));
     }
@@ -94,11 +94,11 @@ inline std::vector<Candidate> list_candidates(const Recipes& recipes) {
       }
     }
     // Lookup tables can learn the logarithm of an input for themselves.
-    const bool suits_adam =
+    const bool suits_stochastic =
         plan.task.log_outputs().empty() ? plan.log_inputs.empty() : profile.skewed_target;
     if (options.method == Method::adam ||
-        (options.method == Method::automatic && !profile.few_rows && suits_adam)) {
-      add_adam_candidates(recipes, plan, all);
+        (options.method == Method::automatic && !profile.few_rows && suits_stochastic)) {
+      add_stochastic_candidates(recipes, plan, all);
     }
   }
   return all;

@@ -54,7 +54,7 @@ class Recipes {
   }
 
   /// The main candidate: two hidden layers behind a lookup table for each numeric column.
-  AdamRecipe main_recipe(EncodingPlan plan) const {
+  StochasticRecipe main_recipe(EncodingPlan plan) const {
     const std::size_t rows = profile_.rows;
     plan.clip = options_.layers && options_.layers->empty() ? Clip::none : Clip::all;
     // Whoever gives the layers has chosen the model's size, which lookups would swell.
@@ -63,9 +63,9 @@ class Recipes {
                                                rows / tuning::rows_a_lookup_segment);
     plan.lookup_width = profile_.numbers > 100 ? 1 : profile_.numbers > 40 ? 2 : 4;
     const std::size_t batch = rows < 5000 ? 64 : rows < 100'000 ? 128 : 256;
-    AdamRecipe recipe{std::move(plan),
-                      options_.layers.value_or(Indices{tuning::main_units, tuning::main_units}),
-                      engines_.adam_network, steps_for(batch), batch};
+    StochasticRecipe recipe{
+        std::move(plan), options_.layers.value_or(Indices{tuning::main_units, tuning::main_units}),
+        engines_.stochastic_network, steps_for(batch), batch};
     recipe.settings.weight_decay = options_.weight_decay;
     if (rows < tuning::dropout_rows_an_input * profile_.width && !options_.weight_decay) {
       recipe.settings.dropout = tuning::dropout;
@@ -73,9 +73,9 @@ class Recipes {
     return recipe;
   }
 
-  Candidate adam(const AdamRecipe& recipe, const std::string& remark = "") const {
-    return adam_candidate(
-        text(describe(recipe.hidden, engines_.adam_activation), ", Adam",
+  Candidate stochastic(const StochasticRecipe& recipe, const std::string& remark = "") const {
+    return stochastic_candidate(
+        text(describe(recipe.hidden, engines_.stochastic_activation), ", Adam",
              recipe.plan.segments > 0 ? ", lookup tables" : "", remark, describe(recipe.plan)),
         recipe, data_);
   }
@@ -104,7 +104,7 @@ class Recipes {
   /// Where only a few of many columns matter, a solver fits them best once the rest are gone.
   Candidate screened_solver(const EncodingPlan& plan) const {
     // The screening only ranks the columns, so it can be short and coarse.
-    AdamRecipe screening = main_recipe(plan);
+    StochasticRecipe screening = main_recipe(plan);
     screening.steps = 1000;
     screening.plan.segments = std::min<std::size_t>(screening.plan.segments, 8);
     screening.settings = {.sparsity = 0.15};
@@ -112,7 +112,7 @@ class Recipes {
         solver_recipe(plan, {tuning::screened_units}, tuning::most_screened_columns);
     Candidate candidate =
         solver_candidate(describe(recipe) + ", on the leading columns", recipe, data_);
-    candidate.cost = adam(screening).cost;
+    candidate.cost = stochastic(screening).cost;
     candidate.train = [recipe, screening](const Split& split) {
       SolverRecipe narrowed = recipe;
       narrowed.plan.columns = screen_columns(screening, split, tuning::most_screened_columns);

@@ -40,7 +40,7 @@ inline std::vector<Indices> group_targets(const DatasetView& data, const Folds& 
   }
   const Recipes recipes(data, folds, options, engines, control);
   const CrossValidation validation(data, folds, options);
-  Trial trial = validation.trial_of(recipes.adam(recipes.main_recipe(recipes.plain_plan())));
+  Trial trial = validation.trial_of(recipes.stochastic(recipes.main_recipe(recipes.plain_plan())));
   validation.extend({&trial}, std::min<std::size_t>(folds.count(), 2), control);
   if (trial.has_failed()) {
     return {data.fitted};

@@ -25,13 +25,13 @@ class ForwardSplit {
   /// Whether a trend carries forward, as two briefly trained networks show.
   Trend choose_trend(const Engines& engines, const RunControl& control) const {
     const Recipes recipes(data_, folds_, options_, engines, control);
-    AdamRecipe recipe = recipes.main_recipe(recipes.plain_plan());
+    StochasticRecipe recipe = recipes.main_recipe(recipes.plain_plan());
     recipe.steps /= 4;
     std::array<std::vector<double>, 3> predictions;  // without it, with it, and their mean
     run_jobs(2, thread_count(options_.threads), [&](std::size_t with) {
       DatasetView data = data_;
       data.trend = with == 1 ? Trend::all : Trend::none;
-      predictions[with] = predict({recipes.adam(recipe), data.fitted, 1, 0, {}}, data, with,
+      predictions[with] = predict({recipes.stochastic(recipe), data.fitted, 1, 0, {}}, data, with,
                                   control.part(0.5, 0.5));
     });
     if (predictions[0].empty() || predictions[1].empty()) {

@@ -54,14 +54,14 @@ class NoiseLearning {
     for (std::size_t i = sizes_.inputs - sizes_.outputs(); !all_inputs && i < sizes_.inputs; ++i) {
       plan.columns.push_back(i);
     }
-    AdamRecipe recipe{plan,
-                      {compact ? tuning::small_noise_units : 16},
-                      make_,
-                      std::clamp<std::size_t>(sizes_.rows / 4, 600, 2000),
-                      64};
+    StochasticRecipe recipe{plan,
+                            {compact ? tuning::small_noise_units : 16},
+                            make_,
+                            std::clamp<std::size_t>(sizes_.rows / 4, 600, 2000),
+                            64};
     recipe.settings.sparsity = 0.1;
-    return adam_candidate(all_inputs ? "noise by the inputs" : "noise by the prediction", recipe,
-                          sizes_);
+    return stochastic_candidate(all_inputs ? "noise by the inputs" : "noise by the prediction",
+                                recipe, sizes_);
   }
 
   /// The negative log likelihood of a Laplace residual, less a constant, for each of the rows.
