@@ -42,6 +42,14 @@ void check_learns_like_network(double tolerance = 1e-11) {
   CHECK(gap(fixed.to_network().optimizer_state(), net.optimizer_state()) < tolerance);
 }
 
+// Storage that was sized for the default settings would be too small for others.
+struct SizedBySettings {
+  std::size_t history = 1;
+  constexpr std::size_t state_size(std::size_t parameters) const { return history * parameters; }
+};
+static_assert(!bpnn::detail::has_constant_sizes<SizedBySettings>());
+static_assert(bpnn::detail::has_constant_sizes<bpnn::Muon>());
+
 }  // namespace
 
 TEST_CASE("a FixedNetwork learns as a Network does") {

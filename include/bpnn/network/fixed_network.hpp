@@ -9,6 +9,22 @@ namespace bpnn {
 template <class ActivationType, class OptimizerType, class LossType, class RealType>
 class Network;
 
+namespace detail {
+
+/// Whether the memory that a rule asks for is known at compile time, whatever its settings are.
+template <class O>
+constexpr bool has_constant_sizes() {
+  constexpr bool has_state = requires(const O rule) { rule.state_size(1); };
+  constexpr bool has_scratch = requires(const O rule) { rule.scratch_size(Widths<1, 1>::sizes); };
+  constexpr bool constant_state = requires { typename std::index_sequence<O::state_size(1)>; };
+  constexpr bool constant_scratch = requires {
+    typename std::index_sequence<O::scratch_size(Widths<1, 1>::sizes)>;
+  };
+  return has_state == constant_state && has_scratch == constant_scratch;
+}
+
+}  // namespace detail
+
 /// How a `FixedNetwork` draws its initial weights. They are those of a `Network` with this seed.
 struct FixedNetworkOptions {
   std::uint64_t seed = 0;                    ///< Decides the initial weights.
@@ -38,6 +54,9 @@ class FixedNetwork {
                     LossFunction<Loss> && std::floating_point<Real>,
                 "bpnn: FixedNetwork takes Widths, an activation, an update rule such as bpnn::Sgd "
                 "(no solver), and then optionally a loss and float or double");
+  static_assert(detail::has_constant_sizes<Optimizer>(),
+                "bpnn: FixedNetwork needs the optimizer's state_size and scratch_size, if it has "
+                "them, to be static constexpr");
   static_assert(detail::Hidden<Activation>::suits(widths.size() - 2),
                 "bpnn: PerLayer needs one activation for each hidden layer");
 
