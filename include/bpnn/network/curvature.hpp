@@ -15,12 +15,10 @@ class Curvature {
   /// J has no columns for the `frozen` layers.
   explicit Curvature(const Topology& topology, const LayerSet& frozen = {})
       : layout_(topology.layout()),
-
         frozen_(frozen),
         size_(parameters_in(~frozen, layout_)),
         stride_(padded_stride<Real>(size_ + 64 / sizeof(Real))),  // room for a last SIMD vector
         parameters_(layout_.parameters()),
-
         jacobian_(block_rows * stride_),
         total_(size_ * stride_) {}
 
@@ -98,13 +96,11 @@ class Curvature {
   }
 
   Layout layout_;
-
   LayerSet frozen_;
   std::size_t size_;
   std::size_t stride_;
   BatchPass<Activation, Loss, Real> pass_;
   Buffer<Real> parameters_;  // a padded copy
-
   Buffer<Real> jacobian_;
   Buffer<Real> total_;
 };
