@@ -73,8 +73,8 @@ class FixedNetwork {
   }
 
   /// Takes the weights and the loss of a `Network`. If that has the same type of optimizer, it
-  /// takes its settings and state too, and goes on as `net` would. Throws `std::invalid_argument`
-  /// if the widths differ, or a layer is frozen.
+  /// takes its settings and state too, and goes on as `net` would without dropout. Throws
+  /// `std::invalid_argument` if the widths differ, or a layer is frozen.
   template <class AnyOptimizer, class AnyReal>
   explicit FixedNetwork(const Network<Activation, AnyOptimizer, Loss, AnyReal>& net)
       : loss_(net.loss()) {
