@@ -7,46 +7,37 @@ namespace bpnn::detail {
 /// Turns the values of one column into the inputs that it feeds, for fitting and predicting alike.
 class ColumnInputs {
  public:
-  /// The `column` must outlive it.
-  ColumnInputs(const Column& column, SourceColumn source)
-      : column_(column), source_(std::move(source)), gaps_(column.missing, source_.format.missing) {
-    const bool takes_times = column.kind == Column::Kind::date;
-    if (source_.holds_times && !takes_times) {
-      reject("the model does not take dates for ", in_quotes(column.name), "; give it as text");
-    }
-    if (source_.holds_times || (column.is_number() && source_.labels.empty())) {
-      return;
-    }
-    source_ = with_labels(std::move(source_));
-    readings_ = column.is_number() ? number_readings(column, source_)
-                : takes_times      ? time_readings(column, source_)
-                                   : category_readings(column, source_);
-    if (column.word_inputs > 0) {
-      find_words();
-    }
+  /// The `column` and the `source` must outlive it.
+  ColumnInputs(const Column& column, const SourceColumn& source)
+      : column_(column), source_(&source), gaps_(column.missing, source.format.missing) {
+    read_labels();
   }
 
-  std::size_t rows() const { return source_.values.size(); }
+  /// The same, but it keeps the `source`.
+  ColumnInputs(const Column& column, SourceColumn&& source)
+      : column_(column),
+        kept_(std::make_unique<SourceColumn>(std::move(source))),
+        source_(kept_.get()),
+        gaps_(column.missing, kept_->format.missing) {
+    read_labels();
+  }
+
+  std::size_t rows() const { return source_->values.size(); }
 
   Reading reading(std::size_t row) const {
-    const double value = source_.values[row];
-    if (std::isnan(value) || (readings_.empty() && !source_.holds_times && gaps_.has(value))) {
+    const double value = source_->values[row];
+    if (std::isnan(value)) {
       return {};
     }
-    const Reading read = readings_.empty() ? number_reading(column_, value)
-                                           : readings_[static_cast<std::size_t>(value)];
-    const std::vector<double>& placeholders = column_.calendar.placeholders;
-    return std::find(placeholders.begin(), placeholders.end(), read.value) == placeholders.end()
-               ? read
-               : Reading{};
+    return is_verbatim_ ? Reading{Reading::State::known, value} : reading_of(value);
   }
 
   /// As it was written.
   std::string cell(std::size_t row) const {
-    const double value = source_.values[row];
+    const double value = source_->values[row];
     return std::isnan(value)   ? ""
            : readings_.empty() ? text(value)
-                               : source_.labels[static_cast<std::size_t>(value)];
+                               : source_->labels[static_cast<std::size_t>(value)];
   }
 
   /// Each row's number, time or position.
@@ -58,12 +49,26 @@ class ColumnInputs {
     return all;
   }
 
-  /// Why the row's cell cannot be read, or else nothing.
-  std::string complaint(std::size_t row) const {
-    const Reading::State state = reading(row).state;
-    if (state != Reading::State::unreadable && state != Reading::State::unknown_unit) {
-      return "";
+  std::size_t missing_rows() const {
+    std::size_t count = 0;
+    for (std::size_t r = 0; r < rows(); ++r) {
+      count += reading(r).state == Reading::State::missing ? 1 : 0;
     }
+    return count;
+  }
+
+  std::optional<std::size_t> first_unreadable() const {
+    for (std::size_t r = 0; r < rows() && !is_verbatim_; ++r) {
+      const Reading::State state = reading(r).state;
+      if (state == Reading::State::unreadable || state == Reading::State::unknown_unit) {
+        return r;
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Why the cell of such a row cannot be read.
+  std::string complaint(std::size_t row) const {
     const std::string shown = in_quotes(cell(row));
     const Calendar& calendar = column_.calendar;
     if (column_.kind == Column::Kind::date) {
@@ -75,12 +80,12 @@ class ColumnInputs {
       return shown + (calendar.has_dates ? " is not a date such as 2024-03-01 or 1 March 2024"
                                          : " is not a time of day such as 18:30");
     }
-    if (state == Reading::State::unknown_unit) {
+    if (reading(row).state == Reading::State::unknown_unit) {
       return text(shown, " is not in ", first_few(column_.units, 3, " or "),
                   " like other cells of its column");
     }
-    const Quantity quantity(source_.labels[static_cast<std::size_t>(source_.values[row])]);
-    return !quantity.number.empty() && !number_of(quantity, source_.format)
+    const Quantity quantity(source_->labels[static_cast<std::size_t>(source_->values[row])]);
+    return !quantity.number.empty() && !number_of(quantity, source_->format)
                ? shown +
                      " is not a number with the decimal mark of the others; if it has thousands, "
                      "set the decimal mark"
@@ -89,22 +94,18 @@ class ColumnInputs {
   }
 
   void require_readable() const {
-    for (std::size_t r = 0; r < rows(); ++r) {
-      if (const std::string cause = complaint(r); !cause.empty()) {
-        reject("the model takes ", column_.is_number() ? "a number" : "a date or time", " for ",
-               in_quotes(column_.name), ", but ", cause);
-      }
+    if (const auto row = first_unreadable()) {
+      reject("the model takes ", column_.is_number() ? "a number" : "a date or time", " for ",
+             in_quotes(column_.name), ", but ", complaint(*row));
     }
   }
 
   /// Fills the column's inputs, which begin at `inputs`.
   void write(std::size_t row, double* inputs) const {
-    const Reading read = reading(row);
-    write(read, inputs);
-    if (column_.word_inputs > 0 && read.state != Reading::State::missing) {
-      const auto label = static_cast<std::size_t>(source_.values[row]);
-      std::copy(words_.data() + word_starts_[label], words_.data() + word_starts_[label + 1],
-                inputs + 1);
+    if (is_verbatim_) {
+      *inputs = source_->values[row];
+    } else {
+      write_encoded(row, inputs);
     }
   }
 
@@ -136,13 +137,57 @@ class ColumnInputs {
   }
 
  private:
+  void read_labels() {
+    const bool takes_times = column_.kind == Column::Kind::date;
+    if (source_->holds_times && !takes_times) {
+      reject("the model does not take dates for ", in_quotes(column_.name), "; give it as text");
+    }
+    if (source_->holds_times || (column_.is_number() && source_->labels.empty())) {
+      is_verbatim_ = !takes_times && column_.inputs() == 1 && column_.units.empty() &&
+                     column_.missing.empty() && source_->format.missing.empty();
+      return;
+    }
+    if (source_->labels.empty()) {
+      kept_ = std::make_unique<SourceColumn>(with_labels(*source_));
+      source_ = kept_.get();
+    }
+    readings_ = column_.is_number() ? number_readings(column_, *source_)
+                : takes_times       ? time_readings(column_, *source_)
+                                    : category_readings(column_, *source_);
+    if (column_.word_inputs > 0) {
+      find_words();
+    }
+  }
+
+  Reading reading_of(double value) const {
+    if (readings_.empty() && !source_->holds_times && gaps_.has(value)) {
+      return {};
+    }
+    const Reading read = readings_.empty() ? number_reading(column_, value)
+                                           : readings_[static_cast<std::size_t>(value)];
+    const std::vector<double>& placeholders = column_.calendar.placeholders;
+    return std::find(placeholders.begin(), placeholders.end(), read.value) == placeholders.end()
+               ? read
+               : Reading{};
+  }
+
+  void write_encoded(std::size_t row, double* inputs) const {
+    const Reading read = reading(row);
+    write(read, inputs);
+    if (column_.word_inputs > 0 && read.state != Reading::State::missing) {
+      const auto label = static_cast<std::size_t>(source_->values[row]);
+      std::copy(words_.data() + word_starts_[label], words_.data() + word_starts_[label + 1],
+                inputs + 1);
+    }
+  }
+
   /// Lists the first few different words of each label that the column knows.
   void find_words() {
     std::unordered_map<std::string_view, double> positions;
     for (std::size_t w = 0; w < column_.words.size(); ++w) {
       positions.emplace(column_.words[w], static_cast<double>(w));
     }
-    for (const std::string& label : source_.labels) {
+    for (const std::string& label : source_->labels) {
       const std::size_t start = word_starts_.back();
       for (const std::string& word : words_of(label)) {
         const auto known = positions.find(word);
@@ -156,8 +201,10 @@ class ColumnInputs {
   }
 
   const Column& column_;
-  SourceColumn source_;
+  std::unique_ptr<SourceColumn> kept_;
+  const SourceColumn* source_;
   DeclaredGaps gaps_;
+  bool is_verbatim_ = false;       // each value is a number, and the only input as it stands
   std::vector<Reading> readings_;  // of each label
   std::vector<double> words_;      // their positions, label after label
   std::vector<std::size_t> word_starts_{0};

@@ -9,7 +9,7 @@ SourceColumn text_column(std::string name, const std::vector<std::string>& cells
   SourceColumn column{std::move(name)};
   detail::LabelCollector collector(column.labels);
   for (const std::string& cell : cells) {
-    column.values.push_back(collector.value_of(std::string(detail::trimmed(cell))));
+    column.values.push_back(collector.value_of(detail::trimmed(cell)));
   }
   return column;
 }

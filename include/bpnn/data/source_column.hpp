@@ -4,6 +4,7 @@
 #include <bpnn/core/statistics.hpp>
 #include <bpnn/data/cells/gaps.hpp>
 #include <bpnn/data/dataset.hpp>
+#include <bpnn/data/distinct.hpp>
 #include <bpnn/data/phrases.hpp>
 #include <numeric>
 
@@ -30,35 +31,24 @@ class LabelCollector {
   explicit LabelCollector(std::vector<std::string>& labels) : labels_(labels) {}
 
   /// The value of a row with this label. An empty one is missing.
-  double value_of(const std::string& label) {
-    if (label.empty()) {
-      return missing_value;
-    }
-    const auto [entry, is_new] = positions_.try_emplace(label, labels_.size());
-    if (is_new) {
-      labels_.push_back(label);
-    }
-    return static_cast<double>(entry->second);
+  double value_of(std::string_view label) {
+    return label.empty() ? missing_value : static_cast<double>(labels_.position(label));
   }
 
  private:
-  std::vector<std::string>& labels_;
-  std::unordered_map<std::string, std::size_t> positions_;
+  Distinct<std::string, std::string_view> labels_;
 };
 
 /// Turns numeric codes into labels. A column of labels stays as it is.
 inline SourceColumn with_labels(SourceColumn source) {
   if (source.labels.empty()) {
-    std::unordered_map<double, std::size_t> positions;
+    std::vector<double> codes;
+    Distinct<double> distinct(codes);
     for (double& value : source.values) {
-      if (!std::isnan(value)) {
-        const auto [entry, is_new] = positions.emplace(value, positions.size());
-        if (is_new) {
-          source.labels.push_back(number_label(value));
-        }
-        value = static_cast<double>(entry->second);
-      }
+      value = std::isnan(value) ? value : static_cast<double>(distinct.position(value));
     }
+    source.labels.resize(codes.size());
+    std::ranges::transform(codes, source.labels.begin(), number_label);
     source.format.decimal = '.';
   }
   return source;
@@ -68,11 +58,14 @@ inline SourceColumn with_labels(SourceColumn source) {
 /// are dropped.
 template <class Rename>
 void relabel(SourceColumn& source, const Rename& rename) {
+  if (source.labels.empty()) {
+    return;
+  }
   std::vector<std::string> labels;
   LabelCollector collector(labels);
   std::vector<std::optional<double>> renamed(source.labels.size());
   for (double& value : source.values) {
-    if (!renamed.empty() && !std::isnan(value)) {
+    if (!std::isnan(value)) {
       const auto old = static_cast<std::size_t>(value);
       if (!renamed[old]) {
         renamed[old] = collector.value_of(rename(old));
@@ -97,9 +90,9 @@ inline void keep_rows(SourceColumn& source, const std::vector<std::size_t>& rows
 /// The number of rows with each label.
 inline std::vector<std::size_t> label_counts(const SourceColumn& source) {
   std::vector<std::size_t> counts(source.labels.size());
-  for (const double value : source.values) {
-    if (!counts.empty() && !std::isnan(value)) {
-      ++counts[static_cast<std::size_t>(value)];
+  for (std::size_t r = 0; r < source.values.size() && !counts.empty(); ++r) {
+    if (!std::isnan(source.values[r])) {
+      ++counts[static_cast<std::size_t>(source.values[r])];
     }
   }
   return counts;

@@ -5,6 +5,7 @@
 #include <bpnn/data/cells/libraries.hpp>
 #include <charconv>
 #include <cmath>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>

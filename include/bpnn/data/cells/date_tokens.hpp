@@ -42,10 +42,10 @@ class DateTokens {
     rest_ = trimmed(rest_);
     rest_.remove_prefix(rest_.starts_with(symbol::narrow_space) ? symbol::narrow_space.size() : 0);
     std::size_t size = std::min<std::size_t>(rest_.size(), 1);
-    for (const auto belongs : {is_digit, is_ascii_letter}) {
-      while (size < rest_.size() && belongs(rest_[0]) && belongs(rest_[size])) {
-        ++size;
-      }
+    while (size < rest_.size() &&
+           (is_digit(rest_[0]) ? is_digit(rest_[size])
+                               : is_ascii_letter(rest_[0]) && is_ascii_letter(rest_[size]))) {
+      ++size;
     }
     next_ = {rest_.substr(0, size), rest_.size() < before};
     rest_.remove_prefix(size);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <cstdlib>
+#include <cstring>
+#include <limits>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +18,7 @@
 namespace bpnn::detail {
 inline namespace install_utf8proc_and_fast_float {
 
-std::optional<double> parse_plain(std::string_view cell);
+double plain_number(std::string_view cell, char decimal);
 std::size_t utf8_length(std::string_view content);
 std::string composed(std::string_view text);
 std::string lower_case(std::string_view text);
@@ -32,11 +34,14 @@ std::vector<std::string> words_of(std::string_view text);
 
 namespace bpnn::detail {
 
-inline std::optional<double> parse_plain(std::string_view cell) {
+/// NaN unless the whole cell is a number as programs write them.
+inline double plain_number(std::string_view cell, char decimal) {
   double value = 0;
-  const auto [end, error] = fast_float::from_chars(cell.data(), cell.data() + cell.size(), value);
-  const bool whole = error == std::errc() && end == cell.data() + cell.size();
-  return whole && std::isfinite(value) ? std::optional(value) : std::nullopt;
+  const char* const last = cell.data() + cell.size();
+  const auto [end, error] = fast_float::from_chars_advanced(
+      cell.data(), last, value,
+      fast_float::parse_options(fast_float::chars_format::general, decimal));
+  return error == std::errc() && end == last ? value : std::numeric_limits<double>::quiet_NaN();
 }
 
 inline bool is_ascii(unsigned char byte) { return byte < 0x80; }
@@ -53,7 +58,13 @@ inline std::pair<utf8proc_int32_t, std::size_t> first_code_point(std::string_vie
 inline std::size_t utf8_length(std::string_view content) {
   std::size_t at = 0;
   for (std::size_t length = 1; length > 0 && at < content.size(); at += length) {
-    length = is_ascii(content[at]) ? 1 : first_code_point(content.substr(at)).second;
+    std::uint64_t eight = UINT64_MAX;  // bytes, which are most often all ASCII
+    if (at + sizeof eight <= content.size()) {
+      std::memcpy(&eight, content.data() + at, sizeof eight);
+    }
+    length = (eight & 0x8080'8080'8080'8080U) == 0 ? sizeof eight
+             : is_ascii(content[at])               ? 1
+                                                   : first_code_point(content.substr(at)).second;
   }
   return at;
 }

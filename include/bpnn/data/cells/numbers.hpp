@@ -3,6 +3,7 @@
 #include <bpnn/core/symbols.hpp>
 #include <bpnn/data/cells/libraries.hpp>
 #include <cmath>
+#include <optional>
 
 // Numbers as people and spreadsheets write them.
 namespace bpnn::detail {
@@ -11,8 +12,7 @@ inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 inline bool is_ascii_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
-/// Without the spaces, tabs and no-break spaces at either end.
-inline std::string_view trimmed(std::string_view text) {
+inline std::string_view without_blanks(std::string_view text) {
   constexpr std::string_view no_break = symbol::no_break_space;
   while (text.starts_with(' ') || text.starts_with('\t') || text.starts_with(no_break)) {
     text.remove_prefix(text.starts_with(no_break) ? no_break.size() : 1);
@@ -21,6 +21,15 @@ inline std::string_view trimmed(std::string_view text) {
     text.remove_suffix(text.ends_with(no_break) ? no_break.size() : 1);
   }
   return text;
+}
+
+/// Without the spaces, tabs and no-break spaces at either end.
+inline std::string_view trimmed(std::string_view text) {
+  // Nearly all cells have none, and this test is short enough to be inlined.
+  const auto is_visible = [](char c) { return c > ' ' && c <= '~'; };
+  return !text.empty() && is_visible(text.front()) && is_visible(text.back())
+             ? text
+             : without_blanks(text);
 }
 
 /// Removes `gap` from between the thousands of an unsigned number. Returns how often it stood
@@ -116,13 +125,14 @@ struct Amount {
   }
 };
 
-/// Thousands may be separated by spaces, apostrophes or the other mark. But 1,234 alone could be a
-/// decimal, so it counts only if the caller is `sure` of the mark.
-inline std::optional<double> parse_number(std::string_view cell, char decimal, bool sure = false) {
-  if (const auto plain = parse_plain(cell);
-      plain && (decimal == '.' || cell.find('.') == std::string_view::npos)) {
-    return plain;
-  }
+/// With a decimal point, and nothing but a minus sign or an exponent.
+inline std::optional<double> parse_plain(std::string_view cell) {
+  const double value = plain_number(cell, '.');
+  return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+/// What `parse_number` does for a number with thousands, a unit or an unusual sign.
+inline std::optional<double> parse_amount(std::string_view cell, char decimal, bool sure) {
   const Amount amount(cell);
   if (amount.digits.empty() && amount.negative && !amount.unit.empty()) {
     return 0;  // "$ -" is zero in a spreadsheet's accounting format
@@ -152,9 +162,17 @@ inline std::optional<double> parse_number(std::string_view cell, char decimal, b
   return (amount.negative ? -*size : *size) / (percent && !shifts ? 100 : 1);
 }
 
+/// Thousands may be separated by spaces, apostrophes or the other mark. But 1,234 alone could be a
+/// decimal, so it counts only if the caller is `sure` of the mark.
+inline std::optional<double> parse_number(std::string_view cell, char decimal, bool sure = false) {
+  const double plain = plain_number(cell, decimal);
+  return std::isfinite(plain) ? plain : parse_amount(cell, decimal, sure);
+}
+
 /// With either decimal mark.
 inline bool is_number(std::string_view cell) {
-  return parse_number(cell, '.') || parse_number(cell, ',');
+  return std::isfinite(plain_number(cell, '.')) || parse_number(cell, ',') ||
+         parse_amount(cell, '.', false);
 }
 
 /// Whether it is a whole number with more digits than a `double` is sure to keep.

@@ -226,15 +226,22 @@ class DatasetBuilder {
     }
     data_.inputs.resize({source_.rows(), width});
     gaps_.clear();
-    for (std::size_t first = 0; const auto& [column, c] : inputs) {
-      const ColumnInputs values = source_.read(c, *column, input_remedy());
-      values.write_all(data_.inputs, std::exchange(first, first + column->inputs()));
-      std::size_t gaps = 0;
-      for (std::size_t r = 0; r < source_.rows() && column->role != Column::Role::group; ++r) {
-        gaps += values.reading(r).state == Reading::State::missing ? 1 : 0;
-      }
-      if (gaps > 0) {
+    std::vector<ColumnInputs> columns;
+    for (const auto& [column, c] : inputs) {
+      columns.push_back(source_.read(c, *column, input_remedy()));
+      const std::size_t gaps = columns.back().missing_rows();
+      if (gaps > 0 && column->role != Column::Role::group) {
         gaps_.push_back(in_quotes(column->name) + " (" + counted(gaps, "row") + ')');
+      }
+    }
+    // A column at a time would pass over all of the inputs' memory for each.
+    constexpr std::size_t rows_in_cache = 256;
+    for (std::size_t top = 0; top < source_.rows(); top += rows_in_cache) {
+      const std::size_t end = std::min(top + rows_in_cache, source_.rows());
+      for (std::size_t i = 0, first = 0; i < columns.size(); first += inputs[i++].first->inputs()) {
+        for (std::size_t r = top; r < end; ++r) {
+          columns[i].write(r, data_.inputs.data() + r * width + first);
+        }
       }
     }
   }

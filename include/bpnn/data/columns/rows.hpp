@@ -15,12 +15,19 @@ inline constexpr std::size_t min_rows_for_outliers = 20;
 
 /// The lowest and highest values that are not outliers.
 inline std::pair<double, double> usual_range(std::vector<double> values) {
-  values = sorted_values(std::move(values));
+  std::erase_if(values, [](double value) { return std::isnan(value); });
   if (values.size() < min_rows_for_outliers) {
     return {-HUGE_VAL, HUGE_VAL};
   }
   std::size_t low = std::max<std::size_t>(1, values.size() / rows_per_outlier);
   std::size_t high = values.size() - 1 - low;
+  // Only the tails are looked at, so the rest need not be sorted.
+  double* const first = values.data();
+  double* const last = first + values.size();
+  std::nth_element(first, first + low, last);
+  std::nth_element(first + low + 1, first + high, last);
+  std::sort(first, first + low);
+  std::sort(first + high, last);
   if (values[low] == values[high]) {  // a rare event, which is all there is to learn
     return {values.front(), values.back()};
   }
@@ -43,6 +50,7 @@ inline void review_outliers(SourceRows& source, std::size_t column, bool drop,
   const auto [low, high] = usual_range(target.values);
   std::vector<std::string> outliers;
   std::vector<std::size_t> kept;
+  kept.reserve(source.rows());
   for (std::size_t r = 0; r < source.rows(); ++r) {
     const double value = target.values[r];
     const bool is_outlier = value < low || value > high;
@@ -70,6 +78,7 @@ void leave_out_rows(SourceRows& source, const std::string& reason,
                     std::vector<std::string>& notices, Predicate is_unusable) {
   std::vector<std::string> lines;
   std::vector<std::size_t> kept;
+  kept.reserve(source.rows());
   for (std::size_t row = 0; row < source.rows(); ++row) {
     if (is_unusable(row)) {
       lines.push_back(std::to_string(source.lines[row]));

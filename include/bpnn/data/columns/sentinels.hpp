@@ -2,6 +2,7 @@
 
 #include <bpnn/data/source_column.hpp>
 #include <map>
+#include <set>
 
 // Finds the values that stand for gaps, such as -999.
 namespace bpnn::detail {
@@ -9,18 +10,59 @@ namespace bpnn::detail {
 /// So many different values have a range that says what is far.
 inline constexpr std::size_t least_usual_values = 10;
 
-/// The least or greatest of the `sorted` values, if it repeats further from the others than they
-/// span.
-inline std::vector<double> far_repeated_ends(std::span<const double> sorted) {
+/// The ends of the values that lie strictly between two limits. It takes one pass, where sorting
+/// would be most of the time that a large table takes.
+class ValueRange {
+ public:
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+
+  /// The `values` must outlive it.
+  explicit ValueRange(std::span<const double> values, double above = -HUGE_VAL,
+                      double below = HUGE_VAL)
+      : values_(values) {
+    for (const double value : values) {
+      if (value > above && value < below) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+      }
+    }
+  }
+
+  bool is_empty() const { return low > high; }
+  bool contains(double value) const { return value >= low && value <= high; }
+  std::ptrdiff_t count(double value) const { return std::ranges::count(values_, value); }
+
+  /// `end` is `low` or `high`.
+  ValueRange without(double end) const {
+    return end == low ? ValueRange(values_, low, std::nextafter(high, HUGE_VAL))
+                      : ValueRange(values_, std::nextafter(low, -HUGE_VAL), high);
+  }
+
+  /// How far outside a value lies.
+  double distance(double value) const { return std::max(low - value, value - high); }
+  bool is_far(double value) const { return distance(value) > high - low; }
+
+  bool has_different_values(std::size_t least) const {
+    std::set<double> seen;
+    return std::ranges::any_of(values_, [&](double value) {
+      return contains(value) && seen.insert(value).second && seen.size() >= least;
+    });
+  }
+
+ private:
+  std::span<const double> values_;
+};
+
+/// The least or greatest value, if it repeats further from the others than they span.
+inline std::vector<double> far_repeated_ends(const ValueRange& all) {
   std::vector<double> ends;
-  for (std::size_t side = 0; side < 2 && !sorted.empty(); ++side) {
-    const double end = side == 0 ? sorted.front() : sorted.back();
-    const auto count = static_cast<std::size_t>(std::ranges::count(sorted, end));
-    const auto others = side == 0 ? sorted.subspan(count) : sorted.first(sorted.size() - count);
-    if (count > 2 && !others.empty() &&
-        std::max(others.front() - end, end - others.back()) > others.back() - others.front() &&
-        distinct_values({others.begin(), others.end()}).size() >= least_usual_values) {
-      ends.push_back(end);
+  for (const double end : {all.low, all.high}) {
+    if (all.count(end) > 2) {
+      const ValueRange others = all.without(end);
+      if (others.is_far(end) && others.has_different_values(least_usual_values)) {
+        ends.push_back(end);
+      }
     }
   }
   return ends;
@@ -28,13 +70,10 @@ inline std::vector<double> far_repeated_ends(std::span<const double> sorted) {
 
 /// Times such as that of 9999-12-31 or 1900-01-01, which repeat decades away from all the others.
 inline std::vector<double> placeholder_times(const std::vector<double>& times) {
-  const std::vector<double> sorted = sorted_values(times);
-  std::vector<double> ends = far_repeated_ends(sorted);
-  std::erase_if(ends, [&](double end) {
-    return std::ranges::any_of(sorted, [&](double time) {
-      return time != end && std::abs(time - end) < 20 * Calendar::year;
-    });
-  });
+  const ValueRange all(times);
+  std::vector<double> ends = far_repeated_ends(all);
+  std::erase_if(ends,
+                [&](double end) { return all.without(end).distance(end) < 20 * Calendar::year; });
   return ends;
 }
 
@@ -43,24 +82,21 @@ class Sentinels {
  public:
   /// Adds to the column's `missing` each negative value of all nines that is far below the rest.
   void find(Column& column, const std::vector<double>& values) {
-    const std::vector<double> sorted = sorted_values(values);
-    auto rest = sorted.begin();
-    while (guesses_sentinels(column.missing) && rest != sorted.end() && is_all_nines(*rest)) {
-      rest = std::upper_bound(rest, sorted.end(), *rest);
+    ValueRange real(values);
+    ValueRange rest = real;
+    while (guesses_sentinels(column.missing) && is_all_nines(rest.low)) {
+      rest = rest.without(rest.low);
     }
-    auto begin = sorted.begin();
-    while (begin < rest &&
-           is_sentinel(*begin, std::count(begin, rest, *begin), {rest, sorted.end()})) {
-      column.missing.push_back(number_label(*begin));
-      taken_[*begin].push_back(column.name);
-      begin = std::upper_bound(begin, rest, *begin);
+    while (real.low < rest.low && is_sentinel(real.low, real.count(real.low), rest)) {
+      column.missing.push_back(number_label(real.low));
+      taken_[real.low].push_back(column.name);
+      real = real.without(real.low);
     }
-    const std::span<const double> real(begin, sorted.end());
     for (const double end : far_repeated_ends(real)) {
       suspect_[end].push_back(column.name);
     }
-    column.is_switch = !real.empty() && std::ranges::all_of(real, [](double value) {
-      return value == 0 || value == 1;
+    column.is_switch = !real.is_empty() && std::ranges::all_of(values, [&](double value) {
+      return value == 0 || value == 1 || !real.contains(value);
     });
   }
 
@@ -80,17 +116,15 @@ class Sentinels {
 
  private:
   /// -9 is a real value too often, unless it repeats beside answers from 1 to 5 or the like.
-  static bool is_sentinel(double value, std::ptrdiff_t count, std::span<const double> rest) {
-    if (rest.empty()) {
+  static bool is_sentinel(double value, std::ptrdiff_t count, const ValueRange& rest) {
+    if (rest.is_empty()) {
       return false;
     }
-    const bool is_far = rest.front() - value > rest.back() - rest.front();
     if (value <= -99) {
-      return is_far || rest.front() >= 0;
+      return rest.is_far(value) || rest.low >= 0;
     }
-    return is_far && count > 1 &&
-           distinct_values({rest.begin(), rest.end()}).size() >=
-               (rest.front() >= 0 ? 4 : least_usual_values);
+    return rest.is_far(value) && count > 1 &&
+           rest.has_different_values(rest.low >= 0 ? 4 : least_usual_values);
   }
 
   std::map<double, std::vector<std::string>> taken_;

@@ -34,6 +34,9 @@ struct SourceRows {
 
   /// `kept` must rise.
   void keep(const std::vector<std::size_t>& kept) {
+    if (kept.size() == rows()) {
+      return;
+    }
     for (SourceColumn& column : columns) {
       keep_rows(column, kept);
     }
@@ -48,11 +51,9 @@ struct SourceRows {
   /// Throws for a cell that cannot be read, and names the option that takes the column as labels.
   ColumnInputs read(std::size_t c, const Column& column, const std::string& otherwise) const {
     ColumnInputs inputs(column, columns[c]);
-    for (std::size_t r = 0; r < rows(); ++r) {
-      if (const std::string complaint = inputs.complaint(r); !complaint.empty()) {
-        reject_cell(r, c, complaint, "; correct or empty the cell, declare it with ",
-                    option_name("missing"), otherwise);
-      }
+    if (const auto row = inputs.first_unreadable()) {
+      reject_cell(*row, c, inputs.complaint(*row), "; correct or empty the cell, declare it with ",
+                  option_name("missing"), otherwise);
     }
     return inputs;
   }

@@ -10,14 +10,17 @@ namespace bpnn::detail {
 inline bool runs_in_order(const std::vector<double>& times, const std::vector<double>& keys) {
   constexpr std::size_t steps_for_each_slip = 9;
   constexpr std::size_t beyond_chance = 20;  // steps
-  std::unordered_map<double, double> latest;
+  std::vector<double> seen;
+  Distinct<double> distinct(seen);
+  std::vector<double> latest;  // the time of each key
   std::size_t rises = 0;
   std::size_t falls = 0;
   for (std::size_t r = 0; r < times.size() && std::min(rises, falls) <= times.size() / 10; ++r) {
     const double key = keys.empty() ? 0 : keys[r];
     if (!std::isnan(times[r]) && !std::isnan(key)) {
-      const double before =
-          std::exchange(latest.try_emplace(key, times[r]).first->second, times[r]);
+      const std::size_t position = distinct.position(key);
+      latest.resize(seen.size(), times[r]);
+      const double before = std::exchange(latest[position], times[r]);
       rises += times[r] > before ? 1 : 0;
       falls += times[r] < before ? 1 : 0;
     }

@@ -23,7 +23,7 @@ inline void remove_declared_gaps(SourceColumn& source) {
 /// The same for the marks that mean a gap among values of this type.
 inline void remove_gap_marks(SourceColumn& source, ValueType type) {
   relabel(source, [&](std::size_t i) {
-    const std::string& label = source.labels[i];
+    const std::string_view label = source.labels[i];
     const bool is_gap = type == ValueType::labels
                             ? source.format.missing.empty() && is_gap_mark(label)
                             : is_number_gap_mark(label);
