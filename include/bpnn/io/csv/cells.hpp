@@ -15,6 +15,11 @@ inline bool holds_date(std::string_view field) { return WrittenTime::of(bare(fie
 
 inline bool is_word(std::string_view field) { return !is_missing(field) && !holds_number(field); }
 
+/// A quick test, which rules out plain numbers.
+inline bool may_have_unit(std::string_view field) {
+  return field.size() > 1 && !(is_digit(field[field[0] == '-' ? 1 : 0]) && is_digit(field.back()));
+}
+
 /// Whether a number reads equally well with `mark` between its thousands, like 12,345.
 inline bool may_be_thousands(std::string_view number, char mark) {
   const std::string_view cell = Amount(number).digits;

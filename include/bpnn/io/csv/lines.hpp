@@ -9,6 +9,15 @@
 
 namespace bpnn::detail {
 
+/// Several times as fast as `std::count`, unless the compiler vectorises that.
+inline std::size_t count_lines(std::string_view text) {
+  std::size_t lines = 0;
+  for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {
+    ++lines;
+  }
+  return lines;
+}
+
 /// The content in UTF-8.
 inline std::string decoded(std::string content, const std::string& encoding,
                            const std::string& source) {
@@ -50,11 +59,14 @@ inline void check_utf8(std::string_view content, const std::string& source) {
 /// Makes every line end in '\n', and returns what follows any byte-order mark and skipped lines.
 inline std::string_view plain_lines(std::string& content, std::size_t skip,
                                     const std::string& source) {
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < content.size(); ++i) {
-    if (content[i] != '\r' || content[i + 1] != '\n') {
-      content[kept++] = content[i] == '\r' ? '\n' : content[i];
-    }
+  std::size_t kept = std::min(content.find('\r'), content.size());
+  for (std::size_t at = kept; at < content.size();) {  // at a carriage return
+    at += content[at + 1] == '\n' ? 1 : 0;
+    content[at] = '\n';
+    const std::size_t end = std::min(content.find('\r', at), content.size());
+    std::char_traits<char>::move(content.data() + kept, content.data() + at, end - at);
+    kept += end - at;
+    at = end;
   }
   content.resize(kept);
   check_utf8(content, source);

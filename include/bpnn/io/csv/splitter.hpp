@@ -39,8 +39,11 @@ inline std::string_view bare(std::string_view field) {
 inline std::string field_text(std::string_view field) {
   const bool quoted = field.starts_with('"');
   const std::string_view inner = bare(field);
+  if (!quoted) {
+    return std::string(inner);
+  }
   std::string result;
-  for (std::size_t i = 0; i < inner.size(); i += quoted && inner[i] == '"' ? 2 : 1) {
+  for (std::size_t i = 0; i < inner.size(); i += inner[i] == '"' ? 2 : 1) {
     result += inner[i];
   }
   return result;
@@ -63,7 +66,9 @@ class Splitter {
     record.flaw = nullptr;
     skip_blanks();
     record.blank = peek() == '\n';
-    while (read_field(record)) {
+    if (!split_plain_line(record)) {
+      while (read_field(record)) {
+      }
     }
     at_ = std::min(content_.find('\n', at_), content_.size()) + 1;
     ++line_;
@@ -79,6 +84,22 @@ class Splitter {
     while (at_blank()) {
       ++at_;
     }
+  }
+
+  /// A quicker way for most lines. False, having done nothing, if this is not one of them.
+  bool split_plain_line(Record& record) {
+    std::string_view rest = content_.substr(at_, content_.find('\n', at_) - at_);
+    if (separator_ == ' ' || rest.size() >= max_columns || rest.find('"') != std::string::npos) {
+      return false;
+    }
+    at_ += rest.size();
+    for (std::size_t end = 0; end != std::string_view::npos; rest.remove_prefix(end + 1)) {
+      end = rest.find(separator_);
+      const std::string_view field = trimmed(rest.substr(0, end));
+      record.fields.emplace_back(field.data(), field.size());
+      record.used = field.empty() ? record.used : record.fields.size();
+    }
+    return true;
   }
 
   /// False if the closing quote is missing.

@@ -69,14 +69,21 @@ std::string Table::written(std::size_t row, std::size_t column) const {
 SourceColumn Table::column(std::size_t index, bool as_text) const {
   SourceColumn source{.name = names_.at(index), .format = format_};
   source.values.reserve(rows());
-  for (std::size_t r = 0; r < rows() && !as_text && units_[index].empty(); ++r) {
-    const std::string_view cell = detail::bare(field(r, index));
-    const auto number = detail::parse_number(cell, format_.decimal, format_.has_thousands);
-    if (number ? detail::is_long_code(cell)
-               : !cell.empty() && !(format_.missing.empty() && detail::is_gap_mark(cell))) {
+  const std::size_t width = columns();
+  const std::size_t end = as_text || !units_[index].empty() ? 0 : cells();
+  for (std::size_t i = index; i < end; i += width) {
+    const std::string_view cell = detail::bare(field(i));
+    double number = detail::plain_number(cell, format_.decimal);
+    if (!std::isfinite(number)) {
+      number = detail::parse_amount(cell, format_.decimal, format_.has_thousands)
+                   .value_or(detail::missing_value);
+    }
+    if (std::isnan(number)
+            ? !cell.empty() && !(format_.missing.empty() && detail::is_gap_mark(cell))
+            : detail::is_long_code(cell)) {
       break;
     }
-    source.values.push_back(number.value_or(detail::missing_value));
+    source.values.push_back(number);
   }
   if (source.values.size() < rows()) {
     source.values.clear();
@@ -145,7 +152,7 @@ std::string_view Table::field(std::size_t row, std::size_t column) const {
 void Table::read_rows(const detail::Preamble& preamble, const detail::Preview& preview,
                       const detail::TableTop& top) {
   const bool begins_with_number = preview.is_numeric(0, 0);
-  const auto most_rows = static_cast<std::size_t>(std::ranges::count(preamble.rest, '\n')) + 1;
+  const std::size_t most_rows = detail::count_lines(preamble.rest) + 1;
   const std::uint64_t most_cells =
       std::min<std::uint64_t>(std::uint64_t{most_rows} * columns(), content_.size());
   offsets_.reserve(static_cast<std::size_t>(most_cells) + 2);
@@ -196,6 +203,9 @@ void Table::find_units() {
   units_.resize(columns());
   for (std::size_t i = 0; i < cells(); ++i) {
     const std::string_view cell = field(i);
+    if (!detail::may_have_unit(cell)) {
+      continue;
+    }
     const std::string_view unit = detail::Amount(detail::bare(cell)).unit;
     if (!unit.empty() && units_[i % columns()].empty() && detail::holds_number(cell)) {
       units_[i % columns()] = unit;
