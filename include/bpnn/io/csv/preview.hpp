@@ -16,6 +16,8 @@ template <class... Parts>
 
 /// The first rows, split by one separator.
 struct Preview {
+  static constexpr std::size_t max_records = 500;
+
   char separator;
   std::vector<Record> records;
   std::size_t fields = 0;           // the commonest count, of those above 1
@@ -27,7 +29,7 @@ struct Preview {
   Preview(std::string_view content, char chosen, std::size_t first_line) : separator(chosen) {
     Splitter splitter(content, separator, first_line);
     std::map<std::size_t, std::size_t> counts;
-    for (Record record; records.size() < 500 && splitter.next(record);) {
+    for (Record record; records.size() < max_records && splitter.next(record);) {
       if (record.is_empty()) {
         continue;
       }
@@ -53,8 +55,11 @@ struct Preview {
     }
   }
 
-  bool fits(const Record& record) const {
-    return record.flaw == nullptr && record.fields.size() >= width && record.used <= width;
+  bool fits(const Record& record) const { return record.fits(width); }
+
+  /// Whether more text would add nothing.
+  bool is_full() const {
+    return records.size() == max_records && std::ranges::none_of(records, &Record::has_open_quote);
   }
 
   /// Whether most of a column's values, from the record `first` on, are numbers.
@@ -99,13 +104,13 @@ inline Preview choose_separator(std::string_view content, std::size_t first_line
   return best;
 }
 
-[[noreturn]] inline void reject_record(const Preview& preview, const Record& record,
+[[noreturn]] inline void reject_record(std::size_t width, const Record& record,
                                        const std::string& source, const char* advice = "") {
   if (record.flaw != nullptr) {
     reject_cell(source, record.line, record.fields.size() - 1, record.flaw);
   }
-  const std::size_t got = record.used > preview.width ? record.used : record.fields.size();
-  reject_cell(source, record.line, std::min(got, preview.width), "expected ", preview.width,
+  const std::size_t got = record.used > width ? record.used : record.fields.size();
+  reject_cell(source, record.line, std::min(got, width), "expected ", width,
               " fields as in the other rows, got ", got, advice);
 }
 
@@ -119,7 +124,7 @@ inline std::size_t count_titles(const Preview& preview, const std::string& sourc
     if (!preview.fits(record)) {
       const bool is_damaged_row = numbers > words && (numbers > 1 || preview.width == 2);
       if (is_damaged_row || record.is_too_wide()) {
-        reject_record(preview, record, source, "; if it is a title, set the lines to skip");
+        reject_record(preview.width, record, source, "; if it is a title, set the lines to skip");
       }
       continue;
     }
@@ -138,7 +143,7 @@ inline std::size_t count_titles(const Preview& preview, const std::string& sourc
     }
   }
   if (!records.empty() && records[0].flaw != nullptr) {
-    reject_record(preview, records[0], source);
+    reject_record(preview.width, records[0], source);
   }
   reject_file(source, "there are no rows of data");
 }
@@ -154,7 +159,7 @@ inline void check_last_title(const Preview& preview, std::size_t first, const st
                                  title.fields.size() == 1 &&
                                  std::ranges::all_of(preview.records[first].fields, is_whole);
   if (preview.separator != ' ' && !preview.fits(title) && (title.used > 1 || may_be_one_column)) {
-    reject_record(preview, title, source,
+    reject_record(preview.width, title, source,
                   "; are there decimal commas without quotes? Otherwise set the separator or the "
                   "lines to skip");
   }

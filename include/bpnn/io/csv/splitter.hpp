@@ -9,6 +9,7 @@
 
 namespace bpnn::detail {
 
+inline constexpr const char* open_quote_flaw = "a quote is never closed";
 inline constexpr const char* too_wide_flaw =
     "there are more columns than the limit of 20,000; remove some from the file, or transpose it "
     "if each sample is a column";
@@ -23,6 +24,12 @@ struct Record {
   const char* flaw = nullptr;  // what is wrong with the last field, which ends the record
 
   bool is_empty() const { return used == 0 && flaw == nullptr; }
+  bool has_open_quote() const {
+    return flaw != nullptr && std::string_view(flaw) == open_quote_flaw;
+  }
+  bool fits(std::size_t width) const {
+    return flaw == nullptr && fields.size() >= width && used <= width;
+  }
   bool is_too_wide() const { return flaw != nullptr && fields.size() == max_columns; }
   /// Whether the separator suits the line, however many fields that gives.
   bool splits_cleanly() const { return flaw == nullptr || is_too_wide(); }
@@ -75,6 +82,10 @@ class Splitter {
     return true;
   }
 
+  /// Where the next record begins.
+  std::size_t position() const { return std::min(at_, content_.size()); }
+  std::size_t line() const { return line_; }
+
  private:
   char peek() const { return at_ < content_.size() ? content_[at_] : '\n'; }
   bool at_blank() const { return peek() == ' ' || (peek() == '\t' && separator_ != '\t'); }
@@ -121,7 +132,7 @@ class Splitter {
     const std::size_t begin = at_;
     const bool quoted = peek() == '"';
     if (quoted && !skip_quoted()) {
-      record.flaw = "a quote is never closed";
+      record.flaw = open_quote_flaw;
     }
     while (!quoted && peek() != '\n' && !at_separator()) {
       ++at_;

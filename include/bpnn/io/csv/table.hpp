@@ -8,10 +8,8 @@
 namespace bpnn {
 
 namespace detail {
-struct Preamble;
-struct Preview;
-struct Record;
-struct TableTop;
+class DecimalMarks;
+class TableReader;
 }  // namespace detail
 
 /// The cells of delimited text. Rows and columns count from 0, but from 1 in messages, which are
@@ -34,7 +32,7 @@ class Table {
   /// One for each column, and empty where the header gives none.
   const std::vector<std::string>& names() const { return names_; }
   /// The line of the file on which a row begins, from 1.
-  std::size_t line(std::size_t row) const { return lines_.at(row); }
+  std::size_t line(std::size_t row) const { return first_line_ + lines_.at(row); }
   /// The lines of the rows that are not counted because all their cells are empty, such as `,,`. A
   /// blank line is such a row only between the rows of a table of one column.
   const std::vector<std::size_t>& empty_lines() const { return empty_lines_; }
@@ -65,6 +63,11 @@ class Table {
   BPNN_API Array<double> numbers(const std::vector<std::size_t>& chosen) const;
 
  private:
+  friend class detail::DecimalMarks;
+  friend class detail::TableReader;
+
+  Table() = default;
+
   std::size_t cells() const { return offsets_.size() - 1; }
 
   std::string_view field(std::size_t cell) const {
@@ -75,28 +78,13 @@ class Table {
 
   BPNN_API bool is_declared_gap(std::string_view cell) const;
 
-  /// Moves the cells to the front of `content_`, end to end, so that one offset locates each. This
-  /// overwrites the text that the preview's records point to.
-  BPNN_API void read_rows(const detail::Preamble& preamble, const detail::Preview& preview,
-                          const detail::TableTop& top);
-
-  BPNN_API void add_row(const detail::Record& record, std::size_t first_field);
-
-  /// Takes the first currency or percent sign of each column as its unit.
-  BPNN_API void find_units();
-
-  BPNN_API bool ends_in_totals() const;
-
-  /// Takes the mark that most numbers have, unless every use of it could separate thousands
-  /// instead.
-  BPNN_API void choose_decimal(char separator);
-
-  std::string content_;
+  std::string content_;  // the cells end to end, so that one offset locates each
   std::string source_;
   std::vector<std::string> names_;
   std::vector<std::string_view> units_;    // of each column, pointing to literals
   std::vector<std::uint32_t> offsets_{0};  // where each cell begins, and the last ends
-  std::vector<std::uint32_t> lines_;
+  std::size_t first_line_ = 0;
+  std::vector<std::uint32_t> lines_;  // counted from the first
   std::vector<std::size_t> empty_lines_;
   bool header_ = false;
   CellFormat format_;

@@ -12,10 +12,10 @@ inline bool is_comment(std::string_view line) {
 
 /// The same among the rows, where a cell of text may begin with # too, and where a spreadsheet
 /// writes #### for a number that was too wide.
-inline bool is_comment_row(const Record& record, const Preview& preview, bool begins_with_number) {
+inline bool is_comment_row(const Record& record, std::size_t width, bool begins_with_number) {
   const std::string_view first = record.fields[0];
   return is_comment(first) &&
-         (!preview.fits(record) || (begins_with_number && !first.starts_with("##")));
+         (!record.fits(width) || (begins_with_number && !first.starts_with("##")));
 }
 
 /// The lines that can be recognised before the separator is known.
