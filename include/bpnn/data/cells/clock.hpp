@@ -49,6 +49,9 @@ struct WrittenClock {
  private:
   /// The hours that AM or p.m. adds.
   static std::optional<int> read_meridiem(DateTokens& tokens) {
+    if (!tokens.next().is_word()) {
+      return std::nullopt;
+    }
     for (const auto& [word, hours] : {std::pair("am", 0), std::pair("pm", 12)}) {
       DateTokens dotted = tokens;
       if (dotted.skip({word, 1}) && dotted.skip(".") && dotted.skip("m")) {
@@ -64,24 +67,27 @@ struct WrittenClock {
 
   /// The names of RFC 5322 and of Europe. Most others have several meanings.
   void read_zone_name(DateTokens& tokens) {
-    constexpr std::array<std::pair<std::string_view, int>, 18> names{{{"z", 0},
-                                                                      {"utc", 0},
-                                                                      {"gmt", 0},
-                                                                      {"est", -5},
-                                                                      {"edt", -4},
-                                                                      {"cst", -6},
-                                                                      {"cdt", -5},
-                                                                      {"mst", -7},
-                                                                      {"mdt", -6},
-                                                                      {"pst", -8},
-                                                                      {"pdt", -7},
-                                                                      {"wet", 0},
-                                                                      {"west", 1},
-                                                                      {"bst", 1},
-                                                                      {"cet", 1},
-                                                                      {"cest", 2},
-                                                                      {"eet", 2},
-                                                                      {"eest", 3}}};
+    static constexpr std::array<std::pair<std::string_view, int>, 18> names{{{"z", 0},
+                                                                             {"utc", 0},
+                                                                             {"gmt", 0},
+                                                                             {"est", -5},
+                                                                             {"edt", -4},
+                                                                             {"cst", -6},
+                                                                             {"cdt", -5},
+                                                                             {"mst", -7},
+                                                                             {"mdt", -6},
+                                                                             {"pst", -8},
+                                                                             {"pdt", -7},
+                                                                             {"wet", 0},
+                                                                             {"west", 1},
+                                                                             {"bst", 1},
+                                                                             {"cet", 1},
+                                                                             {"cest", 2},
+                                                                             {"eet", 2},
+                                                                             {"eest", 3}}};
+    if (!tokens.next().is_word()) {
+      return;
+    }
     for (const auto& [name, hours] : names) {
       if (tokens.skip(name)) {
         zone = zone.value_or(60 * hours);

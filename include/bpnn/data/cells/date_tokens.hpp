@@ -13,6 +13,8 @@ class DateTokens {
 
     std::size_t digits() const { return !text.empty() && is_digit(text[0]) ? text.size() : 0; }
 
+    bool is_word() const { return !text.empty() && is_ascii_letter(text[0]); }
+
     int number() const {
       int value = 0;
       for (const char c : text.substr(0, std::min<std::size_t>(digits(), 9))) {
@@ -40,7 +42,7 @@ class DateTokens {
     const Token taken = next_;
     const std::size_t before = rest_.size();
     rest_ = trimmed(rest_);
-    rest_.remove_prefix(rest_.starts_with(symbol::narrow_space) ? symbol::narrow_space.size() : 0);
+    rest_.remove_prefix(has_prefix(rest_, symbol::narrow_space) ? symbol::narrow_space.size() : 0);
     std::size_t size = std::min<std::size_t>(rest_.size(), 1);
     while (size < rest_.size() &&
            (is_digit(rest_[0]) ? is_digit(rest_[size])

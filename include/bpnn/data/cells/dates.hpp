@@ -15,7 +15,24 @@ class WrittenTime {
   /// Where no date is expected, 18.00.00 is a time of day.
   static std::optional<WrittenTime> of(std::string_view cell, bool expects_date = true) {
     WrittenTime time;
+    if (expects_date && begins_with_iso_date(cell)) {
+      time.set_date(Token{cell.substr(0, 4)}.number(), Token{cell.substr(5, 2)}.number(),
+                    Token{cell.substr(8, 2)}.number());
+      cell.remove_prefix(10);
+    }
     return time.read(DateTokens(cell), expects_date) ? std::optional(time) : std::nullopt;
+  }
+
+  /// A quick test for the commonest form, 2024-03-01 with any time, which leaves nothing in doubt.
+  static bool begins_with_iso_date(std::string_view cell) {
+    constexpr std::string_view form = "0000-00-00";
+    const auto suits = [](char wanted, char c) {
+      return wanted == '0' ? is_digit(c) : c == wanted;
+    };
+    return cell.size() >= form.size() &&
+           std::equal(form.begin(), form.end(), cell.begin(), suits) &&
+           (cell.size() == 10 || cell[10] == 'T' ||
+            (cell[10] == ' ' && cell.size() > 11 && is_digit(cell[11])));
   }
 
   /// From 1, or 0 if the token names none.
@@ -131,13 +148,17 @@ class WrittenTime {
     return count_ == 0 ? has_clock && month_ == 0 : expects_date && has_known_form();
   }
 
+  void set_date(int full_year, int month, int day) {
+    numbers_ = {full_year, month, day};
+    digits_ = {4, 2, 2};
+    count_ = 3;
+    separators_.assign(2, '-');
+  }
+
   /// 20240301, which the hours, minutes and seconds may follow at once.
   bool read_basic_format(const Token& token, DateTokens& tokens) {
     const int date = Token{token.text.substr(0, 8)}.number();
-    numbers_ = {date / 10'000, date / 100 % 100, date % 100};
-    digits_ = {4, 2, 2};
-    count_ = 3;
-    separators_ = "--";
+    set_date(date / 10'000, date / 100 % 100, date % 100);
     return is_likely_year(numbers_[0]) &&
            (token.digits() == 8 || ((token.digits() == 12 || token.digits() == 14) &&
                                     clock_.read({token.text.substr(8)}, tokens, true, true)));

@@ -12,6 +12,17 @@ inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 inline bool is_ascii_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
+// As `starts_with` and `ends_with` for a `part` that is not empty, but without their call to memcmp
+// where one letter settles it.
+
+inline bool has_prefix(std::string_view text, std::string_view part) {
+  return !text.empty() && text.front() == part.front() && text.starts_with(part);
+}
+
+inline bool has_suffix(std::string_view text, std::string_view part) {
+  return !text.empty() && text.back() == part.back() && text.ends_with(part);
+}
+
 inline std::string_view without_blanks(std::string_view text) {
   constexpr std::string_view no_break = symbol::no_break_space;
   while (text.starts_with(' ') || text.starts_with('\t') || text.starts_with(no_break)) {
@@ -94,7 +105,7 @@ struct Amount {
     }
     for (const std::string_view sign :
          std::initializer_list<std::string_view>{"+", "-", symbol::minus, symbol::en_dash}) {
-      if (digits.starts_with(sign)) {
+      if (has_prefix(digits, sign)) {
         digits.remove_prefix(sign.size());
         negative = sign != "+";
         return true;
@@ -112,8 +123,8 @@ struct Amount {
              "%", "US$", "R$", "$", symbol::euro, symbol::pound, symbol::yen, symbol::rupee,
              symbol::won, symbol::rouble, symbol::lira, symbol::zloty, symbol::koruna, "kr", "CHF",
              "EUR", "USD", "GBP"}) {
-      const bool before = digits.starts_with(known);
-      if (before || digits.ends_with(known)) {
+      const bool before = has_prefix(digits, known);
+      if (before || has_suffix(digits, known)) {
         unit = known;
         digits = trimmed(digits.substr(before ? known.size() : 0, digits.size() - known.size()));
         for (const std::string_view thin : {symbol::narrow_space, symbol::thin_space}) {

@@ -31,6 +31,9 @@ inline bool lacks_years(const std::vector<std::string>& labels) {
   std::set<int> numbers;
   std::set<std::string> months;
   for (const std::string& label : labels) {
+    if (WrittenTime::begins_with_iso_date(label)) {
+      continue;
+    }
     if (const auto date = WrittenTime::of(label);
         date && date->has_short_year() && !date->has_day()) {
       numbers.insert(date->ends().first);
