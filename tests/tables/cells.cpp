@@ -65,6 +65,28 @@ TEST_CASE("a far value of all nines is missing, and any other is named") {
   CHECK(bpnn::dataset(table_of("a,y\n.1,1\n.2,-999\n.3,2\n"), {.targets = {"y"}}).rows() == 2);
 }
 
+TEST_CASE("marks of gaps are found at both ends, and one below another") {
+  Texts cells{"-9999", "-999", "5000", "5000", "5000", ""};
+  for (int i = 0; i < 12; ++i) {
+    cells.push_back(std::to_string(i));
+  }
+  const bpnn::Dataset data = dataset_of(cells);
+  CHECK(data.schema.inputs[0].missing == Texts{"-9999", "-999"});
+  CHECK(has_notice(data, "5000 repeats far"));
+  CHECK(dataset_of({"-999", "0", "1", ""}, 12).schema.inputs[0].is_switch);
+  CHECK(dataset_of({"-999"}, 12).inputs(0, 0) == -999);
+}
+
+TEST_CASE("each of many labels is kept once, in the order in which they come") {
+  Texts cells;
+  for (int i = 0; i < 3000; ++i) {
+    cells.push_back("label " + std::to_string(i % 1000));
+  }
+  const bpnn::SourceColumn column = bpnn::text_column("x", cells);
+  CHECK(column.labels == Texts(cells.begin(), cells.begin() + 1000));
+  CHECK(column.values[2999] == 999);
+}
+
 TEST_CASE("codes stay apart") {
   CHECK(dataset_of({"1700000000000000001", "1700000000000000004"}, 8)
             .schema.inputs[0]

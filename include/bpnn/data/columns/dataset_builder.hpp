@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/core/large_pages.hpp>
 #include <bpnn/data/columns/input_columns.hpp>
 #include <bpnn/data/columns/rows.hpp>
 #include <bpnn/data/columns/word_test.hpp>
@@ -225,6 +226,7 @@ class DatasetBuilder {
                   option_name("drop"));
     }
     data_.inputs.resize({source_.rows(), width});
+    ask_for_large_pages(data_.inputs.data(), data_.inputs.size());
     gaps_.clear();
     std::vector<ColumnInputs> columns;
     for (const auto& [column, c] : inputs) {

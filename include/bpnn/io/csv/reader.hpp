@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/core/large_pages.hpp>
 #include <bpnn/io/csv/lines.hpp>
 #include <bpnn/io/csv/table.hpp>
 #include <bpnn/io/csv/top.hpp>
@@ -108,7 +109,7 @@ class TableReader {
     table.first_line_ = line_;
     const std::uint64_t most_rows = count_lines(content) + 1;
     const auto most_cells = std::min<std::uint64_t>(most_rows * table.columns(), content.size());
-    table.offsets_.reserve(static_cast<std::size_t>(most_cells) + 2);
+    reserve_large(table.offsets_, static_cast<std::size_t>(most_cells) + 2);
     Splitter splitter(content, separator_, line_);
     std::size_t taken = 0;
     for (Record record; splitter.next(record) && (is_last || !record.has_open_quote());) {

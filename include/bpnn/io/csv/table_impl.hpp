@@ -50,7 +50,7 @@ std::string Table::written(std::size_t row, std::size_t column) const {
 
 SourceColumn Table::column(std::size_t index, bool as_text) const {
   SourceColumn source{.name = names_.at(index), .format = format_};
-  source.values.reserve(rows());
+  detail::reserve_large(source.values, rows());
   const std::size_t width = columns();
   const std::size_t end = as_text || !units_[index].empty() ? 0 : cells();
   for (std::size_t i = index; i < end; i += width) {
