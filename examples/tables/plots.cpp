@@ -2,6 +2,7 @@
 
 #include <bpnn/bpnn.hpp>
 #include <bpnn/io/files.hpp>
+#include <random>
 
 #include "panels.hpp"
 #include "png_mark.hpp"
@@ -38,20 +39,26 @@ void add_effects(std::vector<Panel>& panels, const std::vector<bpnn::Effect>& ef
   }
 }
 
-/// Evenly spaced rows, which show the same effects as all the rows of a large table, but sooner.
+/// Enough rows to show the effects to about 1% of the predictions' spread. Each is drawn from its
+/// own stretch of the table, since even steps might meet only one store or weekday.
 bpnn::Dataset thinned(const bpnn::Dataset& data) {
-  constexpr std::size_t enough_rows = 100'000;
+  constexpr std::size_t enough_rows = 20'000;
   const std::size_t step = (data.rows() + enough_rows - 1) / enough_rows;
-  const auto spaced_rows = [&](const bpnn::Array<double>& all) {
-    auto part = bpnn::Array<double>::from_shape({(data.rows() + step - 1) / step, all.shape(1)});
-    for (std::size_t r = 0; r < part.shape(0); ++r) {
-      std::copy_n(&all(r * step, 0), all.shape(1), &part(r, 0));
+  std::minstd_rand random;
+  std::vector<std::size_t> rows;
+  for (std::size_t first = 0; first < data.rows(); first += step) {
+    rows.push_back(first + random() % std::min(step, data.rows() - first));
+  }
+  const auto drawn = [&](const bpnn::Array<double>& all) {
+    auto part = bpnn::Array<double>::from_shape({rows.size(), all.shape(1)});
+    for (std::size_t r = 0; r < rows.size(); ++r) {
+      std::copy_n(&all(rows[r], 0), all.shape(1), &part(r, 0));
     }
     return part;
   };
-  bpnn::Dataset part{data.schema, spaced_rows(data.inputs), spaced_rows(data.targets)};
-  for (std::size_t r = 0; r < data.weights.size(); r += step) {
-    part.weights.push_back(data.weights[r]);
+  bpnn::Dataset part{data.schema, drawn(data.inputs), drawn(data.targets)};
+  for (std::size_t r = 0; r < rows.size() && !data.weights.empty(); ++r) {
+    part.weights.push_back(data.weights[rows[r]]);
   }
   return part;
 }
