@@ -1,5 +1,5 @@
-// Teaches: predicting a whole table with a saved model. `bpnn::predict` does the work, and this
-// file writes its answers as CSV.
+// Teaches: predicting a whole table with a saved model. `bpnn::predict_stream` does the work, block
+// by block, and this file writes its answers as CSV.
 //
 //     predict_table model.json new.csv > predictions.csv
 //
@@ -35,50 +35,122 @@ std::string header(const bpnn::Model& model) {
   return line + "\"outside range\",\"message\"\n";
 }
 
-std::string row(const bpnn::Model& model, const bpnn::Predictions& all, std::size_t r) {
-  std::string line = all.labels.empty() ? "" : csv_text(all.labels[r]) + ',';
+void add_row(std::string& out, const bpnn::Model& model, const bpnn::Predictions& all,
+             std::size_t r) {
+  const auto add = [&](const std::string& cell) { (out += cell) += ','; };
+  if (!all.labels.empty()) {
+    add(csv_text(all.labels[r]));
+  }
   for (std::size_t k = 0; k < model.outputs(); ++k) {
-    line += csv_number(all.values(r, k)) + ',';
+    add(csv_number(all.values(r, k)));
     if (model.has_intervals()) {
-      line += csv_number(all.bounds.lower(r, k)) + ',' + csv_number(all.bounds.upper(r, k)) + ',';
+      add(csv_number(all.bounds.lower(r, k)));
+      add(csv_number(all.bounds.upper(r, k)));
     }
   }
-  line += !model.has_range() ? "" : all.outside_range[r].empty() ? "no" : "yes";
-  return line + ',' + (all.messages[r].empty() ? "" : csv_text(all.messages[r])) + '\n';
+  add(!model.has_range() ? "" : all.outside_range[r].empty() ? "no" : "yes");
+  (out += all.messages[r].empty() ? "" : csv_text(all.messages[r])) += '\n';
 }
 
-/// For each row of the predictions, the cells of the named columns. The first entry is the
-/// header's.
-std::vector<std::string> copied_cells(const std::vector<std::string>& names,
-                                      const bpnn::Model& model, const bpnn::Table& table,
-                                      const bpnn::Predictions& all) {
-  std::vector<std::string> lines(1 + all.rows());
-  for (const std::string& given : names) {
-    const std::string name = bpnn::column_name(table, given);
-    const std::size_t column = table.find(name);
-    lines[0] +=
-        csv_text(std::ranges::count(model.names().targets, name) > 0 ? name + " given" : name) +
-        ',';
+/// The CSV for one block of the table.
+struct Block {
+  std::string heading;
+  std::string rows;
+
+  Block(const bpnn::Model& model, const bpnn::Table& table, const bpnn::Predictions& all,
+        const std::vector<std::string>& copied) {
+    std::vector<std::size_t> columns;
+    for (const std::string& given : copied) {
+      const std::string name = bpnn::column_name(table, given);
+      columns.push_back(table.find(name));
+      const bool is_target = std::ranges::count(model.names().targets, name) > 0;
+      heading += csv_text(is_target ? name + " given" : name) + ',';
+    }
+    heading += header(model);
     for (std::size_t r = 0, row = 0; r < all.rows(); ++r) {
       const bool is_filled = row < table.rows() && table.line(row) == all.lines[r];
-      lines[1 + r] += (is_filled ? csv_text(table.written(row++, column)) : "") + ',';
+      for (const std::size_t column : columns) {
+        rows += (is_filled ? csv_text(table.written(row, column)) : "") + ',';
+      }
+      row += is_filled ? 1 : 0;
+      add_row(rows, model, all, r);
     }
   }
-  return lines;
-}
+};
 
-/// Standard output usually goes to a file, where nobody may look at the last column.
-void show_first_messages(const bpnn::Predictions& all) {
-  constexpr std::size_t shown = 10;
-  std::size_t count = 0;
-  for (std::size_t r = 0; r < all.rows(); ++r) {
-    if (!all.messages[r].empty() && ++count <= shown) {
-      std::cerr << "line " << all.lines[r] << ": " << all.messages[r] << '\n';
+/// Writes the blocks to standard output, and keeps what standard error gets at the end.
+class Writer {
+ public:
+  void write(const Block& block, const bpnn::Table& table, const bpnn::Predictions& all) {
+    if (bpnn::detail::stdout_is_terminal()) {
+      activity_.reset();  // the rows show the progress
+    }
+    std::cout << (std::exchange(has_begun_, true) ? "" : block.heading) << block.rows;
+    if (!std::cout.flush()) {
+      throw std::runtime_error(
+          "the predictions could not be written to standard output; check where it leads");
+    }
+    notes_ = table.notes();
+    for (std::size_t r = 0; r < all.rows(); ++r) {
+      last_line_ = all.lines[r];
+      if (!all.messages[r].empty() && ++messages_ <= shown) {
+        first_messages_ += "line " + std::to_string(all.lines[r]) + ": " + all.messages[r] + '\n';
+      }
     }
   }
-  if (count > shown) {
-    std::cerr << count << " rows have a message in all; see the last column\n";
+
+  /// Standard output usually goes to a file, where nobody may look at the last column.
+  void report() {
+    activity_.reset();
+    for (const std::string& note : notes_) {
+      std::cerr << note << '\n';
+    }
+    std::cerr << first_messages_;
+    if (messages_ > shown) {
+      std::cerr << messages_ << " rows have a message in all; see the last column\n";
+    }
   }
+
+  void report_failure() {
+    activity_.reset();
+    if (last_line_ > 0 && std::cout) {
+      std::cerr << "the output is incomplete and should be discarded: it stops after line "
+                << last_line_ << " of the table\n";
+    }
+  }
+
+ private:
+  static constexpr std::size_t shown = 10;
+
+  std::optional<example::Activity> activity_{"predicting"};
+  bool has_begun_ = false;
+  std::size_t last_line_ = 0;
+  std::vector<std::string> notes_;
+  std::string first_messages_;
+  std::size_t messages_ = 0;
+};
+
+void predict(const bpnn::Model& model, const std::string& input,
+             const std::vector<std::string>& copied, const bpnn::StreamOptions& options) {
+  // Otherwise the threads that read and show progress would flush what another is writing.
+  std::cin.tie(nullptr);
+  std::cerr.tie(nullptr);
+  Writer writer;
+  const auto handle = [&](const bpnn::Table& table, const bpnn::Predictions& all) {
+    return [&, block = Block(model, table, all, copied)] { writer.write(block, table, all); };
+  };
+  try {
+    if (input == "-") {
+      bpnn::predict_stream(model, example::take_standard_input(), handle, options,
+                           example::input_name(input));
+    } else {
+      bpnn::predict_stream(model, input, handle, options);
+    }
+  } catch (const std::exception&) {
+    writer.report_failure();
+    throw;
+  }
+  writer.report();
 }
 
 }  // namespace
@@ -86,39 +158,24 @@ void show_first_messages(const bpnn::Predictions& all) {
 int main(int argc, char** argv) try {
   std::string model_file;
   std::string input;
-  double level = 0.95;
+  bpnn::StreamOptions options;
   std::vector<std::string> copied;
   example::TableArguments reading;
   std::vector<example::Option> arguments{
       {"model", &model_file, "A model file, as fit_table saves it"},
       {"table", &input,
        "A CSV or similar file with the model's input columns, or - for standard input"},
-      {"--level", &level, "The share of measurements that the prediction intervals should contain"},
-      {"--copy", &copied, "A column, such as an identifier, to repeat at the start of each row"}};
+      {"--level", &options.level,
+       "The share of measurements that the prediction intervals should contain"},
+      {"--copy", &copied, "A column, such as an identifier, to repeat at the start of each row"},
+      {"--threads", &options.threads, "How many threads to use, or 0 for every core"}};
   reading.add_to(arguments);
   example::parse(argc, argv, "Predicts each row of a table, and writes CSV to standard output.",
                  arguments);
 
   const bpnn::Model model = example::read_model(model_file);
-  const bpnn::Table table = reading.read(input);
-  const bpnn::Predictions all = [&] {
-    const example::Activity activity("predicting");
-    return bpnn::predict(model, table, level);
-  }();
-  const std::vector<std::string> starts = copied_cells(copied, model, table, all);
-  for (const std::string& note : table.notes()) {
-    std::cerr << note << '\n';
-  }
-  show_first_messages(all);
-
-  std::cout << starts[0] << header(model);
-  for (std::size_t r = 0; r < all.rows(); ++r) {
-    std::cout << starts[1 + r] << row(model, all, r);
-  }
-  if (!std::cout.flush()) {
-    throw std::runtime_error(
-        "the predictions could not be written to standard output; check where it leads");
-  }
+  options.table = reading.options();
+  predict(model, input, copied, options);
 } catch (const std::exception& error) {
   return example::fail(error);
 }

@@ -11,9 +11,9 @@ namespace example {
 /// The options of `fit_table` and `predict_table` that settle how an ambiguous table is read.
 class TableArguments {
  public:
-  void add_to(std::vector<Option>& options) {
-    options.insert(
-        options.end(),
+  void add_to(std::vector<Option>& list) {
+    list.insert(
+        list.end(),
         {{"--skip-lines", &skip_lines_, "The number of lines to ignore at the top of the table"},
          {"--separator", &separator_, "comma, semicolon, tab, space or bar (default: detect it)"},
          {"--decimal", &decimal_, "The decimal mark: point or comma (default: detect it)"},
@@ -27,20 +27,22 @@ class TableArguments {
           "day-first, month-first or year-first, for dates that do not show it"}});
   }
 
-  bpnn::Table read(const std::string& path) const {
-    return example::read_table(
-        path,
-        {skip_lines_,
-         choice<char>(
-             "--separator", separator_,
-             {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}}),
-         choice<char>("--decimal", decimal_, {{"point", '.'}, {"comma", ','}}),
-         choice<bool>("--header", header_, {{"yes", true}, {"no", false}}), encoding_, missing_,
-         choice<bpnn::DateOrder>("--date-order", date_order_,
-                                 {{"day-first", bpnn::DateOrder::day_first},
-                                  {"month-first", bpnn::DateOrder::month_first},
-                                  {"year-first", bpnn::DateOrder::year_first}})
-             .value_or(bpnn::DateOrder::unknown)});
+  bpnn::Table read(const std::string& path) const { return example::read_table(path, options()); }
+
+  bpnn::TableOptions options() const {
+    return {skip_lines_,
+            choice<char>(
+                "--separator", separator_,
+                {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}}),
+            choice<char>("--decimal", decimal_, {{"point", '.'}, {"comma", ','}}),
+            choice<bool>("--header", header_, {{"yes", true}, {"no", false}}),
+            encoding_,
+            missing_,
+            choice<bpnn::DateOrder>("--date-order", date_order_,
+                                    {{"day-first", bpnn::DateOrder::day_first},
+                                     {"month-first", bpnn::DateOrder::month_first},
+                                     {"year-first", bpnn::DateOrder::year_first}})
+                .value_or(bpnn::DateOrder::unknown)};
   }
 
  private:

@@ -248,6 +248,34 @@ TEST_CASE("both programs read standard input and pipes") {
                  "would replace standard input"));
 }
 
+TEST_CASE("predict_table streams a long table, and says if its output is incomplete") {
+  const Folder folder;
+  folder.write("data.csv", timber());
+  folder.succeed(quick_fit);
+  std::string content = "id,a,wood,note\n";
+  for (int i = 0; i < 5000; ++i) {  // 25 MB, which is more than it reads ahead
+    content += std::to_string(i) + ",1," + (i % 100 == 0 ? "elm," : "oak,") +
+               std::string(5000, 'x') + '\n';
+  }
+  folder.write("long.csv", content);
+  const Outcome one = folder.succeed("predict_table model.json long.csv --copy id --threads 1");
+  const Outcome many =
+      folder.succeed("cat long.csv | predict_table model.json - --copy id --threads 3");
+  CHECK(many.out == one.out);
+  CHECK(many.errors == one.errors);
+  CHECK(contains(one.errors, "50 rows have a message"));
+  const bpnn::Table out(one.out, "out");
+  REQUIRE(out.rows() == 5000);
+  CHECK(out.number(4999, 0) == 4999);
+
+  folder.write("long.csv", content + "1,2\n");
+  const Outcome broken = folder.run("predict_table model.json long.csv --copy id");
+  CHECK(broken.status == 1);
+  CHECK(one.out.starts_with(broken.out));
+  CHECK(contains(broken.errors, "the output is incomplete"));
+  CHECK(contains(broken.errors, "line 5002, column 3"));
+}
+
 TEST_CASE("only a terminal is shown progress") {
   const Folder folder;
   folder.write("data.csv", timber());

@@ -14,13 +14,16 @@
 
 namespace bpnn::detail {
 
-inline bool stderr_is_terminal() {
+inline bool is_terminal(int descriptor) {
 #ifdef _WIN32
-  return ::_isatty(2) != 0;
+  return ::_isatty(descriptor) != 0;
 #else
-  return ::isatty(STDERR_FILENO) != 0;
+  return ::isatty(descriptor) != 0;
 #endif
 }
+
+inline bool stdout_is_terminal() { return is_terminal(1); }
+inline bool stderr_is_terminal() { return is_terminal(2); }
 
 /// The cores that this thread may run on. `hardware_concurrency` can ignore the affinity mask,
 /// which `taskset`, containers and batch systems set.

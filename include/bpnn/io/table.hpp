@@ -6,6 +6,7 @@
 #include <bpnn/io/csv/table.hpp>
 #include <bpnn/io/files.hpp>
 #include <bpnn/model/model.hpp>
+#include <functional>
 
 // From delimited text to a `Table`, and from there to a `Dataset` or to predictions.
 namespace bpnn {
@@ -44,6 +45,32 @@ struct Predictions {
 /// `level` is the share of measurements that the intervals should contain. Throws `FileError` if a
 /// column is absent.
 BPNN_API Predictions predict(const Model& model, const Table& table, double level = 0.95);
+
+/// How `predict_stream` reads and predicts.
+struct StreamOptions {
+  TableOptions table{};                 ///< As for `read_table`.
+  double level = 0.95;                  ///< As for `predict`.
+  std::size_t threads = 0;              ///< 0 means every core. The results do not depend on it.
+  std::size_t block_bytes = 1U << 20U;  ///< About how much of the text makes one block.
+  /// How many blocks are read before one is predicted, to learn the decimal mark and date order.
+  std::size_t blocks_ahead = 16;
+};
+
+/// Gets a block of rows and its predictions, on several threads at once. It returns what must be
+/// done in the order of the rows, such as writing. Those functions are called one at a time, while
+/// both arguments still exist.
+using BlockHandler = std::function<std::function<void()>(const Table&, const Predictions&)>;
+
+/// `predict` for a table of any length, in memory that does not grow with it. The last block has
+/// the `notes` on the whole table. Throws what `read_table` and `predict` would, but perhaps after
+/// some blocks were handled, and also if late rows show that early ones were misread.
+BPNN_API void predict_stream(const Model& model, const std::filesystem::path& path,
+                             const BlockHandler& handle, const StreamOptions& options = {});
+
+/// The same from the rest of a stream. `source` names it in messages.
+BPNN_API void predict_stream(const Model& model, std::istream& in, const BlockHandler& handle,
+                             const StreamOptions& options = {},
+                             const std::string& source = "stream");
 
 }  // namespace bpnn
 

@@ -16,8 +16,14 @@ inline const char* order_text(DateOrder order) {
 /// What the dates of a column show about the order of their day, month and year.
 class OrderEvidence {
  public:
-  explicit OrderEvidence(const SourceColumn& source) : name_(source.name) {
+  explicit OrderEvidence(const SourceColumn& source) : name_(source.name) { add(source); }
+
+  /// Takes in more rows of the column.
+  void add(const SourceColumn& source) {
     for (const std::string& label : source.labels) {
+      if (WrittenTime::begins_with_iso_date(label)) {
+        continue;
+      }
       if (const auto written = WrittenTime::of(label); written && written->needs_order()) {
         add(label, *written);
       }

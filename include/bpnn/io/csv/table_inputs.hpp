@@ -4,13 +4,54 @@
 #include <bpnn/data/columns/names.hpp>
 #include <bpnn/io/csv/table.hpp>
 #include <bpnn/model/model.hpp>
+#include <map>
 
 namespace bpnn::detail {
+
+/// A cell that cannot be read counts as missing, so that the other rows are still answered. But a
+/// column of nothing but such cells is the wrong column.
+class Readability {
+ public:
+  /// Takes in the next rows of the model's column `c`, which is the table's column `position`.
+  void add(std::size_t c, const ColumnInputs& inputs, const Table& table, std::size_t position) {
+    columns_.resize(std::max(columns_.size(), c + 1));
+    Finding& found = columns_[c];
+    for (std::size_t r = 0; r < table.rows() && !found.is_readable; ++r) {
+      const Reading::State state = inputs.reading(r).state;
+      found.is_readable = state != Reading::State::unreadable && state != Reading::State::missing;
+      if (state == Reading::State::unreadable && found.complaint.empty()) {
+        found.complaint =
+            text("line ", table.line(r), ", column ", position + 1, ": ", inputs.complaint(r));
+      }
+    }
+    found.rows += table.rows();
+  }
+
+  /// Throws for the first wrong column.
+  void require() const {
+    for (const Finding& found : columns_) {
+      if (!found.is_readable && !found.complaint.empty() && found.rows > 1) {
+        reject_data(found.complaint);
+      }
+    }
+  }
+
+ private:
+  struct Finding {
+    std::size_t rows = 0;
+    bool is_readable = false;
+    std::string complaint;  // about the first cell that is not
+  };
+
+  std::vector<Finding> columns_;
+};
 
 /// Turns a table's rows into a model's inputs, and finds what is unusual about them.
 class TableInputs {
  public:
-  TableInputs(const Model& model, const Table& table)
+  /// `date_orders` are those of the table's columns, where other rows have shown them.
+  TableInputs(const Model& model, const Table& table,
+              const std::map<std::size_t, DateOrder>& date_orders = {})
       : table_(table), columns_(model.schema().inputs) {
     const ColumnNames names(table.names());
     const bool named = !columns_.empty();
@@ -30,19 +71,27 @@ class TableInputs {
       SourceColumn values = is_absent
                                 ? SourceColumn{"", {}, std::vector(table.rows(), missing_value)}
                                 : table.column(position, !column.is_number());
+      if (const auto order = date_orders.find(position); order != date_orders.end()) {
+        values.format.date_order = order->second;
+      }
       const bool guesses =
           guesses_sentinels(values.format.missing) && guesses_sentinels(column.missing);
       // A model that was named after fitting has a domain for each input, even of a category.
       const auto known = std::ranges::lower_bound(domain, first, {}, &ColumnDomain::first);
       sources_.push_back({column, position, first, known == domain.end() ? nullptr : &*known,
                           ColumnInputs(column, std::move(values)), guesses});
-      require_readable(sources_.back());
       first += column.inputs();
     }
   }
 
   TableInputs(const TableInputs&) = delete;
   TableInputs& operator=(const TableInputs&) = delete;
+
+  void tell(Readability& readability) const {
+    for (std::size_t c = 0; c < sources_.size(); ++c) {
+      readability.add(c, sources_[c].inputs, table_, sources_[c].position);
+    }
+  }
 
   /// Fills `inputs`, and says what a user should know about the row.
   std::string write(std::size_t row, double* inputs, std::vector<std::string>& outside) const {
@@ -67,7 +116,7 @@ class TableInputs {
         remarks.push_back(in_quotes(source.column.name) + remark(source, row, state));
       }
     }
-    return first_few(remarks, 5, "; ");
+    return remarks.empty() ? "" : first_few(remarks, 5, "; ");
   }
 
   /// The same for a row without any value.
@@ -116,24 +165,6 @@ class TableInputs {
                 : source.column.is_number()           ? " has the unreadable number "
                                                       : " has the unreadable date ",
                 in_quotes(cell), ", taken as missing");
-  }
-
-  /// A cell that cannot be read counts as missing, so that the other rows are still answered. A
-  /// column of nothing but such cells is the wrong column.
-  void require_readable(const Source& source) const {
-    std::optional<std::size_t> unreadable;
-    for (std::size_t r = 0; r < table_.rows(); ++r) {
-      const Reading::State state = source.inputs.reading(r).state;
-      if (state == Reading::State::unreadable) {
-        unreadable = unreadable.value_or(r);
-      } else if (state != Reading::State::missing) {
-        return;
-      }
-    }
-    if (unreadable && table_.rows() > 1) {
-      reject_data("line ", table_.line(*unreadable), ", column ", source.position + 1, ": ",
-                  source.inputs.complaint(*unreadable));
-    }
   }
 
   const Table& table_;
