@@ -49,3 +49,6 @@ if(BPNN_PEERS)
   target_compile_definitions(bench_mlpack PRIVATE NDEBUG ARMA_NO_DEBUG ARMA_DONT_USE_WRAPPER)
   target_link_libraries(bench_mlpack PRIVATE benchmark::benchmark_main BLAS::BLAS LAPACK::LAPACK)
 endif()
+
+add_executable(bench_tables_io tables_io.cpp)
+target_link_libraries(bench_tables_io PRIVATE bpnn::compiled benchmark::benchmark_main)
