@@ -9,6 +9,7 @@
 
 namespace bpnn::detail {
 
+inline constexpr const char* open_quote_flaw = "a quote is never closed";
 inline constexpr const char* too_wide_flaw =
     "there are more columns than the limit of 20,000; remove some from the file, or transpose it "
     "if each sample is a column";
@@ -23,6 +24,12 @@ struct Record {
   const char* flaw = nullptr;  // what is wrong with the last field, which ends the record
 
   bool is_empty() const { return used == 0 && flaw == nullptr; }
+  bool has_open_quote() const {
+    return flaw != nullptr && std::string_view(flaw) == open_quote_flaw;
+  }
+  bool fits(std::size_t width) const {
+    return flaw == nullptr && fields.size() >= width && used <= width;
+  }
   bool is_too_wide() const { return flaw != nullptr && fields.size() == max_columns; }
   /// Whether the separator suits the line, however many fields that gives.
   bool splits_cleanly() const { return flaw == nullptr || is_too_wide(); }
@@ -39,8 +46,11 @@ inline std::string_view bare(std::string_view field) {
 inline std::string field_text(std::string_view field) {
   const bool quoted = field.starts_with('"');
   const std::string_view inner = bare(field);
+  if (!quoted) {
+    return std::string(inner);
+  }
   std::string result;
-  for (std::size_t i = 0; i < inner.size(); i += quoted && inner[i] == '"' ? 2 : 1) {
+  for (std::size_t i = 0; i < inner.size(); i += inner[i] == '"' ? 2 : 1) {
     result += inner[i];
   }
   return result;
@@ -63,12 +73,18 @@ class Splitter {
     record.flaw = nullptr;
     skip_blanks();
     record.blank = peek() == '\n';
-    while (read_field(record)) {
+    if (!split_plain_line(record)) {
+      while (read_field(record)) {
+      }
     }
     at_ = std::min(content_.find('\n', at_), content_.size()) + 1;
     ++line_;
     return true;
   }
+
+  /// Where the next record begins.
+  std::size_t position() const { return std::min(at_, content_.size()); }
+  std::size_t line() const { return line_; }
 
  private:
   char peek() const { return at_ < content_.size() ? content_[at_] : '\n'; }
@@ -79,6 +95,22 @@ class Splitter {
     while (at_blank()) {
       ++at_;
     }
+  }
+
+  /// A quicker way for most lines. False, having done nothing, if this is not one of them.
+  bool split_plain_line(Record& record) {
+    std::string_view rest = content_.substr(at_, content_.find('\n', at_) - at_);
+    if (separator_ == ' ' || rest.size() >= max_columns || rest.find('"') != std::string::npos) {
+      return false;
+    }
+    at_ += rest.size();
+    for (std::size_t end = 0; end != std::string_view::npos; rest.remove_prefix(end + 1)) {
+      end = rest.find(separator_);
+      const std::string_view field = trimmed(rest.substr(0, end));
+      record.fields.emplace_back(field.data(), field.size());
+      record.used = field.empty() ? record.used : record.fields.size();
+    }
+    return true;
   }
 
   /// False if the closing quote is missing.
@@ -100,7 +132,7 @@ class Splitter {
     const std::size_t begin = at_;
     const bool quoted = peek() == '"';
     if (quoted && !skip_quoted()) {
-      record.flaw = "a quote is never closed";
+      record.flaw = open_quote_flaw;
     }
     while (!quoted && peek() != '\n' && !at_separator()) {
       ++at_;
