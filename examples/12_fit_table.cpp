@@ -64,6 +64,8 @@ Arguments parse(int argc, char** argv) {
        "The widths of the hidden layers, such as 16,16, or 0 for a linear model"},
       {"--max-parameters", &fit.max_parameters, "The most numbers that the model may store"},
       {"--networks", &fit.networks, "The most networks to average"},
+      {"--effort", &fit.effort,
+       "How much work to do: 0.2 for a quick look, or 10 for the most accurate model"},
       {"--time-budget", &fit.time_budget, "Roughly how many seconds the fit may take"},
       {"--threads", &fit.threads, "How many threads to use (default: every core)"},
       {"--seed", &seed, "The random seed; the same seed gives the same model (default 0)"}};

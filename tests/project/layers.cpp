@@ -49,8 +49,8 @@ std::string included_by(const std::string& names) {
 TEST_CASE("each folder includes only those before it") {
   check_order("", {"core", "kernels", "functions", "optimizers", "network", "training", "data",
                    "model", "inspect", "fit", "io"});
-  check_order("fit/", {"options.hpp", "summary.hpp", "tuning.hpp", "task", "validation", "learners",
-                       "search", "uncertainty", "compress", "adapt"});
+  check_order("fit/", {"options.hpp", "summary.hpp", "tuning.hpp", "effort.hpp", "task",
+                       "validation", "learners", "search", "uncertainty", "compress", "adapt"});
 }
 
 TEST_CASE("only kernels names BLAS, and only io names JSON") {

@@ -98,6 +98,9 @@ inline std::vector<Bounds> given_bounds(const DatasetView& data, std::vector<Bou
 inline FitOptions checked_options(const DatasetView& data, FitOptions options) {
   require_count("networks", options.networks, max_networks);
   require_non_negative("time_budget", options.time_budget);
+  if (!(options.effort >= 0.01 && options.effort <= 100)) {
+    reject("effort: expected 0.01 to 100, got ", options.effort);
+  }
   require_non_negative("weight_decay", options.weight_decay.value_or(0));
   if (options.method == Method::levenberg_marquardt && data.has_classes()) {
     reject("method: levenberg_marquardt is for regression; classifiers take lbfgs or adam");

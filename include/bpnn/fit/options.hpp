@@ -51,6 +51,9 @@ struct FitOptions {
   /// Asked about ten times a second, by one thread at a time. If it returns true, `fit` throws
   /// `Stopped`.
   std::function<bool()> should_stop{};
+  /// Scales the work, from 0.01 to 100: 0.2 gives a quick look, and 10 the most accurate model.
+  /// Unlike a `time_budget`, it gives the same model every time.
+  double effort = 1;
 };
 
 /// `FitOptions::should_stop` ended a fit.

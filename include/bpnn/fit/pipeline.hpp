@@ -93,13 +93,21 @@ class FitPipeline {
       const CrossValidation validation(group, folds_, options_);
       const std::size_t networks = options_.networks / groups.size();
       Race race(validation, std::move(candidates), networks);
-      race.run(parts.empty() ? folds_.count() : parts.back().held_out.folds(), own.part(0.9, 0.9));
+      race.run(parts.empty() ? folds_to_run() : parts.back().held_out.folds(), own.part(0.9, 0.9));
       parts.push_back(Selector(validation, race).select(networks, fallback(), own.part(0.1)));
       if (!options_.monotonic.empty()) {
         note_contradiction(parts.back(), race.trials()[unconstrained]);
       }
     }
     return joined(parts, data, folds_);
+  }
+
+  /// With less effort, fewer folds are run, but never too few to measure an error.
+  std::size_t folds_to_run() const {
+    const double share = Effort{options_.effort}.folds();
+    return std::max(
+        static_cast<std::size_t>(std::lround(share * static_cast<double>(folds_.count()))),
+        folds_.count_to_hold(100));
   }
 
   /// Whoever asks for a kind of network gets it, unless there was no time to train it.

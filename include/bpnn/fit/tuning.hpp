@@ -9,10 +9,23 @@ namespace bpnn::detail::tuning {
 
 // The main candidate
 
-/// In each of its two layers. Twice as many gained little, in twice the time.
-inline constexpr std::size_t main_units = 64;
-/// Enough for a sharp threshold anywhere in a column.
-inline constexpr std::size_t most_lookup_segments = 64;
+/// In each layer, on 10,000 rows. It follows the cube root of the rows, from two thirds of this to
+/// four thirds. Wider layers gained little, and their time grows with the square.
+inline constexpr double main_units = 48;
+/// On fewer, two layers are as good as three, in 0.7 of the time.
+inline constexpr std::size_t three_layer_rows = 12'500;
+/// Muon needs half as many as AdamW.
+inline constexpr double muon_epochs = 50;
+/// With batches of 128 or more. It is half as high again with the batches of 64 of small tables.
+inline constexpr double muon_rate = 0.022;
+/// On few rows, the usual epochs are too few steps to converge.
+inline constexpr double least_muon_steps = 1200;
+/// Likewise for AdamW.
+inline constexpr double least_adam_steps = 6000;
+/// In each of AdamW's two layers. It trains the networks that the options constrain.
+inline constexpr std::size_t adam_units = 64;
+/// Enough for a sharp threshold anywhere in a column, and for the places on a map.
+inline constexpr std::size_t most_lookup_segments = 128;
 /// With fewer, a lookup would follow single rows.
 inline constexpr std::size_t rows_a_lookup_segment = 8;
 /// Dropout helps with fewer rows than this for each input, where a network could memorise rows by
@@ -20,10 +33,8 @@ inline constexpr std::size_t rows_a_lookup_segment = 8;
 inline constexpr std::size_t dropout_rows_an_input = 20;
 /// The share of features that a row then loses.
 inline constexpr double dropout = 0.04;
-/// On few rows, the usual epochs are too few steps to converge.
-inline constexpr double least_adam_steps = 6000;
-/// On very few rows, more than this only overfits.
-inline constexpr double most_adam_epochs = 1000;
+/// Times the usual epochs. On very few rows, more only overfits.
+inline constexpr double most_extra_epochs = 10;
 /// A value that is nearly always the same must not become huge in its few other rows.
 inline constexpr double least_feature_deviation = 0.5;
 
@@ -72,13 +83,15 @@ struct StochasticSettings {
   double dropout = 0;      // the share of features that each training row loses
   /// The user's L2 penalty, which replaces all of the regularisation above.
   std::optional<double> weight_decay{};
+  /// If it is above zero, the hidden layers' weights take Muon at this rate.
+  double muon_rate = 0;
 };
 
 /// Of the held-out rows. Each costs a pass over them.
 inline constexpr std::size_t checks_in_a_run = 40;
 /// A later checkpoint wins unless its loss is higher by this share, since averaging networks
 /// removes part of their overfitting.
-inline constexpr double late_tolerance = 0.02;
+inline constexpr double late_tolerance = 0.05;
 /// Training stops at twice the best step plus this share of the run.
 inline constexpr double patience = 0.08;
 /// Step t has the weight 10 / t in the running average of the weights, which so follows about the
@@ -138,8 +151,13 @@ inline constexpr std::size_t selecting_rows_a_column = 50;
 inline constexpr double strong_sparsity = 0.3;
 /// On so few, a variant of a solver need not wait its turn.
 inline constexpr std::size_t cheap_rows = 1000;
-/// Targets count as precise if a first network leaves less than this share of their variance.
-inline constexpr double precise_loss = 0.02;
+/// On a fifth more rows and up, a solver first gets only these. With some hundreds of weights, it
+/// is then already near the error that it can reach.
+inline constexpr std::size_t look_rows = 2500;
+/// Of its squared error there over the leader's. Further behind, it adds nothing to the blend.
+inline constexpr double look_limit = 1.1;
+/// The same where lookups make use of cycles and many categories. Only a precise fit adds to them.
+inline constexpr double intricate_look_limit = 0.7;
 /// Of a target's ends. Over a narrower range, a logarithm is nearly a line.
 inline constexpr double least_log_ratio = 3;
 /// A small solver fits about this many well.
@@ -153,20 +171,27 @@ inline constexpr std::size_t most_target_groups = 4;
 
 // The race and the blend
 
+/// On more, only the best variant of each family goes on. A second one costs as much as the first,
+/// and adds little to the average of ten folds.
+inline constexpr std::size_t rows_for_all_variants = 5000;
+
 /// The first round must finish whatever the time, so it may have most of it.
 inline constexpr double first_round_time = 0.7;
 /// With fewer, one unusual group would decide which candidates go on.
 inline constexpr std::size_t first_round_clusters = 6;
 /// A difference of this many standard errors is no accident.
 inline constexpr double clear_difference = 2;
-/// The prior weights in the blend: of the linear model, of the main candidate beyond `cheap_rows`,
-/// where it is best most often, and of the others. Where the rows cannot tell, the shares are in
+/// The prior weights in the blend: of the linear model, of the main candidate,
+/// which is best most often, and of the others. Where the rows cannot tell, the shares are in
 /// these proportions.
 inline constexpr double linear_prior = 2;
-inline constexpr double main_prior = 1.2;
+inline constexpr double main_prior = 1.6;
 inline constexpr double usual_prior = 0.6;
 /// Networks that lower the blend's squared error by a smaller share are not worth their size.
 inline constexpr double network_price = 0.005;
+/// A candidate gets one more network only if its squared share, over n (n + 1), is above this. With
+/// a share of a tenth, it has two.
+inline constexpr double least_network_gain = 0.002;
 /// What the dearest candidate must gain besides, to be worth training on all the folds.
 inline constexpr double work_price = 0.015;
 /// On which the networks of different folds are compared, to see what averaging them will gain.

@@ -108,7 +108,9 @@ class Network {
   /// Frozen layers do not count.
   double clip_gradient(double limit) {
     require_gradient("clip_gradient");
-    detail::require_positive("clip_gradient", limit);
+    if (!(limit > 0)) {
+      detail::reject("clip_gradient: expected a positive limit, got ", limit);
+    }
     const double norm =
         detail::clip_norm(topology_.layout(), frozen_.layers(), limit, gradient_.data());
     if (!std::isfinite(norm)) {

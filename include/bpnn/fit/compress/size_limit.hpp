@@ -161,7 +161,7 @@ class SizeLimit {
          {std::pair(0.0, 1), std::pair(0.2, 1), std::pair(0.35, 1), std::pair(0.3, 2)}) {
       const double knots = lookup_share * static_cast<double>(options_.max_parameters) /
                            static_cast<double>(numbers * (1 + width));
-      StochasticRecipe recipe = recipes_.main_recipe(plan);
+      StochasticRecipe recipe = recipes_.adam_recipe(plan);
       recipe.plan.lookup_width = width;
       recipe.plan.segments = std::min(recipe.plan.segments, static_cast<std::size_t>(knots));
       if (lookup_share > 0 && recipe.plan.segments < 3) {

@@ -4,8 +4,7 @@
 #include <bpnn/fit/learners/monotonic.hpp>
 #include <bpnn/fit/learners/trainable_lookups.hpp>
 #include <bpnn/fit/tuning.hpp>
-#include <bpnn/optimizers/adam.hpp>
-#include <bpnn/optimizers/apply_rule.hpp>
+#include <bpnn/optimizers/muon.hpp>
 
 namespace bpnn::detail {
 
@@ -37,7 +36,7 @@ inline void sum_column_products(const float* a, const float* b, std::size_t rows
 }
 
 /// Lookup tables, then a learned scale on each feature, then a network, all trained together by
-/// AdamW. Its rows are as `Features::encode` writes them.
+/// AdamW or Muon. Its rows are as `Features::encode` writes them.
 class LookupNetwork {
  public:
   LookupNetwork(const Features& features, const Topology& topology, NetworkFactory make,
@@ -118,8 +117,23 @@ class LookupNetwork {
     };
     const std::span<float> parameters = net_->parameters();
     for (const Layer& layer : topology_.layout().layers()) {
-      update(parameters.subspan(layer.weights, layer.biases - layer.weights),
-             &gradient[layer.weights], 1, settings_.decay);
+      const std::size_t size = layer.inputs * layer.outputs;
+      const std::span<float> weights = parameters.subspan(layer.weights, size);
+      if (settings_.muon_rate > 0 && !layer.last) {
+        scratch_.grow(Muon::scratch_for(layer.inputs, layer.outputs));
+        Muon{.learning_rate = settings_.muon_rate, .weight_decay = settings_.decay}.update_matrix(
+            Step<float>{weights,
+                        gradient.subspan(layer.weights, size),
+                        {state, size},
+                        steps_,
+                        rate_factor,
+                        {},
+                        scratch_.span()},
+            0, layer.inputs, layer.outputs);
+        state += size;
+      } else {
+        update(weights, &gradient[layer.weights], 1, settings_.decay);
+      }
       update(parameters.subspan(layer.biases, layer.outputs), &gradient[layer.biases], 1, 0);
     }
     project_on_signs(signs_, parameters.data());
@@ -193,6 +207,7 @@ class LookupNetwork {
   Buffer<float> feature_parameters_;  // the rises of the lookups, then the scales
   Buffer<float> feature_gradient_;
   std::vector<float> state_;
+  Buffer<float> scratch_;
   std::uint64_t steps_ = 0;
 
   std::span<const float* const> rows_;

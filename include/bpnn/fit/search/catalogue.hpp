@@ -40,13 +40,12 @@ inline void add_stochastic_candidates(const Recipes& recipes, const EncodingPlan
   const FitOptions& options = recipes.options();
   StochasticRecipe recipe = recipes.main_recipe(plan);
   all.push_back(recipes.stochastic(recipe));
-  all.back().prior = plan.task.log_outputs().empty() && profile.rows > tuning::cheap_rows
-                         ? tuning::main_prior
-                         : tuning::usual_prior;
+  all.back().prior = plan.task.log_outputs().empty() ? tuning::main_prior : tuning::usual_prior;
   if (profile.numbers >= tuning::least_inputs_to_select &&
       profile.rows < tuning::selecting_rows_a_column * profile.numbers && !options.weight_decay &&
       plan.task.log_outputs().empty()) {
-    recipe.settings = {.sparsity = tuning::strong_sparsity};
+    recipe.settings.sparsity = tuning::strong_sparsity;
+    recipe.settings.dropout = 0;
     all.push_back(recipes.stochastic(recipe, ", strong input selection"));
     if (!options.layers && options.method == Method::automatic) {
       all.push_back(recipes.screened_solver(plan));
@@ -66,6 +65,10 @@ inline std::vector<Candidate> list_candidates(const Recipes& recipes) {
   // unless it is precision.
   const bool is_intricate =
       profile.has_dates_or_positions && profile.rows > tuning::cheap_rows && !profile.few_rows;
+  const bool is_large = profile.rows >= tuning::look_rows * 6 / 5 && !profile.few_rows;
+  const double look_limit = is_intricate ? tuning::intricate_look_limit
+                            : is_large   ? tuning::look_limit
+                                         : 0;
   // A solver's narrow layer is too little for many inputs, or for many classes.
   const bool suits_solvers =
       profile.few_rows || (profile.width <= 64 && (!recipes.task().is_classes() ||
@@ -90,7 +93,7 @@ inline std::vector<Candidate> list_candidates(const Recipes& recipes) {
       const std::size_t first = all.size();
       add_solver_candidates(recipes, plan, all);
       for (Candidate& solver : std::span(all).subspan(first)) {
-        solver.needs_precise_data = free_choice && is_intricate;
+        solver.look_limit = free_choice ? look_limit : 0;
       }
     }
     // Lookup tables can learn the logarithm of an input for themselves.

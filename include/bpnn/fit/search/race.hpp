@@ -16,7 +16,7 @@ class Race {
   Race(const CrossValidation& validation, std::vector<Candidate> candidates, std::size_t networks)
       : validation_(validation), task_(Task::of(validation.data())), networks_(networks) {
     for (Candidate& candidate : candidates) {
-      if (candidate.needs_precise_data) {
+      if (candidate.look_limit > 0) {
         waiting_.push_back(std::move(candidate));
       } else {
         enter(std::move(candidate));
@@ -28,11 +28,7 @@ class Race {
   void run(std::size_t most_folds, const RunControl& control) {
     last_ = most_folds;
     advance(std::min(first_round(), last_), control.part(0.3, tuning::first_round_time));
-    if (const OutOfFold leading = trials_[leader_].held_out.first(done_);
-        leading.moments(leading.losses(Task::of(leading.data()))).mean() <
-        tuning::precise_loss * static_cast<double>(leading.width())) {
-      enter_late(std::move(waiting_), control);
-    }
+    enter_late(promising(control.part(0, 0.2)), control);
     enter_late(std::exchange(trials_[leader_].candidate.refinements, {}), control);
     const auto folds_left = static_cast<double>(last_ - done_);
     while (done_ < folds_wanted()) {
@@ -59,9 +55,12 @@ class Race {
  private:
   const Folds& folds() const { return validation_.folds(); }
 
+  bool suits_scale(const Candidate& candidate) const {
+    return task_.log_outputs().empty() || !candidate.task.log_outputs().empty();
+  }
+
   void enter(Candidate candidate) {
-    if (candidate.prior > 0 &&
-        (task_.log_outputs().empty() || !candidate.task.log_outputs().empty())) {
+    if (candidate.prior > 0 && suits_scale(candidate)) {
       contenders_.push_back(trials_.size());
     }
     trials_.push_back(validation_.trial_of(std::move(candidate)));
@@ -76,14 +75,42 @@ class Race {
     }
   }
 
-  /// Enough folds for a first comparison.
+  /// Those of the waiting candidates that have a chance, by a look at each on few rows.
+  std::vector<Candidate> promising(const RunControl& control) {
+    std::erase_if(waiting_, [&](const Candidate& one) { return !suits_scale(one); });
+    std::vector<Trial> looks;
+    for (const Candidate& candidate : waiting_) {
+      looks.push_back(validation_.trial_of(candidate));
+      looks.back().most_rows = tuning::look_rows;
+    }
+    std::vector<Trial*> all;
+    for (Trial& look : looks) {
+      all.push_back(&look);
+    }
+    validation_.extend(
+        all,
+        std::min(done_, folds().count_to_hold(tuning::look_rows / 4, tuning::first_round_clusters)),
+        control);
+    std::vector<Candidate> chosen;
+    for (Trial& look : looks) {
+      if (look.has_failed()) {
+        continue;
+      }
+      std::vector<double> losses = look.held_out.losses(task_);
+      multiply_all(losses, 1 / look.candidate.look_limit);
+      const OutOfFold leading = trials_[leader_].held_out.first(look.held_out.folds());
+      // Half a standard error is the benefit of the doubt.
+      if (leading.excess(losses, leading.losses(task_)) < 0.5) {
+        chosen.push_back(std::move(look.candidate));
+      }
+    }
+    return chosen;
+  }
+
+  /// Enough folds for a first comparison, and at least two, which keep two cores busy.
   std::size_t first_round() const {
     const std::size_t rows = folds().shuffled_rows().size();
-    const std::size_t count = rows < 50     ? folds().count()
-                              : rows < 150  ? 5
-                              : rows < 400  ? 3
-                              : rows < 4000 ? 2
-                                            : 1;
+    const std::size_t count = rows < 50 ? folds().count() : rows < 150 ? 5 : rows < 400 ? 3 : 2;
     return std::max(count, folds().count_to_hold(0, tuning::first_round_clusters));
   }
 
@@ -131,6 +158,9 @@ class Race {
     std::erase_if(contenders_, [&](std::size_t c) { return folds_of(c) < done_; });
     done_ = folds_of(std::ranges::min(contenders_, {}, folds_of));
     choose_scale();
+    if (done_ < last_) {
+      keep_best_of_families();
+    }
     stack(trials_.size());
   }
 
@@ -164,6 +194,17 @@ class Race {
       entrants.push_back({trials_[c].held_out.first(done_), 1});
     }
     return gathered(contenders_.data(), 1, ranking(Stacking(entrants, task_).errors()));
+  }
+
+  void keep_best_of_families() {
+    std::vector<Family> seen;
+    for (const std::size_t c : ranked()) {
+      const Family family = trials_[c].candidate.family;
+      if (family != Family::none && std::ranges::count(seen, family) > 0) {
+        std::erase(contenders_, c);
+      }
+      seen.push_back(family);
+    }
   }
 
   /// Squared error sees only the largest values of a target that spans decades. If errors are far
@@ -279,7 +320,7 @@ class Race {
   Task task_;
   std::size_t networks_;
   std::deque<Trial> trials_;
-  std::vector<Candidate> waiting_;  // for precise data
+  std::vector<Candidate> waiting_;  // for a look
   Indices contenders_;
   std::vector<double> shares_;
   std::size_t leader_ = 0;  // which has the least error by itself

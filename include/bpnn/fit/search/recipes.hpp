@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/fit/effort.hpp>
 #include <bpnn/fit/learners/engines.hpp>
 #include <bpnn/fit/learners/linear.hpp>
 #include <bpnn/fit/learners/screening.hpp>
@@ -19,6 +20,7 @@ class Recipes {
         task_(Task::of(data)),
         options_(options),
         engines_(engines),
+        effort_{options.effort},
         profile_(data, folds, control) {}
 
   const DatasetView& data() const { return data_; }
@@ -53,8 +55,8 @@ class Recipes {
     return all;
   }
 
-  /// The main candidate: two hidden layers behind a lookup table for each numeric column.
-  StochasticRecipe main_recipe(EncodingPlan plan) const {
+  /// Two hidden layers behind a lookup table for each numeric column, trained by AdamW.
+  StochasticRecipe adam_recipe(EncodingPlan plan) const {
     const std::size_t rows = profile_.rows;
     plan.clip = options_.layers && options_.layers->empty() ? Clip::none : Clip::all;
     // Whoever gives the layers has chosen the model's size, which lookups would swell.
@@ -64,8 +66,8 @@ class Recipes {
     plan.lookup_width = profile_.numbers > 100 ? 1 : profile_.numbers > 40 ? 2 : 4;
     const std::size_t batch = rows < 5000 ? 64 : rows < 100'000 ? 128 : 256;
     StochasticRecipe recipe{
-        std::move(plan), options_.layers.value_or(Indices{tuning::main_units, tuning::main_units}),
-        engines_.stochastic_network, steps_for(batch), batch};
+        std::move(plan), options_.layers.value_or(Indices{tuning::adam_units, tuning::adam_units}),
+        engines_.stochastic_network, steps_for(batch, 100, tuning::least_adam_steps), batch};
     recipe.settings.weight_decay = options_.weight_decay;
     if (rows < tuning::dropout_rows_an_input * profile_.width && !options_.weight_decay) {
       recipe.settings.dropout = tuning::dropout;
@@ -73,11 +75,36 @@ class Recipes {
     return recipe;
   }
 
+  /// The main candidate: the same with Muon, and with layers that grow with the rows. Muon's steps
+  /// would fight a constraint on the weights' signs or sizes.
+  StochasticRecipe main_recipe(EncodingPlan plan) const {
+    StochasticRecipe recipe = adam_recipe(std::move(plan));
+    if (options_.layers || options_.weight_decay || options_.method == Method::adam ||
+        !recipe.plan.monotonic.empty()) {
+      return recipe;
+    }
+    const std::size_t rows = profile_.rows;
+    const double size = std::clamp(std::cbrt(static_cast<double>(rows) / 10'000), 2.0 / 3, 4.0 / 3);
+    const auto vectors = std::lround(tuning::main_units * size * effort_.width() / max_lanes);
+    recipe.hidden.assign(rows < tuning::three_layer_rows ? 2 : 3,
+                         max_lanes * static_cast<std::size_t>(vectors));
+    const bool is_small = rows < 2000;
+    recipe.batch = is_small ? 64 : rows < 5000 ? 128 : 256;
+    recipe.steps =
+        steps_for(recipe.batch, tuning::muon_epochs, (is_small ? 2 : 1) * tuning::least_muon_steps);
+    recipe.settings.muon_rate = (is_small ? 1.5 : 1) * tuning::muon_rate;
+    recipe.settings.decay *= effort_.decay();
+    return recipe;
+  }
+
   Candidate stochastic(const StochasticRecipe& recipe, const std::string& remark = "") const {
-    return stochastic_candidate(
-        text(describe(recipe.hidden, engines_.stochastic_activation), ", Adam",
+    Candidate candidate = stochastic_candidate(
+        text(describe(recipe.hidden, engines_.stochastic_activation),
+             recipe.settings.muon_rate > 0 ? ", Muon" : ", Adam",
              recipe.plan.segments > 0 ? ", lookup tables" : "", remark, describe(recipe.plan)),
         recipe, data_);
+    candidate.family = family(Family::stochastic);
+    return candidate;
   }
 
   /// One small hidden layer.
@@ -98,14 +125,16 @@ class Recipes {
   /// A smooth network, by the solver that suits its size.
   Candidate solver(const EncodingPlan& plan, const Indices& usual_hidden) const {
     const SolverRecipe recipe = solver_recipe(plan, usual_hidden, profile_.width);
-    return solver_candidate(describe(recipe), recipe, data_);
+    Candidate candidate = solver_candidate(describe(recipe), recipe, data_);
+    candidate.family = family(Family::solver);
+    return candidate;
   }
 
   /// Where only a few of many columns matter, a solver fits them best once the rest are gone.
   Candidate screened_solver(const EncodingPlan& plan) const {
     // The screening only ranks the columns, so it can be short and coarse.
-    StochasticRecipe screening = main_recipe(plan);
-    screening.steps = 1000;
+    StochasticRecipe screening = adam_recipe(plan);
+    screening.steps = effort_.scaled(1000);
     screening.plan.segments = std::min<std::size_t>(screening.plan.segments, 8);
     screening.settings = {.sparsity = 0.15};
     const SolverRecipe recipe =
@@ -128,22 +157,27 @@ class Recipes {
         text(describe({}, Linear{}), sparse ? ", elastic net" : ", ridge", describe(plan));
     plan.clip = baseline ? Clip::none : plan.clip;
     Candidate candidate = linear_candidate(name, {plan, engines_.solver_loss, sparse}, data_);
+    candidate.family = baseline ? Family::none : family(Family::linear);
     candidate.prior = baseline ? tuning::linear_prior : candidate.prior;
     return candidate;
   }
 
  private:
+  Family family(Family own) const {
+    return profile_.rows > tuning::rows_for_all_variants ? own : Family::none;
+  }
+
   std::size_t weights_of(const Indices& hidden, std::size_t inputs) const {
     return topology_of(inputs, hidden, data_.fitted.size()).parameters();
   }
 
-  /// 100 epochs, but more where that is few steps, and fewer as the rows pass 10,000.
-  std::size_t steps_for(std::size_t batch) const {
+  /// So many `epochs`, but more where that is few steps, and fewer as the rows pass 10,000.
+  std::size_t steps_for(std::size_t batch, double epochs, double least_steps) const {
     const auto rows = static_cast<double>(profile_.rows);
-    const double epochs = 100 * std::min(1.0, std::sqrt(10'000 / rows));
     const double epoch = std::max(1.0, rows / static_cast<double>(batch));
-    return static_cast<std::size_t>(std::max(
-        epochs * epoch, std::min(tuning::least_adam_steps, tuning::most_adam_epochs * epoch)));
+    return effort_.scaled(
+        std::max(epochs * std::min(1.0, std::sqrt(10'000 / rows)) * epoch,
+                 std::min(least_steps, tuning::most_extra_epochs * epochs * epoch)));
   }
 
   SolverRecipe solver_recipe(EncodingPlan plan, const Indices& usual_hidden,
@@ -158,7 +192,7 @@ class Recipes {
                         hidden,
                         engines_.solver_loss,
                         engines_.solver_activation,
-                        deep ? 150U : 100U,
+                        effort_.scaled(deep ? 150 : 100),
                         marquardt,
                         options_.weight_decay};
     if (!marquardt) {
@@ -171,8 +205,8 @@ class Recipes {
     // Precise data need this many, which is affordable when there is only one shape to train.
     recipe.iterations = options_.layers ? 5 * recipe.iterations : recipe.iterations;
     // Each output adds a row to the Jacobian.
-    recipe.max_rows =
-        std::max(tuning::most_solver_rows / data_.fitted.size(), tuning::most_solver_rows / 10);
+    recipe.max_rows = effort_.scaled(
+        std::max(tuning::most_solver_rows / data_.fitted.size(), tuning::most_solver_rows / 10));
     if (!options_.weight_decay) {
       // Two layers overfit without a smoother prior. Monotonic units cannot cancel, so they need
       // larger output weights whatever the depth.
@@ -206,6 +240,7 @@ class Recipes {
   Task task_;
   const FitOptions& options_;
   const Engines& engines_;
+  Effort effort_;
   DataProfile profile_;
   std::optional<std::size_t> embedding_room_;
 };

@@ -77,7 +77,7 @@ inline std::vector<std::size_t> allot(const std::vector<double>& shares,
                           : shares[c] * shares[c] / std::max(held * (held + 1), 1.0));
     }
     const auto best = std::ranges::max_element(gains);
-    counts[best - gains.begin()] += *best > 0 ? 1 : 0;
+    counts[best - gains.begin()] += *best > tuning::least_network_gain ? 1 : 0;
   }
   return counts;
 }

@@ -44,6 +44,9 @@ struct Trained {
   Failure failure = Failure::none;
 };
 
+/// Candidates of one family err alike, so only the best of them stays in the race.
+enum class Family { none, linear, solver, stochastic };
+
 /// One kind of network that `fit` can try.
 struct Candidate {
   std::string name;
@@ -60,8 +63,10 @@ struct Candidate {
   bool searches_once =
       false;  // later folds then take the `steps` of the first, as final networks do
   std::size_t enough_folds = Clusters::few_rows;  // it never calls for more
-  /// It enters the race only if the first folds show that the targets have little noise.
-  bool needs_precise_data = false;
+  /// If it is above zero, the candidate is first trained on a few of the rows. It enters the race
+  /// only if its loss may then be under this many times the leader's.
+  double look_limit = 0;
+  Family family = Family::none;
 };
 
 inline Topology topology_of(std::size_t inputs, Indices hidden, std::size_t outputs) {

@@ -17,7 +17,8 @@ struct Trial {
   std::vector<std::vector<double>> probes{};
   Correction correction{};
   Failure failure = Failure::none;
-  double seconds = 0;  // that one fold takes
+  std::size_t most_rows = std::numeric_limits<std::size_t>::max();  // to train on
+  double seconds = 0;                                               // that one fold takes
 
   bool has_failed() const { return failure != Failure::none; }
 
@@ -134,7 +135,8 @@ class CrossValidation {
 
   void train(Job& job, const RunControl& control) const {
     const bool is_final = job.fold >= folds_.count();
-    const Indices training = is_final ? folds_.shuffled_rows() : folds_.rows_outside(job.fold);
+    Indices training = is_final ? folds_.shuffled_rows() : folds_.rows_outside(job.fold);
+    training.resize(std::min(training.size(), job.trial->most_rows));
     const auto held_out = is_final ? folds_.rows_in(0, 0) : folds_.rows_in(job.fold, job.fold + 1);
     Trained& trained = job.result.emplace(job.trial->candidate.train(
         {data_, training, held_out, folds_.clusters().of_rows(), job.fold,
