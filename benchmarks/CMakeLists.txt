@@ -36,6 +36,10 @@ if(ZLIB_FOUND)
   target_compile_definitions(bench_float PRIVATE BPNN_FASHION_MNIST="${BPNN_FASHION_MNIST}")
 endif()
 
+add_executable(bench_model model.cpp)
+add_dependencies(speed_benchmarks bench_model)
+target_link_libraries(bench_model PRIVATE bpnn::compiled benchmark::benchmark)
+
 add_executable(accuracy accuracy.cpp)
 target_link_libraries(accuracy PRIVATE bpnn::compiled CLI11::CLI11)
 
