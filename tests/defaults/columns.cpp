@@ -225,6 +225,6 @@ int main(void) {
   const Outcome run = folder.succeed(
       BPNN_C_COMPILER
       " -std=c99 -Wall -Wextra -pedantic -Wconversion -Werror main.c -lm -o program && ./program");
-  CHECK(run.number("y=") == doctest::Approx(model.predict(x)(0)).epsilon(1e-9));
+  CHECK(run.number("y=") == doctest::Approx(in_double(model).predict(x)(0)).epsilon(1e-9));
   CHECK(run.number("outside=") == 0);
 }

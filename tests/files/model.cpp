@@ -57,14 +57,53 @@ std::size_t stack_used(std::function<void()> work) {
 }  // namespace
 
 TEST_CASE("one sample takes no allocation and under 16 KB of stack") {
-  const bpnn::Model model = typical_model();
-  const std::vector<double> x(model.inputs(), 0.5);
-  std::array<double, 1> y{};
-  CHECK(allocations_in([&] { model.predict(x, y); }).count == 0);
-  CHECK(y[0] == model.predict(x)(0));
+  for (const bpnn::Model& model : {typical_model(), in_float(typical_model())}) {
+    const std::vector<double> x(model.inputs(), 0.5);
+    std::array<double, 1> y{};
+    CHECK(allocations_in([&] { model.predict(x, y); }).count == 0);
+    CHECK(y[0] == model.predict(x)(0));
 #ifdef MEASURES_STACK
-  CHECK(stack_used([&] { model.predict(x, y); }) - stack_used([] {}) < 16'000);
+    CHECK(stack_used([&] { model.predict(x, y); }) - stack_used([] {}) < 16'000);
 #endif
+  }
+}
+
+TEST_CASE("the shared search finds each member's own knots, however many there are") {
+  bpnn::Random random(1);
+  bpnn::ModelParts parts{1, 1, {}};
+  Matrix x = 8 * random_matrix(500, 1, random);
+  for (std::size_t m = 0; m < 8; ++m) {
+    const std::size_t knots = m == 0 ? 2 : 50 * m;
+    bpnn::InputEncoding one{0, random.uniform(), random.uniform(1, 2), m % 3 == 0 ? 0.5 : 0};
+    one.table = {values_of(xt::linspace(-3.0, 3.0, knots)), 4,
+                 values_of(random_matrix(knots, 4, random))};
+    for (std::size_t k = 0; k < 20; ++k) {
+      x(20 * m + k, 0) = one.unscaled(one.table.knots[random.below(knots)]);
+    }
+    parts.members.push_back({{{one}, {{0}}}, random_mlp({5, 1}, bpnn::Linear{}, random), {0.125}});
+  }
+  std::vector<double> expected(x.size());
+  for (std::size_t r = 0; r < x.size(); ++r) {
+    for (const bpnn::Member& member : parts.members) {
+      std::array<double, 5> features{};
+      member.encoder.encode(&x(r, 0), features.data());
+      const bpnn::Mlp::Layer& layer = member.mlp.layers[0];
+      expected[r] += std::inner_product(features.begin(), features.end(), layer.weights.data(),
+                                        layer.biases(0)) /
+                     8;
+    }
+  }
+  CHECK(gap(bpnn::Model(parts).predict(x), expected) < 1e-13);
+}
+
+TEST_CASE("single precision keeps the digits of inputs and targets, and stays finite") {
+  const bpnn::Mlp same{{{xt::ones<double>({1, 1}), xt::zeros<double>({1}), bpnn::Linear{}}}};
+  const bpnn::Model model = in_float(bpnn::Model(same, {{1e9}, {1}}, {{1e12}, {1}}));
+  CHECK(model.predict({1e9 + 0.25})(0) == 1e12 + 0.25);
+  CHECK(std::isfinite(model.predict({1e300})(0)));
+  bpnn::Mlp huge = same;
+  huge.layers[0].weights(0, 0) = 1e39;
+  CHECK_REFUSES("numbers that a float holds", in_float(bpnn::Model(huge)));
 }
 
 TEST_CASE("NaN is a gap only in a column that had gaps") {

@@ -38,6 +38,28 @@ struct DecimalComma : std::numpunct<char> {
 
 }  // namespace
 
+TEST_CASE("packed floats are base64 of their bytes, and damage to them is refused") {
+  const auto load = [](const std::string& weights, const std::string& biases = "AAAAAA==") {
+    return loaded(R"({"format": "bpnn-model", "version": 3, "inputs": 2, "outputs": 1,
+      "networks": [{"single_precision": true, "inputs": [{"input": 0}, {"input": 1}],
+      "targets": [{"output": 0, "share": 1}],
+      "layers": [{"activation": "linear", "weights": ")" +
+                  weights + R"(", "biases": ")" + biases + R"("}]}]})");
+  };
+  const bpnn::Model model = load("AACAPwAAIMA=");  // 1 and -2.5
+  CHECK(model.predict({1.0, 10.0})(0) == -24);
+  CHECK(contains(saved(model), R"("weights":"AACAPwAAIMA=","biases":"AAAAAA==")"));
+  const auto refuses = [](const char* cause, auto attempt) {
+    CHECK_THROWS_WITH_AS(attempt(), doctest::Contains(cause), bpnn::FileError);
+  };
+  refuses("another character", [&] { load("AACAP!AAIMA="); });
+  refuses("a part of one", [&] { load("AACAPwAAIM"); });
+  refuses("finite", [&] { load("AACAPwAAwH8="); });
+  refuses("equal rows", [&] { load(""); });
+  refuses("equal rows", [&] { load("AACAPwAAIMA=", ""); });
+  refuses("features", [&] { load("AACAPw=="); });
+}
+
 TEST_CASE("a reloaded model is the same to the bit, under any locale") {
   const std::locale usual = std::locale::global(std::locale(std::locale(), new DecimalComma));
   const Folder folder;

@@ -5,6 +5,7 @@
 #include <bpnn/io/model_file.hpp>
 
 #include "../support/evaluations.hpp"
+#include "../support/instruction_sets.hpp"
 
 namespace {
 
@@ -73,7 +74,7 @@ TEST_CASE("random models: the Jacobian equals finite differences") {
   for (std::uint64_t seed = 0; seed < random_model_count; ++seed) {
     INFO(seed);
     RandomModel random(seed);
-    const bpnn::Model model = random.model();
+    const bpnn::Model model = in_double(random.model());
     const Matrix rows = random.rows(12);
     Matrix differences = Matrix::from_shape({rows.shape(0), model.outputs(), model.inputs()});
     for (std::size_t i = 0; i < model.inputs(); ++i) {
@@ -93,6 +94,28 @@ TEST_CASE("random models: the Jacobian equals finite differences") {
   }
 }
 
+TEST_CASE("random models: single precision agrees with double, whatever rows go together") {
+  for_each_instruction_set([] {
+    for (std::uint64_t seed = 0; seed < random_model_count; ++seed) {
+      INFO(seed);
+      RandomModel random(seed);
+      const bpnn::Model model = in_float(random.model());
+      const bpnn::Model exact = in_double(model);
+      const Matrix rows = random.rows(70);
+      const Matrix y = model.predict(rows);
+      CHECK(relative_gap(y, exact.predict(rows)) < 1e-5);
+      CHECK(relative_gap(model.jacobian(rows), exact.jacobian(rows)) < 1e-5);
+      std::vector<double> alone(y.size());
+      for (std::size_t r = 0; r < rows.shape(0); ++r) {
+        model.predict(row_of(rows, r), {&alone[r * model.outputs()], model.outputs()});
+      }
+      // In the baseline the compiler chooses which multiply-adds to fuse.
+      const bool fused = bpnn::instruction_set() != bpnn::InstructionSet::baseline;
+      CHECK(relative_gap(alone, y) <= (fused ? 0 : 1e-5));
+    }
+  });
+}
+
 TEST_CASE("random models: a file keeps every bit, and its description is enough to evaluate it" *
           needs_shell) {
   const Folder folder;
@@ -104,7 +127,7 @@ TEST_CASE("random models: a file keeps every bit, and its description is enough 
   }
   const Outcome run = folder.succeed(command);
   for (const auto& [name, model, rows] : cases) {
-    check_evaluation(run, name, model, rows, 1e-11, 0.9);
+    check_evaluation(run, name, in_double(model), rows, 1e-11, 0.9);
     check_outside_range(run, name, model, rows);
     const bpnn::Model same = bpnn::load_model(folder / (name + ".json"));
     CHECK(relative_gap(same.predict(rows), model.predict(rows)) == 0);
@@ -136,7 +159,8 @@ TEST_CASE("random models: the C export agrees, in double and in float" * needs_s
                        " -Werror main.c -lm -o program && ./program");
     CHECK(run.numbers("self_test=") == std::vector(cases.size(), 1.0));
     for (const auto& [name, model, rows] : cases) {
-      check_evaluation(run, name, model, rows, single ? 1e-4 : 1e-11, 0.9);
+      check_evaluation(run, name, single ? model : in_double(model), rows, single ? 1e-4 : 1e-11,
+                       0.9);
       check_outside_range(run, name, model, rows);
     }
   }

@@ -23,3 +23,13 @@ TEST_CASE("refit refuses a category or a gap for which the model has no input") 
   data.schema.inputs[2].categories[1] = "oak";
   CHECK_REFUSES("no category \"oak\" in \"wood\"", bpnn::refit(old, data));
 }
+
+TEST_CASE("refit finds a shifted input of a network that only scales its inputs") {
+  const bpnn::Model old = bpnn::fit(simulate(200, 2, 1, wave), quick()).model;
+  const Simulation later(10, 2, [](Row x, bpnn::Random& random) {
+    const double y = wave(x, random);
+    x[0] += 0.3;
+    return y;
+  });
+  CHECK(later.rmse_of(bpnn::refit(old, later.train).model) < 0.1);  // twice the noise
+}

@@ -4,8 +4,10 @@ Usage: evaluate.py LEVEL NAME...
 It reads NAME.json and NAME.rows, and prints each result as NAME.label=value.
 """
 
+import base64
 import json
 import math
+import struct
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -30,8 +32,23 @@ ACTIVATIONS: dict[str, Callable[[float], float]] = {
 }
 
 
+def numbers(stored: str | list[float]) -> list[float]:
+    if isinstance(stored, str):
+        return [value for (value,) in struct.iter_unpack("<f", base64.b64decode(stored))]
+    return stored
+
+
+def matrix(stored: str | list[list[float]], rows: int) -> list[list[float]]:
+    if isinstance(stored, str):
+        values = numbers(stored)
+        width = len(values) // rows
+        return [values[r * width : (r + 1) * width] for r in range(rows)]
+    return stored
+
+
 def look_up(table: Object, u: float) -> list[float]:
-    knots, values = table["knots"], table["values"]
+    knots = table["knots"]
+    values = matrix(table["values"], len(knots))
     u = clamp(u, knots[0], knots[-1])
     i = next(i for i in range(len(knots) - 1) if u <= knots[i + 1])
     t = (u - knots[i]) / (knots[i + 1] - knots[i])
@@ -55,7 +72,8 @@ def features(item: Object, x: list[float]) -> list[float]:
 
 def rows_named(embedding: Object, x: list[float]) -> list[list[float]]:
     width, first = embedding["width"], embedding["input"]
-    values = embedding.get("values") or [float(i == k) for i in range(width) for k in range(width)]
+    values = numbers(embedding.get("values", []))
+    values = values or [float(i == k) for i in range(width) for k in range(width)]
     positions = x[first : first + embedding.get("count", 1)]
     starts = [math.floor(p + 0.5) * width for p in positions if not math.isnan(p)]
     return [values[start : start + width] for start in starts if 0 <= start < len(values)]
@@ -78,9 +96,10 @@ def contributions(networks: list[Object], x: list[float]) -> list[tuple[int, flo
             a += [sum(row[k] for row in rows_named(item, x)) for k in range(item["width"])]
         for layer in network["layers"]:
             f = ACTIVATIONS[layer["activation"]]
+            biases = numbers(layer["biases"])
             a = [
                 f(bias + sum(w * v for w, v in zip(row, a, strict=True)))
-                for row, bias in zip(layer["weights"], layer["biases"], strict=True)
+                for row, bias in zip(matrix(layer["weights"], len(biases)), biases, strict=True)
             ]
         if network.get("softmax"):
             powers = [math.exp(z - max(a)) for z in a]

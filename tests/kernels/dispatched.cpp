@@ -257,9 +257,34 @@ TEST_CASE("a layer for prediction is right for one row and for several") {
         expected.push_back(std::tanh(z));
       }
       Buffer<double> y(rows * outputs);
-      bpnn::detail::dense_layer<bpnn::Tanh>(parameters.data(), inputs, outputs, x.data(), rows,
-                                            y.data());
+      bpnn::detail::dense_layer(parameters.data(), inputs, outputs, x.data(), rows, y.data());
+      bpnn::detail::activate_array<bpnn::Tanh>(y.data(), y.size());
       CHECK(gap(y.span(), expected) < rounding<double>(inputs));
+    }
+  });
+}
+
+TEST_CASE("a layer in float gives a row the same bits alone as among others") {
+  for_each_instruction_set([] {
+    bpnn::Random random(1);
+    for (std::size_t outputs = 1; outputs < 150; ++outputs) {
+      constexpr std::size_t rows = 9;
+      const std::size_t inputs = 1 + random.below(300);
+      const auto parameters = padded(random_values<float>((inputs + 1) * outputs, random));
+      auto x = random_values<float>(rows * inputs, random);
+      std::ranges::replace_if(
+          x, [](float value) { return value < 0; }, 0.0F);
+      Buffer<float> all(rows * outputs);
+      Buffer<float> one(outputs);
+      bpnn::detail::dense_layer(parameters.data(), inputs, outputs, x.data(), rows, all.data());
+      for (std::size_t r = 0; r < rows; ++r) {
+        bpnn::detail::dense_layer(parameters.data(), inputs, outputs, &x[r * inputs], 1,
+                                  one.data());
+        // In the baseline the compiler chooses which multiply-adds to fuse.
+        const bool fused = bpnn::instruction_set() != bpnn::InstructionSet::baseline;
+        CHECK(gap(one.span(), all.span().subspan(r * outputs, outputs)) <=
+              (fused ? 0 : rounding<float>(inputs)));
+      }
     }
   });
 }

@@ -69,3 +69,17 @@ inline double rmse(const Matrix& predicted, const Matrix& actual) {
   }
   return std::sqrt(total / static_cast<double>(actual.size()));
 }
+
+/// The model with the same numbers, and every network in this precision.
+inline bpnn::Model with_precision(const bpnn::Model& model, bool single) {
+  bpnn::ModelParts parts = model.parts();
+  for (auto* networks : {&parts.members, &parts.uncertainty.networks}) {
+    for (bpnn::Member& member : *networks) {
+      member.single_precision = single;
+    }
+  }
+  return bpnn::Model(std::move(parts));
+}
+
+inline bpnn::Model in_double(const bpnn::Model& model) { return with_precision(model, false); }
+inline bpnn::Model in_float(const bpnn::Model& model) { return with_precision(model, true); }

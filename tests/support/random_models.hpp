@@ -33,6 +33,11 @@ class RandomModel {
     if (seed % 3 == 1) {
       add_bounds(bpnn::Random(seed, 1));
     }
+    for (auto* networks : {&parts_.members, &parts_.uncertainty.networks}) {
+      for (std::size_t m = 0; seed % 5 < 2 && m < networks->size(); m += 1 + seed % 5) {
+        (*networks)[m].single_precision = true;  // all of them, or every other one
+      }
+    }
   }
 
   bpnn::Model model() const { return bpnn::Model(parts_); }

@@ -59,8 +59,11 @@ inline bool has_notice(const bpnn::FitSummary& summary, const std::string& part)
                              [&](const std::string& notice) { return contains(notice, part); });
 }
 
-inline void check_jacobian(const bpnn::Model& model, std::vector<double> x, double step) {
+/// Finite differences need the digits of a double, so networks in float are compared with that.
+inline void check_jacobian(const bpnn::Model& given, std::vector<double> x, double step) {
+  const bpnn::Model model = in_double(given);
   const Matrix jacobian = model.jacobian(x);
+  CHECK(gap(given.jacobian(x), jacobian) <= 1e-5 * xt::amax(xt::abs(jacobian))());
   REQUIRE(values_of(jacobian.shape()) == values_of(std::array{model.outputs(), model.inputs()}));
   for (std::size_t i = 0; i < x.size(); ++i) {
     const double centre = std::exchange(x[i], x[i] + step);

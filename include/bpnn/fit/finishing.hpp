@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/fit/notices.hpp>
+#include <bpnn/fit/precision.hpp>
 #include <bpnn/fit/uncertainty/calibration.hpp>
 #include <bpnn/fit/uncertainty/ranges.hpp>
 #include <bpnn/inspect/shuffling.hpp>
@@ -116,6 +117,7 @@ inline Fit finish(Selection selection, const Folds& folds, Domain domain, const 
                             .run(shuffled.changes, options, noise_network, room, control.part(0.03),
                                  summary.held_out);
   }
+  settle_precision(parts, selection.held_out);
   summary.parameters = parts.parameter_count();
   summary.cut_short = control.was_cut_short();
   if (summary.cut_short) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bpnn/kernels/simd.hpp>
 #include <bpnn/model/embedding.hpp>
 #include <cmath>
 #include <vector>
@@ -29,6 +30,11 @@ struct LookupTable {
     }
     return {knot, std::clamp((u - knots[knot]) / (knots[knot + 1] - knots[knot]), 0.0, 1.0)};
   }
+
+  /// The value at `fraction` of the way from `low` to `high`.
+  BPNN_INLINE static double between(double low, double high, double fraction) {
+    return low + fraction * (high - low);
+  }
 };
 
 /// How one input of a model becomes features, which are the inputs of a first layer: its scaled
@@ -52,22 +58,29 @@ struct InputEncoding {
   /// How many features it gives.
   std::size_t features() const { return (marks_gaps ? 2 : 1) + table.width; }
 
+  /// The raw value `x` after the logarithm, if there is one.
+  double warped(double x) const {
+    return log_from <= 0 ? x : x > log_from ? std::log(x / log_from) : x / log_from - 1;
+  }
+
   /// u for the raw value `x`.
-  double scaled(double x) const {
-    if (log_from > 0) {
-      x = x > log_from ? std::log(x / log_from) : x / log_from - 1;
-    }
-    return std::isnan(x) ? 0 : (x - centre) / scale;
+  double scaled(double x) const { return std::isnan(x) ? 0 : (warped(x) - centre) / scale; }
+
+  /// The raw value for `u`.
+  double unscaled(double u) const {
+    const double value = centre + scale * u;
+    return log_from <= 0 ? value : log_from * (value > 0 ? std::exp(value) : value + 1);
+  }
+
+  /// The smooth clip of a `double`, or of a SIMD vector of them.
+  template <class T>
+  BPNN_INLINE static T clip(const T& unlimited) {
+    const T u = simd::min(simd::max(unlimited, T(-clip_saturation)), T(clip_saturation));
+    return u / simd::sqrt(T(1) + u * u * T(1 / (clip_bound * clip_bound)));
   }
 
   /// The first feature for `u`.
-  double limited(double u) const {
-    if (!clipped) {
-      return u;
-    }
-    u = std::clamp(u, -clip_saturation, clip_saturation);
-    return u / std::sqrt(1 + u * u * (1 / (clip_bound * clip_bound)));
-  }
+  double limited(double u) const { return clipped ? clip(u) : u; }
 
   /// Writes the features of `x`, and returns their end.
   double* encode(double x, double* out) const {
@@ -80,29 +93,38 @@ struct InputEncoding {
       const auto [knot, fraction] = table.locate(u);
       const double* const low = &table.values[knot * table.width];
       for (std::size_t k = 0; k < table.width; ++k) {
-        *out++ = low[k] + fraction * (low[table.width + k] - low[k]);
+        *out++ = LookupTable::between(low[k], low[table.width + k], fraction);
       }
     }
     return out;
   }
 
-  /// The derivatives of the features by `x`. They are zero for a missing `x`.
+  /// Writes the derivatives of the features by `x`, and returns their end. They are zero for a
+  /// missing `x`.
+  double* slopes(double x, double* out) const {
+    const double u = scaled(x);
+    const double du = std::isnan(x) ? 0 : 1 / (scale * (log_from > 0 ? std::max(x, log_from) : 1));
+    const double square = 1 + u * u * (1 / (clip_bound * clip_bound));
+    *out++ = clipped ? du / (square * std::sqrt(square)) : du;
+    if (marks_gaps) {
+      *out++ = 0;
+    }
+    if (table.width == 0 || u < table.knots.front() || u >= table.knots.back()) {
+      return std::fill_n(out, table.width, 0);
+    }
+    const std::size_t knot = table.locate(u).knot;
+    const double* const low = &table.values[knot * table.width];
+    const double factor = du / (table.knots[knot + 1] - table.knots[knot]);
+    for (std::size_t k = 0; k < table.width; ++k) {
+      *out++ = factor * (low[table.width + k] - low[k]);
+    }
+    return out;
+  }
+
+  /// The same as a list.
   std::vector<double> slopes(double x) const {
     std::vector<double> result(features());
-    if (std::isnan(x)) {
-      return result;
-    }
-    const double u = scaled(x);
-    const double du = 1 / scale / (log_from > 0 ? std::max(x, log_from) : 1);
-    result[0] = du * (clipped ? std::pow(1 + u * u / (clip_bound * clip_bound), -1.5) : 1);
-    if (table.width > 0 && u >= table.knots.front() && u < table.knots.back()) {
-      const std::size_t knot = table.locate(u).knot;
-      const double* const low = &table.values[knot * table.width];
-      for (std::size_t k = 0; k < table.width; ++k) {
-        result[result.size() - table.width + k] =
-            du * (low[table.width + k] - low[k]) / (table.knots[knot + 1] - table.knots[knot]);
-      }
-    }
+    slopes(x, result.data());
     return result;
   }
 };

@@ -1,20 +1,29 @@
 #pragma once
 
-#include <bpnn/network/dense_layer.hpp>
+#include <bpnn/functions/activate_array.hpp>
 #include <bpnn/network/network.hpp>
 #include <string_view>
+#include <tuple>
 
 namespace bpnn {
 
 namespace detail {
+
+template <class Real>
+using ActivateArray = void (*)(Real* values, std::size_t count, Real* slopes);
 
 struct ActivationFunctions {
   std::string_view name;
   std::string_view c_expression;
   double (*value)(double z);
   double (*slope)(double z, double y);
-  void (*layer)(const double*, std::size_t, std::size_t, const double*, std::size_t, double*);
-  void (*array)(double* values, std::size_t count, double* slopes);
+  std::tuple<ActivateArray<double>, ActivateArray<float>> arrays;
+  bool is_linear;
+
+  template <class Real>
+  ActivateArray<Real> array() const {
+    return std::get<ActivateArray<Real>>(arrays);
+  }
 };
 
 template <class Activation>
@@ -33,8 +42,8 @@ BPNN_API const ActivationFunctions& activation_functions() {
       c_expression_of<Activation>(),
       [](double z) -> double { return Activation::value(z); },
       [](double z, double y) -> double { return Activation::slope(z, y); },
-      dense_layer<Activation>,
-      activate_array<Activation, double>};
+      {&activate_array<Activation, double>, &activate_array<Activation, float>},
+      std::same_as<Activation, Linear>};
   return functions;
 }
 
@@ -161,6 +170,17 @@ Real* flatten(const Mlp::Layer& layer, Real* parameters) {
     parameters[inputs * outputs + j] = static_cast<Real>(layer.biases.data()[j]);
   }
   return parameters + (inputs + 1) * outputs;
+}
+
+/// The weights in a `Network`'s order.
+template <class Real = double>
+Buffer<Real> flat_parameters(const Mlp& mlp) {
+  Buffer<Real> parameters(mlp.parameter_count());
+  Real* end = parameters.data();
+  for (const Mlp::Layer& layer : mlp.layers) {
+    end = flatten(layer, end);
+  }
+  return parameters;
 }
 
 inline Topology topology_of(const Mlp& mlp) {

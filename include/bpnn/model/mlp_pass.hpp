@@ -4,16 +4,6 @@
 
 namespace bpnn::detail {
 
-/// The weights in a `Network`'s order.
-inline Buffer<double> flat_parameters(const Mlp& mlp) {
-  Buffer<double> parameters(mlp.parameter_count());
-  double* end = parameters.data();
-  for (const Mlp::Layer& layer : mlp.layers) {
-    end = flatten(layer, end);
-  }
-  return parameters;
-}
-
 /// The `BatchPass` of a network with the layers and activations of an `Mlp`, which must outlive it.
 class MlpPass {
  public:
@@ -26,13 +16,13 @@ class MlpPass {
     const std::size_t outputs = layout().outputs();
     pass_.forward(layout(), parameters, {}, Rows<double>::of_inputs(x, rows), true,
                   [this](const Layer& layer) {
-                    return mlp_.layers[layer.index].activation.functions().array;
+                    return mlp_.layers[layer.index].activation.functions().array<double>();
                   });
     outputs_.resize(rows * outputs);
     slopes_.resize(rows * outputs);
     pass_.copy_outputs(layout(), outputs_.data());
-    mlp_.layers.back().activation.functions().array(outputs_.data(), outputs_.size(),
-                                                    slopes_.data());
+    mlp_.layers.back().activation.functions().array<double>()(outputs_.data(), outputs_.size(),
+                                                              slopes_.data());
     for (std::size_t r = 0; mlp_.softmax && r < rows; ++r) {
       apply_softmax(outputs_.data() + r * outputs, outputs);
     }
@@ -52,11 +42,6 @@ class MlpPass {
 
   /// After `backward`, sets `out` to the gradient's sum over the rows, or adds that to it.
   void gradient(const double* x, double* out, bool add) { pass_.gradient(layout(), x, out, add); }
-
-  /// After `backward`, writes each row's derivatives by its inputs.
-  void input_gradient(const double* parameters, double* out) {
-    pass_.input_gradient(layout(), parameters, 1, out);
-  }
 
  private:
   const Mlp& mlp_;

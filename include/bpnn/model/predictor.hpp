@@ -10,7 +10,7 @@ namespace bpnn::detail {
 class Predictor {
  public:
   explicit Predictor(ModelParts parts)
-      : parts_((validate(parts), std::move(parts))),
+      : parts_(prepared(std::move(parts))),
         mean_(parts_.members, parts_.inputs, parts_.outputs),
         noise_(parts_.uncertainty.networks, parts_.inputs + parts_.outputs, parts_.outputs),
         takes_gaps_(parts_.inputs) {
@@ -32,12 +32,12 @@ class Predictor {
   void jacobian(const double* x, std::size_t rows, double* out) const {
     const std::size_t size = parts_.outputs * parts_.inputs;
     std::fill_n(out, rows * size, 0);
+    std::vector<double> means(rows * parts_.outputs);
+    EnsembleJacobian of_mean(mean_);
     for (std::size_t r = 0; r < rows; ++r) {
-      for (const Member& member : parts_.members) {
-        add_jacobian(member, x + r * parts_.inputs, parts_.inputs, out + r * size);
-      }
+      of_mean.add(x + r * parts_.inputs, out + r * size, &means[r * parts_.outputs]);
     }
-    chain_last_steps(x, rows, out);
+    chain_last_steps(x, rows, means, out);
     withhold(x, rows, out, size);
   }
 
@@ -54,16 +54,19 @@ class Predictor {
     add_offsets(x, rows, lower);
     limit(lower, rows);
     withhold(x, rows, lower, outputs);
-    std::vector<double> extended(inputs + outputs);
-    std::vector<double> noise(outputs);
+    std::vector<double> extended(rows * (inputs + outputs));
+    for (std::size_t r = 0; r < rows; ++r) {
+      std::copy_n(lower + r * outputs, outputs,
+                  std::copy_n(x + r * inputs, inputs, &extended[r * (inputs + outputs)]));
+    }
+    std::vector<double> noise(rows * outputs);
+    noise_.predict(extended.data(), rows, noise.data());
     for (std::size_t r = 0; r < rows; ++r, x += inputs, lower += outputs, upper += outputs) {
-      std::copy_n(lower, outputs, std::copy_n(x, inputs, extended.data()));
-      noise_.predict(extended.data(), 1, noise.data());
       for (std::size_t k = 0; k < outputs; ++k) {
         const double y = lower[k];
         const double factor = parts_.offsets.of(x) == nullptr ? 1 : parts_.offsets.narrowing[k];
         const double reach = scores[k] * parts_.uncertainty.sigma(k, parts_.domain, x, y, upper[k],
-                                                                  noise[k], factor);
+                                                                  noise[r * outputs + k], factor);
         const TargetEncoding around{k, y, reach, parts_.uncertainty.outputs[k].logarithm};
         lower[k] = around.decode(-1);
         upper[k] = around.decode(1);
@@ -74,6 +77,13 @@ class Predictor {
   }
 
  private:
+  static ModelParts prepared(ModelParts parts) {
+    validate(parts);
+    round_single_precision(parts.members);
+    round_single_precision(parts.uncertainty.networks);
+    return parts;
+  }
+
   void add_offsets(const double* x, std::size_t rows, double* y) const {
     for (std::size_t r = 0; r < rows && parts_.offsets.table.width > 0; ++r) {
       parts_.offsets.apply(parts_.offsets.of(x + r * parts_.inputs), y + r * parts_.outputs);
@@ -89,12 +99,8 @@ class Predictor {
   }
 
   /// A group's offsets may scale the outputs, and one that is held at a bound does not move.
-  void chain_last_steps(const double* x, std::size_t rows, double* jacobians) const {
-    if (parts_.bounds.empty() && parts_.offsets.table.width == 0) {
-      return;
-    }
-    std::vector<double> means(rows * parts_.outputs);
-    mean_.predict(x, rows, means.data());
+  void chain_last_steps(const double* x, std::size_t rows, std::span<double> means,
+                        double* jacobians) const {
     for (std::size_t r = 0; r < rows; ++r) {
       if (const double* const offsets = parts_.offsets.of(x + r * parts_.inputs)) {
         chain_offsets(parts_.offsets, offsets, &means[r * parts_.outputs], parts_.inputs,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/model/parts.hpp>
+#include <bpnn/model/rounding.hpp>
 
 // The rules that a model's parts must obey, wherever they came from.
 namespace bpnn::detail {
@@ -33,6 +34,16 @@ inline void validate(const Embedding& embedding, std::size_t inputs, const std::
   }
 }
 
+inline void validate_float_range(const Member& member, const std::string& name) {
+  for_learned_numbers(member, [&name](std::span<const double> values) {
+    for (const double value : values) {
+      if (!(std::abs(value) <= std::numeric_limits<float>::max())) {
+        reject(name, ": expected numbers that a float holds, for single precision, got ", value);
+      }
+    }
+  });
+}
+
 /// Returns the sum of the shares in each output.
 inline std::vector<double> validate(const std::vector<Member>& members, std::size_t inputs,
                                     std::size_t outputs, const char* list) {
@@ -41,7 +52,7 @@ inline std::vector<double> validate(const std::vector<Member>& members, std::siz
   }
   std::vector<double> totals(outputs);
   for (std::size_t m = 0; m < members.size(); ++m) {
-    const auto& [encoder, mlp, shares] = members[m];
+    const auto& [encoder, mlp, shares, single_precision] = members[m];
     const std::string name = text(list, '[', m, ']');
     validate(mlp, name);
     for (const InputEncoding& encoding : encoder.inputs) {
@@ -49,6 +60,9 @@ inline std::vector<double> validate(const std::vector<Member>& members, std::siz
     }
     for (const Embedding& embedding : encoder.embeddings) {
       validate(embedding, inputs, name);
+    }
+    if (single_precision) {
+      validate_float_range(members[m], name);
     }
     if (encoder.features() != mlp.inputs() || encoder.targets.size() != mlp.outputs() ||
         shares.size() != mlp.outputs()) {

@@ -91,6 +91,8 @@ class SamplePass {
                   output_deltas(), last.outputs);
   }
 
+  /// Each layer's are at its `slot`.
+  BPNN_INLINE Cells<LaneUse> sums() const { return sums_; }
   BPNN_INLINE Cells<LaneUse> output_deltas() const { return deltas_ + layout_.back().slot; }
 
   /// Carries the last layer's deltas back through the hidden layers.

@@ -3,6 +3,7 @@
 #include <bpnn/fit/learners/objective.hpp>
 #include <bpnn/fit/tuning.hpp>
 #include <bpnn/model/parts.hpp>
+#include <bpnn/model/rounding.hpp>
 #include <bpnn/optimizers/levenberg_marquardt.hpp>
 
 namespace bpnn::detail {
@@ -26,7 +27,7 @@ class DriftFit final : public LeastSquares<double> {
   DriftFit(const ModelParts& old, const Drift& drift, const DatasetView& data,
            std::span<const std::size_t> rows)
       : old_(old),
-        members_(old.members),
+        members_(in_double_precision(old.members)),
         drift_(drift),
         data_(data),
         sample_(take_sample(data.weights_of(rows), data.weights_of(rows), tuning::comparison_rows)),
@@ -54,7 +55,11 @@ class DriftFit final : public LeastSquares<double> {
                control);
     }
     apply(changes);
-    return members_;
+    std::vector<Member> moved = old_.members;
+    for (std::size_t m = 0; m < moved.size(); ++m) {
+      moved[m].encoder = members_[m].encoder;
+    }
+    return moved;
   }
 
   double value(std::span<const double> changes) override { return loss_of(residuals_at(changes)); }
@@ -115,7 +120,7 @@ class DriftFit final : public LeastSquares<double> {
     return all;
   }
 
-  /// Only the encoders change, which the ensemble reads afresh each time.
+  /// Only the encoders change.
   void apply(std::span<const double> changes) {
     const std::span<const double> of_outputs = changes.subspan(2 * drift_.inputs.size());
     for (std::size_t m = 0; m < members_.size(); ++m) {
@@ -131,6 +136,7 @@ class DriftFit final : public LeastSquares<double> {
         move_target(encoder.targets[k], own[0], drift_.output_terms > 1 ? std::exp(own[1]) : 1);
       }
     }
+    ensemble_.read_scaling();
   }
 
   /// The network is to see mean + shift + gain * (x - mean). A logarithm can match that only in its
@@ -159,7 +165,7 @@ class DriftFit final : public LeastSquares<double> {
   }
 
   const ModelParts& old_;
-  std::vector<Member> members_;
+  std::vector<Member> members_;  // in double, which the finite differences need
   const Drift& drift_;
   const DatasetView& data_;
   Sample sample_;

@@ -160,7 +160,9 @@ class LookupNetwork {
       weights.data()[i] *= scales()[i % width()] * (1 - settings_.dropout);
     }
     rebuild_lookups();
-    return features_.member(std::move(mlp), lookups_.values());
+    Member trained = features_.member(std::move(mlp), lookups_.values());
+    trained.single_precision = true;
+    return trained;
   }
 
  private:

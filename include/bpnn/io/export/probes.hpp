@@ -17,9 +17,7 @@ inline Array<double> probe_rows(const ModelParts& parts, std::size_t count) {
     std::generate_n(x, parts.inputs, [&random] { return random.uniform(); });
     for (const Member& member : parts.members) {
       for (const InputEncoding& one : member.encoder.inputs) {
-        const double value = one.centre + one.scale * random.uniform(-1, 1);
-        x[one.input] =
-            one.log_from == 0 ? value : one.log_from * (value > 0 ? std::exp(value) : value + 1);
+        x[one.input] = one.unscaled(random.uniform(-1, 1));
       }
     }
     const auto choose_positions = [&](const Embedding& embedding) {
@@ -81,6 +79,7 @@ inline Model jittered(const Model& model, double rounding) {
   Random random(0);
   ModelParts parts = model.parts();
   for (Member& member : parts.members) {
+    member.single_precision = false;  // which would round the errors away
     for (Mlp::Layer& layer : member.mlp.layers) {
       jitter(layer.weights, rounding, random);
       jitter(layer.biases, rounding, random);

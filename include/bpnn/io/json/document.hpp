@@ -45,6 +45,8 @@ class Field {
     return value_->size();
   }
 
+  bool is_text() const { return value_->is_string(); }
+
   std::string string() const {
     expect(value_->is_string(), "text");
     return value_->get<std::string>();

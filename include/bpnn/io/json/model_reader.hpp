@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/io/json/column_format.hpp>
+#include <bpnn/io/json/packed_floats.hpp>
 #include <bpnn/model/model.hpp>
 
 // Reads the model format that docs/model-format.md describes. Memory is taken only for values that
@@ -34,10 +35,32 @@ inline Array<double> read_matrix(const Field& field) {
   return matrix;
 }
 
+inline std::vector<double> read_list(const Field& field) {
+  return field.is_text() ? unpacked_floats(field) : field.numbers();
+}
+
+/// Packed floats, which must fill this many rows.
+inline Array<double> read_packed_matrix(const Field& field, std::size_t rows) {
+  const std::vector<double> values = unpacked_floats(field);
+  if (rows == 0 || values.empty() || values.size() % rows != 0) {
+    field.reject("expected floats for ", rows, " equal rows, got ", values.size());
+  }
+  auto matrix = Array<double>::from_shape({rows, values.size() / rows});
+  std::ranges::copy(values, matrix.data());
+  return matrix;
+}
+
 inline Mlp::Layer read_layer(const Field& weights, const Field& biases, AnyActivation activation) {
-  Mlp::Layer layer{read_matrix(weights), {}, activation};
-  layer.biases.resize({layer.outputs()});
-  std::ranges::copy(biases.numbers(layer.outputs()), layer.biases.data());
+  const std::vector<double> values = read_list(biases);
+  Mlp::Layer layer{
+      weights.is_text() ? read_packed_matrix(weights, values.size()) : read_matrix(weights),
+      {},
+      activation};
+  if (!biases.is_text()) {
+    biases.size(layer.outputs(), layer.outputs());
+  }
+  layer.biases.resize({values.size()});
+  std::ranges::copy(values, layer.biases.data());
   return layer;
 }
 
@@ -49,8 +72,11 @@ inline InputEncoding read_input_encoding(const Field& field) {
                          .clipped = field.is_set("clipped"),
                          .marks_gaps = field.is_set("marks_gaps")};
   if (field.has("table")) {
-    const Array<double> values = read_matrix(field["table"]["values"]);
-    encoding.table = {field["table"]["knots"].numbers(values.shape()[0]),
+    const Field knots = field["table"]["knots"];
+    const Field rows = field["table"]["values"];
+    const Array<double> values =
+        rows.is_text() ? read_packed_matrix(rows, knots.size(2, max_width)) : read_matrix(rows);
+    encoding.table = {knots.numbers(values.shape()[0]),
                       values.shape()[1],
                       {values.data(), values.data() + values.size()}};
   }
@@ -66,7 +92,7 @@ inline Embedding read_embedding(const Field& field) {
   Embedding embedding{field["input"].count(), field.has("count") ? field["count"].count() : 1,
                       field["width"].count()};
   if (field.has("values")) {
-    embedding.values = field["values"].numbers();
+    embedding.values = read_list(field["values"]);
   }
   return embedding;
 }
@@ -98,6 +124,7 @@ inline std::vector<Member> read_members(const Field& networks, KnownActivations 
     member.mlp.layers = field["layers"].each(1, max_layers - 1, layer);
     member.mlp.softmax = field.is_set("softmax");
     member.shares = field["targets"].each(1, max_width, share);
+    member.single_precision = field.is_set("single_precision");
     return member;
   });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/io/json/column_format.hpp>
+#include <bpnn/io/json/packed_floats.hpp>
 #include <bpnn/model/model.hpp>
 
 // Writes the model format that docs/model-format.md describes.
@@ -8,7 +9,15 @@ namespace bpnn::detail {
 
 inline constexpr std::uint64_t model_format_version = 3;
 
-inline Draft rows_document(const char* name, std::span<const double> values, std::size_t width) {
+inline Draft list_document(const char* name, std::span<const double> values, bool packed) {
+  return packed ? Draft(packed_floats(values)) : finite_array(name, values);
+}
+
+inline Draft rows_document(const char* name, std::span<const double> values, std::size_t width,
+                           bool packed) {
+  if (packed) {
+    return packed_floats(values);
+  }
   Draft rows = Draft::array();
   for (std::size_t first = 0; first < values.size(); first += width) {
     rows.push_back(finite_array(name, values.subspan(first, width)));
@@ -16,7 +25,7 @@ inline Draft rows_document(const char* name, std::span<const double> values, std
   return rows;
 }
 
-inline Draft input_document(const InputEncoding& encoding) {
+inline Draft input_document(const InputEncoding& encoding, bool packed) {
   Draft input{{"input", encoding.input}};
   set_optional(input, "log_from", encoding.log_from);
   set_optional(input, "centre", encoding.centre);
@@ -25,16 +34,16 @@ inline Draft input_document(const InputEncoding& encoding) {
   set_optional(input, "marks_gaps", encoding.marks_gaps);
   if (const LookupTable& table = encoding.table; table.width > 0) {
     input["table"] = {{"knots", finite_array<double>("knots", table.knots)},
-                      {"values", rows_document("table", table.values, table.width)}};
+                      {"values", rows_document("table", table.values, table.width, packed)}};
   }
   return input;
 }
 
-inline Draft embedding_document(const Embedding& embedding) {
+inline Draft embedding_document(const Embedding& embedding, bool packed) {
   Draft document{{"input", embedding.input}, {"width", embedding.width}};
   set_optional<std::size_t>(document, "count", embedding.count, 1);
   if (!embedding.values.empty()) {
-    document["values"] = finite_array<double>("embedding", embedding.values);
+    document["values"] = list_document("embedding", embedding.values, packed);
   }
   return document;
 }
@@ -43,24 +52,27 @@ inline Draft offsets_document(const GroupOffsets& offsets) {
   Draft document{{"multiplies", offsets.multiplies}};
   set_optional(document, "normalises", offsets.normalises);
   set_optional(document, "narrowing", offsets.narrowing);
-  document["table"] = embedding_document(offsets.table);
+  document["table"] = embedding_document(offsets.table, false);
   return document;
 }
 
 inline Draft member_document(const Member& member) {
+  const bool packed = member.single_precision;
   Draft network{{"inputs", Draft::array()}};
+  set_optional(network, "single_precision", member.single_precision);
   for (const InputEncoding& encoding : member.encoder.inputs) {
-    network["inputs"].push_back(input_document(encoding));
+    network["inputs"].push_back(input_document(encoding, packed));
   }
   for (const Embedding& embedding : member.encoder.embeddings) {
-    network["embeddings"].push_back(embedding_document(embedding));
+    network["embeddings"].push_back(embedding_document(embedding, packed));
   }
   for (const Mlp::Layer& layer : member.mlp.layers) {
     const std::span weights(layer.weights.data(), layer.weights.size());
     const std::span biases(layer.biases.data(), layer.biases.size());
-    network["layers"].push_back({{"activation", layer.activation.name()},
-                                 {"weights", rows_document("weights", weights, layer.inputs())},
-                                 {"biases", finite_array("biases", biases)}});
+    network["layers"].push_back(
+        {{"activation", layer.activation.name()},
+         {"weights", rows_document("weights", weights, layer.inputs(), packed)},
+         {"biases", list_document("biases", biases, packed)}});
   }
   set_optional(network, "softmax", member.mlp.softmax);
   for (std::size_t k = 0; k < member.shares.size(); ++k) {
