@@ -46,6 +46,20 @@ class PackedEncoder {
   template <class Real>
   void encode(MatrixView<const double> x, std::size_t rows, const SharedKnots::Guesses& guesses,
               double* memory, Real* out) const {
+    if (rows == 1) {  // a copy without the loops over rows, which are slow to start
+      encode_rows(x, 1, guesses, memory, out);
+    } else {
+      encode_rows(x, rows, guesses, memory, out);
+    }
+  }
+
+ private:
+  static constexpr std::size_t usual_width = 4;  // of a lookup
+
+  template <class Real>
+  BPNN_INLINE void encode_rows(MatrixView<const double> x, std::size_t rows,
+                               const SharedKnots::Guesses& guesses, double* memory,
+                               Real* out) const {
     double* const scaled = memory;
     double* const limited = memory + area(rows);
     const MatrixView<const double> raw = in_order_ ? x : warp(x, rows, limited + area(rows));
@@ -79,9 +93,6 @@ class PackedEncoder {
       out += embedding.width;
     }
   }
-
- private:
-  static constexpr std::size_t usual_width = 4;  // of a lookup
 
   /// Writes the outputs of input `i`'s lookup. A `Width` other than 0 is the lookup's own, and lets
   /// the compiler make one SIMD vector of them.

@@ -58,6 +58,22 @@ class SharedKnots {
   /// `cells` needs room for (searches, rows). The binary searches take their steps together, since
   /// each step waits long on the one before.
   Guesses find(MatrixView<const double> x, std::size_t rows, std::size_t* cells) const {
+    return rows == 1 ? find_rows(x, 1, cells) : find_rows(x, rows, cells);  // a copy without loops
+  }
+
+ private:
+  /// More would save few wrong guesses, and memory would grow with the square of the members.
+  static constexpr std::size_t most_cells = 1024;
+
+  struct Search {
+    std::size_t input = 0;
+    std::size_t lookups = 0;
+    std::size_t first_guess = 0;
+    std::vector<double> starts{};  // of the cells, padded to a power of two with NaN
+  };
+
+  BPNN_INLINE Guesses find_rows(MatrixView<const double> x, std::size_t rows,
+                                std::size_t* cells) const {
     std::fill_n(cells, searches() * rows, 0);
     for (std::size_t step = longest_ / 2; step > 0; step /= 2) {
       std::size_t* cell = cells;
@@ -79,17 +95,6 @@ class SharedKnots {
     }
     return {guesses_.data(), {cells, rows}};
   }
-
- private:
-  /// More would save few wrong guesses, and memory would grow with the square of the members.
-  static constexpr std::size_t most_cells = 1024;
-
-  struct Search {
-    std::size_t input = 0;
-    std::size_t lookups = 0;
-    std::size_t first_guess = 0;
-    std::vector<double> starts{};  // of the cells, padded to a power of two with NaN
-  };
 
   /// In raw units, and a little lower, so that rounding cannot put a value that lies on a knot
   /// below it.
