@@ -4,26 +4,36 @@
 #include <bpnn/inspect/evaluate.hpp>
 #include <bpnn/inspect/model_rows.hpp>
 #include <bpnn/inspect/shuffling.hpp>
+#include <bpnn/model/predictor.hpp>
 
 namespace bpnn {
 
 namespace detail {
 
-inline Evaluation evaluate(const Model& given, const DatasetView& data) {
-  const Model model = given.guessing_gaps();
-  const Samples<double> x(data.x, {2, data.rows, data.inputs});
-  Evaluation evaluation = evaluation_of(data, first_indices(data.rows), model.predict(x).storage());
-  if (model.has_intervals()) {
-    const Interval bounds = model.interval(x, 0.95);
-    for (std::size_t k = 0; k < data.targets; ++k) {
-      Moments inside;
-      for (std::size_t r = 0, at = k; r < data.rows; ++r, at += data.targets) {
-        const bool holds =
-            bounds.lower.data()[at] <= data.y[at] && data.y[at] <= bounds.upper.data()[at];
-        inside.add(holds ? 1 : 0, std::isnan(data.y[at]) ? 0 : data.weight(r));
-      }
-      evaluation.targets[k].coverage = inside.mean();
+inline Evaluation evaluate(const Model& model, const DatasetView& data) {
+  ModelParts parts = model.parts();
+  parts.guesses_gaps = true;
+  const Predictor predictor(std::move(parts));
+  std::vector<double> y(data.rows * model.outputs());
+  std::vector<double> lower(model.has_intervals() ? y.size() : 0);
+  std::vector<double> upper(lower.size());
+  for (std::size_t first = 0; first < data.rows; first += Predictor::block) {
+    const std::size_t rows = std::min(Predictor::block, data.rows - first);
+    const std::size_t at = first * model.outputs();
+    if (model.has_intervals()) {
+      predictor.interval(data.row(first), rows, 0.95, &lower[at], &upper[at], &y[at]);
+    } else {
+      predictor.predict(data.row(first), rows, &y[at]);
     }
+  }
+  Evaluation evaluation = evaluation_of(data, first_indices(data.rows), y);
+  for (std::size_t k = 0; model.has_intervals() && k < data.targets; ++k) {
+    Moments inside;
+    for (std::size_t r = 0, at = k; r < data.rows; ++r, at += data.targets) {
+      const bool holds = lower[at] <= data.y[at] && data.y[at] <= upper[at];
+      inside.add(holds ? 1 : 0, std::isnan(data.y[at]) ? 0 : data.weight(r));
+    }
+    evaluation.targets[k].coverage = inside.mean();
   }
   return evaluation;
 }

@@ -41,7 +41,7 @@ inline ModelParts single_network(Mlp mlp, const Scaling& input_scaling,
 template <class Visit>
 void Model::for_blocks(const Samples<double>& x, Visit visit) const {
   const std::size_t rows_in_each = inputs() == 1 ? x.shape().columns : 1;  // a flat list of samples
-  x.for_blocks(16 * detail::Ensemble::block,
+  x.for_blocks(detail::Predictor::block,
                [&](const double* rows, std::size_t first, std::size_t count) {
                  visit(rows, first, count * rows_in_each);
                });

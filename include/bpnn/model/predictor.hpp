@@ -9,6 +9,9 @@ namespace bpnn::detail {
 /// What a `Model` computes, for contiguous rows whose shape has been checked.
 class Predictor {
  public:
+  /// Rows for one call, whose working memory grows with them.
+  static constexpr std::size_t block = 16 * Ensemble::block;
+
   explicit Predictor(ModelParts parts)
       : parts_(prepared(std::move(parts))),
         mean_(parts_.members, parts_.inputs, parts_.outputs),
@@ -41,8 +44,9 @@ class Predictor {
     withhold(x, rows, out, size);
   }
 
-  void interval(const double* x, std::size_t rows, double level, double* lower,
-                double* upper) const {
+  /// It also writes the `predictions`, unless that is null.
+  void interval(const double* x, std::size_t rows, double level, double* lower, double* upper,
+                double* predictions = nullptr) const {
     const std::size_t inputs = parts_.inputs;
     const std::size_t outputs = parts_.outputs;
     std::vector<double> scores;
@@ -54,6 +58,9 @@ class Predictor {
     add_offsets(x, rows, lower);
     limit(lower, rows);
     withhold(x, rows, lower, outputs);
+    if (predictions != nullptr) {
+      std::copy_n(lower, rows * outputs, predictions);
+    }
     std::vector<double> extended(rows * (inputs + outputs));
     for (std::size_t r = 0; r < rows; ++r) {
       std::copy_n(lower + r * outputs, outputs,
