@@ -23,7 +23,8 @@ class LbfgsIteration {
         current_(parameters.size()),
         trial_(parameters.size()),
         direction_(parameters.size()),
-        alphas_(memory_) {}
+        alphas_(memory_),
+        curvatures_(memory_) {}
 
   Iteration operator()() {
     // They differ on the first call, or if a callback has changed the weights.
@@ -67,10 +68,20 @@ class LbfgsIteration {
   }
 
   /// `age` 0 is the newest pair, and `memory_ - 1` is the next to be replaced.
+  std::size_t place_of(std::size_t age) const { return (counter(1) + memory_ - 1 - age) % memory_; }
+
   std::span<Real> change(std::size_t age, bool of_gradient) const {
-    const std::size_t place = (counter(1) + memory_ - 1 - age) % memory_;
     const std::size_t size = parameters_.size();
-    return state_.subspan(2 + (2 * place + (of_gradient ? 1 : 0)) * size, size);
+    return state_.subspan(2 + (2 * place_of(age) + (of_gradient ? 1 : 0)) * size, size);
+  }
+
+  /// The inner product of a pair, which is computed here only if the state came with it.
+  double curvature(std::size_t age) {
+    double& known = curvatures_[place_of(age)];
+    if (known == 0) {
+      known = inner<Real>(change(age, false), change(age, true));
+    }
+    return known;
   }
 
   /// The two-loop recursion, which applies the inverse Hessian that the pairs imply (Nocedal and
@@ -80,9 +91,6 @@ class LbfgsIteration {
     if (pairs == 0) {
       return 1 / std::sqrt(inner<Real>(direction_, direction_));
     }
-    const auto curvature = [&](std::size_t age) {
-      return inner<Real>(change(age, false), change(age, true));
-    };
     for (std::size_t age = 0; age < pairs; ++age) {
       alphas_[age] = inner<Real>(change(age, false), direction_) / curvature(age);
       add_scaled<Real>(direction_, -alphas_[age], change(age, true), direction_);
@@ -112,7 +120,8 @@ class LbfgsIteration {
     // The old point is finished with, so it can hold the differences.
     add_scaled<Real>(trial_.parameters, -1, current_.parameters, current_.parameters);
     add_scaled<Real>(trial_.gradient, -1, current_.gradient, current_.gradient);
-    if (inner<Real>(current_.parameters, current_.gradient) > 0) {
+    if (const double product = inner<Real>(current_.parameters, current_.gradient); product > 0) {
+      curvatures_[place_of(memory_ - 1)] = product;
       std::ranges::copy(current_.parameters, change(memory_ - 1, false).begin());
       std::ranges::copy(current_.gradient, change(memory_ - 1, true).begin());
       state_[1] = static_cast<Real>((counter(1) + 1) % memory_);
@@ -129,6 +138,7 @@ class LbfgsIteration {
   Point trial_;
   std::vector<Real> direction_;
   std::vector<double> alphas_;
+  std::vector<double> curvatures_;  // for each place in the state, or 0 if unknown
 };
 
 }  // namespace detail
