@@ -7,22 +7,24 @@
 
 namespace bpnn::detail {
 
+/// Changes the probabilities of the row at a position, as the offsets of its group do.
+using ProbabilityShift = std::function<void(std::size_t, double*)>;
+
 /// The loss of a network like this one, whatever its activations: cross-entropy after a softmax,
 /// and otherwise squared error.
+template <class Real>
 class MlpLoss final : public AnyLoss {
  public:
-  /// `shift` changes the probabilities of the row at a position, as the offsets of its group do.
-  using Shift = std::function<void(std::size_t, double*)>;
-
-  MlpLoss(const Mlp& mlp, Shift shift)
+  MlpLoss(const Mlp& mlp, ProbabilityShift shift)
       : pass_(mlp), softmax_(mlp.softmax), shift_(std::move(shift)) {}
 
   double evaluate(const double* parameters, const Rows<double>& rows, double* gradient) override {
     const std::size_t outputs = pass_.layout().outputs();
+    pass_.set_parameters(parameters);
     double total = 0;
     for (std::size_t first = 0; first < rows.count; first += block_rows) {
       const Rows<double> block = rows.slice(pass_.layout(), first, block_rows);
-      double* const y = pass_.forward(parameters, block.inputs, block.count);
+      double* const y = pass_.forward(block.inputs, block.count);
       for (std::size_t r = 0; softmax_ && r < block.count; ++r) {
         shift_(first + r, y + r * outputs);
       }
@@ -34,18 +36,29 @@ class MlpLoss final : public AnyLoss {
         y[at] = share * error;
       }
       if (gradient != nullptr) {
-        pass_.backward(parameters, y);
-        pass_.gradient(block.inputs, gradient, first > 0);
+        pass_.backward(y, first > 0);
       }
+    }
+    if (gradient != nullptr) {
+      pass_.copy_gradient(gradient);
     }
     return total;
   }
 
  private:
-  MlpPass pass_;
+  MlpPass<Real> pass_;
   bool softmax_;
-  Shift shift_;
+  ProbabilityShift shift_;
 };
+
+/// In the member's own precision.
+inline std::unique_ptr<AnyLoss> loss_of_member(const Member& member,
+                                               const ProbabilityShift& shift) {
+  if (member.single_precision) {
+    return std::make_unique<MlpLoss<float>>(member.mlp, shift);
+  }
+  return std::make_unique<MlpLoss<double>>(member.mlp, shift);
+}
 
 /// Trains a member's weights further, with the penalty strength * |w - old w|² / 2 on the summed
 /// loss, so that it changes only as far as the rows demand (L2-SP; Li, Grandvalet and Davoine,
@@ -66,7 +79,7 @@ inline Member fine_tuned(Member member, const DatasetView& data,
     old.offsets.apply(old.offsets.of(data.row(rows.source[i])), y);
   };
   ConstrainedObjective objective(
-      topology, std::make_unique<MlpLoss>(member.mlp, shift), rows.all(),
+      topology, loss_of_member(member, shift), rows.all(),
       parameter_signs(topology, feature_directions(encoder, old.monotonic, false),
                       member.mlp.softmax));
   objective.set_origin({weights.data(), weights.data() + weights.size()});
