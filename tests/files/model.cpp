@@ -34,6 +34,19 @@ bpnn::Model typical_model() {
   return bpnn::Model(bpnn::ModelParts{50, 1, std::vector(10, bpnn::Member{encoder, mlp, {0.1}})});
 }
 
+/// It does not compile for floats.
+struct DoubleOnly {
+  static constexpr std::string_view name = "double_only";
+  template <class T>
+  static T value(T z) {
+    return std::max(z, -0.5);
+  }
+  template <class T>
+  static T slope(T z, T /*y*/) {
+    return z > -0.5 ? 1 : 0;
+  }
+};
+
 #ifdef MEASURES_STACK
 /// Runs `work` on a thread whose stack is painted beforehand, and gives the bytes that it changed.
 std::size_t stack_used(std::function<void()> work) {
@@ -104,6 +117,14 @@ TEST_CASE("single precision keeps the digits of inputs and targets, and stays fi
   bpnn::Mlp huge = same;
   huge.layers[0].weights(0, 0) = 1e39;
   CHECK_REFUSES("numbers that a float holds", in_float(bpnn::Model(huge)));
+}
+
+TEST_CASE("a user's own activation serves in single precision too") {
+  bpnn::Random random(1);
+  const bpnn::Model model = in_float(bpnn::Model(random_mlp({3, 70, 2}, DoubleOnly{}, random)));
+  const Matrix x = random_matrix(5, 3, random);
+  CHECK(relative_gap(model.predict(x), in_double(model).predict(x)) < 1e-5);
+  CHECK(relative_gap(model.jacobian(x), in_double(model).jacobian(x)) < 1e-5);
 }
 
 TEST_CASE("NaN is a gap only in a column that had gaps") {

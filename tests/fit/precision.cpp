@@ -35,8 +35,8 @@ TEST_CASE("networks that were trained in float stay so, also through refit") {
 TEST_CASE("a network whose large weights cancel does not keep its digits in float") {
   const std::vector<double> x{0.1, 0.7, -0.3};
   for (const double size : {1.0, 1e5}) {
-    const bpnn::Mlp mlp{{{Matrix{{1.0}}, Matrix{size}, bpnn::Relu{}},
-                         {Matrix{{1.0}}, Matrix{-size}, bpnn::Linear{}}}};
+    const Matrix one = xt::ones<double>({1, 1});
+    const bpnn::Mlp mlp{{{one, Matrix{size}, bpnn::Relu{}}, {one, Matrix{-size}, bpnn::Linear{}}}};
     CHECK(bpnn::detail::keeps_digits(bpnn::Model(mlp).parts().members[0], x, 1, 1e-5) ==
           (size == 1));
   }

@@ -2,6 +2,7 @@
 // the kernels may not overrun are exactly sized vectors, so that the sanitizers watch their ends.
 
 #include <bpnn/core/random.hpp>
+#include <bpnn/functions/activate_array.hpp>
 #include <bpnn/kernels/cholesky.hpp>
 #include <bpnn/kernels/transpose.hpp>
 #include <bpnn/network/dense_layer.hpp>

@@ -35,6 +35,30 @@ constexpr std::string_view c_expression_of() {
   }
 }
 
+template <class Activation, class... Known>
+inline constexpr bool is_one_of = (std::same_as<Activation, Known> || ...);
+
+/// `activate_array` on floats. A user's own activation may compile only for doubles.
+template <class Activation>
+void activate_floats(float* values, std::size_t count, float* slopes) {
+  if constexpr (is_one_of<Activation, Linear, Sigmoid, Tanh, Relu, LeakyRelu, Silu, Gelu>) {
+    activate_array<Activation>(values, count, slopes);
+  } else {
+    constexpr std::size_t piece = 4 * max_lanes;
+    std::array<double, 2 * piece> wide{};  // the values, then their slopes
+    const auto narrow = [](double value) { return static_cast<float>(value); };
+    for (std::size_t first = 0; first < count; first += piece) {
+      const std::size_t some = std::min(piece, count - first);
+      std::copy_n(values + first, some, wide.data());
+      activate_array<Activation>(wide.data(), some, slopes == nullptr ? nullptr : &wide[piece]);
+      std::transform(wide.data(), wide.data() + some, values + first, narrow);
+      if (slopes != nullptr) {
+        std::transform(&wide[piece], &wide[piece] + some, slopes + first, narrow);
+      }
+    }
+  }
+}
+
 template <class Activation>
 BPNN_API const ActivationFunctions& activation_functions() {
   static constexpr ActivationFunctions functions{
@@ -42,7 +66,7 @@ BPNN_API const ActivationFunctions& activation_functions() {
       c_expression_of<Activation>(),
       [](double z) -> double { return Activation::value(z); },
       [](double z, double y) -> double { return Activation::slope(z, y); },
-      {&activate_array<Activation, double>, &activate_array<Activation, float>},
+      {&activate_array<Activation, double>, &activate_floats<Activation>},
       std::same_as<Activation, Linear>};
   return functions;
 }
