@@ -151,9 +151,11 @@ inline constexpr std::size_t selecting_rows_a_column = 50;
 inline constexpr double strong_sparsity = 0.3;
 /// On so few, a variant of a solver need not wait its turn.
 inline constexpr std::size_t cheap_rows = 1000;
-/// On a fifth more rows and up, a solver first gets only these. With some hundreds of weights, it
-/// is then already near the error that it can reach.
-inline constexpr std::size_t look_rows = 2500;
+/// Where there are half as many again, a solver first gets only these rows. It is then already near
+/// the error that it can reach.
+inline constexpr std::size_t look_rows = 1500;
+/// With over ten inputs it needs more, to find those that matter.
+inline constexpr std::size_t look_rows_an_input = 150;
 /// Of its squared error there over the leader's. Further behind, it adds nothing to the blend.
 inline constexpr double look_limit = 1.1;
 /// The same where lookups make use of cycles and many categories. Only a precise fit adds to them.

@@ -65,10 +65,12 @@ inline std::vector<Candidate> list_candidates(const Recipes& recipes) {
   // unless it is precision.
   const bool is_intricate =
       profile.has_dates_or_positions && profile.rows > tuning::cheap_rows && !profile.few_rows;
-  const bool is_large = profile.rows >= tuning::look_rows * 6 / 5 && !profile.few_rows;
-  const double look_limit = is_intricate ? tuning::intricate_look_limit
-                            : is_large   ? tuning::look_limit
-                                         : 0;
+  Look look{tuning::look_rows, tuning::intricate_look_limit};
+  if (!is_intricate) {
+    const std::size_t rows =
+        std::max(tuning::look_rows, tuning::look_rows_an_input * profile.width);
+    look = {2 * profile.rows >= 3 * rows && !profile.few_rows ? rows : 0, tuning::look_limit};
+  }
   // A solver's narrow layer is too little for many inputs, or for many classes.
   const bool suits_solvers =
       profile.few_rows || (profile.width <= 64 && (!recipes.task().is_classes() ||
@@ -93,7 +95,7 @@ inline std::vector<Candidate> list_candidates(const Recipes& recipes) {
       const std::size_t first = all.size();
       add_solver_candidates(recipes, plan, all);
       for (Candidate& solver : std::span(all).subspan(first)) {
-        solver.look_limit = free_choice ? look_limit : 0;
+        solver.look = free_choice ? look : Look{};
       }
     }
     // Lookup tables can learn the logarithm of an input for themselves.

@@ -16,7 +16,7 @@ class Race {
   Race(const CrossValidation& validation, std::vector<Candidate> candidates, std::size_t networks)
       : validation_(validation), task_(Task::of(validation.data())), networks_(networks) {
     for (Candidate& candidate : candidates) {
-      if (candidate.look_limit > 0) {
+      if (candidate.look.rows > 0) {
         waiting_.push_back(std::move(candidate));
       } else {
         enter(std::move(candidate));
@@ -81,7 +81,7 @@ class Race {
     std::vector<Trial> looks;
     for (const Candidate& candidate : waiting_) {
       looks.push_back(validation_.trial_of(candidate));
-      looks.back().most_rows = tuning::look_rows;
+      looks.back().most_rows = candidate.look.rows;
     }
     std::vector<Trial*> all;
     for (Trial& look : looks) {
@@ -97,7 +97,7 @@ class Race {
         continue;
       }
       std::vector<double> losses = look.held_out.losses(task_);
-      multiply_all(losses, 1 / look.candidate.look_limit);
+      multiply_all(losses, 1 / look.candidate.look.limit);
       const OutOfFold leading = trials_[leader_].held_out.first(look.held_out.folds());
       // Half a standard error is the benefit of the doubt.
       if (leading.excess(losses, leading.losses(task_)) < 0.5) {

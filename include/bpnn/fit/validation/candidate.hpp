@@ -47,6 +47,12 @@ struct Trained {
 /// Candidates of one family err alike, so only the best of them stays in the race.
 enum class Family { none, linear, solver, stochastic };
 
+/// A cheap first try of a candidate.
+struct Look {
+  std::size_t rows = 0;  // to train on; with 0 there is no look
+  double limit = 0;      // it enters the race if its loss may be under this many times the leader's
+};
+
 /// One kind of network that `fit` can try.
 struct Candidate {
   std::string name;
@@ -63,9 +69,7 @@ struct Candidate {
   bool searches_once =
       false;  // later folds then take the `steps` of the first, as final networks do
   std::size_t enough_folds = Clusters::few_rows;  // it never calls for more
-  /// If it is above zero, the candidate is first trained on a few of the rows. It enters the race
-  /// only if its loss may then be under this many times the leader's.
-  double look_limit = 0;
+  Look look{};
   Family family = Family::none;
 };
 
