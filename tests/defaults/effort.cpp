@@ -17,7 +17,7 @@ double stairs(const double* x) {
 
 bpnn::Dataset sampled(std::size_t rows, double (*function)(const double*)) {
   bpnn::Random random(1);
-  bpnn::Dataset data{random_matrix(rows, 3, random), Matrix::from_shape({rows, 1})};
+  bpnn::Dataset data{{}, random_matrix(rows, 3, random), Matrix::from_shape({rows, 1})};
   for (std::size_t r = 0; r < rows; ++r) {
     data.targets(r, 0) = function(&data.inputs(r, 0));
   }

@@ -16,8 +16,10 @@ struct Effort {
   double decay() const { return std::pow(std::max(level, 1.0), 0.3); }
 
   /// For steps, iterations or a solver's rows.
-  std::size_t scaled(double count) const {
-    return static_cast<std::size_t>(std::ceil(count * std::pow(level, level < 1 ? 0.4 : 0.2)));
+  template <class Count>
+  std::size_t scaled(Count count) const {
+    return static_cast<std::size_t>(
+        std::ceil(static_cast<double>(count) * std::pow(level, level < 1 ? 0.4 : 0.2)));
   }
 };
 

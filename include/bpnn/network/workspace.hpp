@@ -213,9 +213,13 @@ BPNN_PREBUILT_PASSES(Relu, double);
 #undef BPNN_PREBUILT_PASSES
 
 // The rest of the instances that the library itself uses.
+BPNN_PREBUILT(void activate_array<Linear>(float*, std::size_t, float*));
 BPNN_PREBUILT(void activate_array<Linear>(double*, std::size_t, double*));
+BPNN_PREBUILT(void activate_array<LeakyRelu>(float*, std::size_t, float*));
 BPNN_PREBUILT(void activate_array<LeakyRelu>(double*, std::size_t, double*));
+BPNN_PREBUILT(void activate_array<Silu>(float*, std::size_t, float*));
 BPNN_PREBUILT(void activate_array<Silu>(double*, std::size_t, double*));
+BPNN_PREBUILT(void activate_array<Gelu>(float*, std::size_t, float*));
 BPNN_PREBUILT(void activate_array<Gelu>(double*, std::size_t, double*));
 BPNN_PREBUILT(double Workspace<Tanh, CrossEntropy, double>::run_blocks(
     const double*, const Rows<double>&, Feedback, std::size_t, bool, double*, double*));
