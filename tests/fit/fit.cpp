@@ -168,7 +168,7 @@ struct Overflowing {
 TEST_CASE("a candidate that diverges is left out and named, and it is an error if all do") {
   const Problem data(40);
   const auto [model, summary] = bpnn::fit<Overflowing>(data.x, data.y);
-  CHECK(has_notice(summary, "diverged for 2-64-64-1 overflowing"));
+  CHECK(has_notice(summary, "diverged for 2-32-32-1 overflowing"));
   CHECK(rmse(model.predict(data.x), data.y) < 0.4);
   CHECK_REFUSES("diverged for every candidate",
                 bpnn::fit<Overflowing>(data.x, data.y, {.layers = {{3}}}));

@@ -20,7 +20,10 @@ class Distinct {
     if (2 * values_.size() >= slots_.size()) {
       grow();
     }
-    const auto hash = static_cast<std::uint32_t>(std::hash<Key>()(key));
+    // libc++ hashes a double to its own bits, of which a whole number's lowest are all zero.
+    const std::uint64_t bits = std::hash<Key>()(key);
+    const auto hash =
+        static_cast<std::uint32_t>(((bits ^ (bits >> 32U)) * 0x9e3779b97f4a7c15U) >> 32U);
     Slot& slot = find(hash, [&](const Slot& other) {
       return other.hash == hash && values_[other.position] == key;
     });

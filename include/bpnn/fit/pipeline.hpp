@@ -107,7 +107,7 @@ class FitPipeline {
     const double share = Effort{options_.effort}.folds();
     return std::max(
         static_cast<std::size_t>(std::lround(share * static_cast<double>(folds_.count()))),
-        folds_.count_to_hold(100));
+        folds_.count_to_hold(tuning::least_held_out_rows));
   }
 
   /// Whoever asks for a kind of network gets it, unless there was no time to train it.

@@ -14,6 +14,10 @@ namespace bpnn::detail::tuning {
 inline constexpr double main_units = 48;
 /// On fewer, two layers are as good as three, in 0.7 of the time.
 inline constexpr std::size_t three_layer_rows = 12'500;
+/// On fewer, batches are of 64 rows, and there are twice the least steps.
+inline constexpr std::size_t small_batch_rows = 2000;
+/// From here on they are of 256 rows and not 128, which halves the cost of Muon's own work.
+inline constexpr std::size_t large_batch_rows = 5000;
 /// Muon needs half as many as AdamW.
 inline constexpr double muon_epochs = 50;
 /// With batches of 128 or more. It is half as high again with the batches of 64 of small tables.
@@ -177,6 +181,8 @@ inline constexpr std::size_t most_target_groups = 4;
 /// and adds little to the average of ten folds.
 inline constexpr std::size_t rows_for_all_variants = 5000;
 
+/// Whatever the effort, the folds that run hold this many rows, which measure an error to about 7%.
+inline constexpr std::size_t least_held_out_rows = 100;
 /// The first round must finish whatever the time, so it may have most of it.
 inline constexpr double first_round_time = 0.7;
 /// With fewer, one unusual group would decide which candidates go on.

@@ -88,8 +88,8 @@ class Recipes {
     const auto vectors = std::lround(tuning::main_units * size * effort_.width() / max_lanes);
     recipe.hidden.assign(rows < tuning::three_layer_rows ? 2 : 3,
                          max_lanes * static_cast<std::size_t>(vectors));
-    const bool is_small = rows < 2000;
-    recipe.batch = is_small ? 64 : rows < 5000 ? 128 : 256;
+    const bool is_small = rows < tuning::small_batch_rows;
+    recipe.batch = is_small ? 64 : rows < tuning::large_batch_rows ? 128 : 256;
     recipe.steps =
         steps_for(recipe.batch, tuning::muon_epochs, (is_small ? 2 : 1) * tuning::least_muon_steps);
     recipe.settings.muon_rate = (is_small ? 1.5 : 1) * tuning::muon_rate;
