@@ -55,4 +55,5 @@ if(BPNN_PEERS)
 endif()
 
 add_executable(bench_tables_io tables_io.cpp)
+add_dependencies(speed_benchmarks bench_tables_io)
 target_link_libraries(bench_tables_io PRIVATE bpnn::compiled benchmark::benchmark_main)

@@ -149,6 +149,7 @@ int main(int argc, char** argv) try {
   app.add_option("--only", only, "Which of those tables (default: all)");
   app.add_option("--max-parameters", options.max_parameters, "For every fit");
   app.add_option("--sets", sets, "Which to run")->capture_default_str()->check(CLI::IsMember(sets));
+  app.add_option("--effort", options.effort, "For every fit");
   app.add_option("--seed", options.seed, "For every fit");
   CLI11_PARSE(app, argc, argv);
   if (!tables.empty()) {

@@ -20,6 +20,12 @@ template <class... Parts>
   throw FileError(text("bpnn: ", source, ": ", parts...));
 }
 
+template <class... Parts>
+[[noreturn]] void reject_cell(const std::string& source, std::size_t line, std::size_t column,
+                              Parts... parts) {
+  reject_file(source, "line ", line, ", column ", column + 1, ": ", parts...);
+}
+
 inline std::string system_cause() { return std::generic_category().message(errno); }
 
 inline void check_file_size(const std::string& source, std::uintmax_t size, std::size_t limit) {

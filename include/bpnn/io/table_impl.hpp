@@ -3,6 +3,7 @@
 #include <bpnn/core/in_order.hpp>
 #include <bpnn/data/columns/dataset_builder.hpp>
 #include <bpnn/io/csv/blocks.hpp>
+#include <bpnn/io/csv/reading_impl.hpp>
 #include <bpnn/io/csv/table_inputs.hpp>
 #include <bpnn/io/table.hpp>
 

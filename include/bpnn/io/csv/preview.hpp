@@ -8,12 +8,6 @@
 // Works out a table's separator and titles from its first rows.
 namespace bpnn::detail {
 
-template <class... Parts>
-[[noreturn]] void reject_cell(const std::string& source, std::size_t line, std::size_t column,
-                              Parts... parts) {
-  reject_file(source, "line ", line, ", column ", column + 1, ": ", parts...);
-}
-
 /// The first rows, split by one separator.
 struct Preview {
   static constexpr std::size_t max_records = 500;

@@ -1,25 +1,12 @@
 #pragma once
 
+#include <bpnn/core/large_pages.hpp>
 #include <bpnn/data/columns/names.hpp>
-#include <bpnn/io/csv/decimal_marks.hpp>
-#include <bpnn/io/csv/reader.hpp>
-#include <bpnn/io/streams.hpp>
+#include <bpnn/io/csv/cells.hpp>
+#include <bpnn/io/csv/table.hpp>
 #include <limits>
 
 namespace bpnn {
-
-Table::Table(std::string content, std::string source, const TableOptions& options)
-    : source_(std::move(source)) {
-  detail::check_file_size(source_, content.size(), max_table_bytes);
-  detail::TableReader reader(source_, options);
-  reader.add(std::move(content), true);
-  *this = reader.finish();
-  if (!options.decimal && detail::DecimalMarks::are_in_doubt(*this, reader.separator())) {
-    detail::DecimalMarks marks;
-    marks.add(*this);
-    marks.apply(*this, reader.separator());
-  }
-}
 
 std::size_t Table::find(std::string_view name) const try {
   return detail::ColumnNames(names_).by_name(std::string(name));
@@ -129,14 +116,6 @@ std::string_view Table::field(std::size_t row, std::size_t column) const {
                    ", got ", row, " and ", column);
   }
   return field(row * columns() + column);
-}
-
-Table read_table(const std::filesystem::path& path, const TableOptions& options) {
-  return {detail::read_all(path, max_table_bytes), detail::path_text(path), options};
-}
-
-Table read_table(std::istream& in, const TableOptions& options, const std::string& source) {
-  return {detail::read_all(in, source, max_table_bytes), source, options};
 }
 
 }  // namespace bpnn
