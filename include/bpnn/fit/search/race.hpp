@@ -78,14 +78,12 @@ class Race {
   /// Those of the waiting candidates that have a chance, by a look at each on few rows.
   std::vector<Candidate> promising(const RunControl& control) {
     std::erase_if(waiting_, [&](const Candidate& one) { return !suits_scale(one); });
-    std::vector<Trial> looks;
+    std::deque<Trial> looks;
+    std::vector<Trial*> all;
     for (const Candidate& candidate : waiting_) {
       looks.push_back(validation_.trial_of(candidate));
       looks.back().most_rows = candidate.look.rows;
-    }
-    std::vector<Trial*> all;
-    for (Trial& look : looks) {
-      all.push_back(&look);
+      all.push_back(&looks.back());
     }
     validation_.extend(
         all,
