@@ -19,7 +19,7 @@ struct Effort {
   template <class Count>
   std::size_t scaled(Count count) const {
     return static_cast<std::size_t>(
-        std::ceil(static_cast<double>(count) * std::pow(level, level < 1 ? 0.4 : 0.2)));
+        std::ceil(static_cast<double>(count) * std::pow(level, level < 1 ? 0.6 : 0.2)));
   }
 };
 
