@@ -120,10 +120,14 @@ inline Trained train_on_teacher(StochasticRecipe recipe, std::span<const Member>
     }
   }
   // With no noise to overfit, it trains longer and with next to no regularisation.
-  recipe.steps *= 3;
+  const bool by_muon = recipe.settings.muon_rate > 0;
+  recipe.steps *= by_muon ? 2 : 3;
   recipe.batch = 128;
-  recipe.settings = {
-      .rate = 0.012, .decay = 0.005, .sparsity = 0, .weight_decay = recipe.settings.weight_decay};
+  recipe.settings = {.rate = 0.012,
+                     .decay = 0.005,
+                     .sparsity = 0,
+                     .weight_decay = recipe.settings.weight_decay,
+                     .muon_rate = by_muon ? 0.02 : 0};
   recipe.stops_early = false;
   return StochasticTraining(recipe, lesson).run();
 }

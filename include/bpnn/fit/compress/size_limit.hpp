@@ -162,6 +162,7 @@ class SizeLimit {
       const double knots = lookup_share * static_cast<double>(options_.max_parameters) /
                            static_cast<double>(numbers * (1 + width));
       StochasticRecipe recipe = recipes_.adam_recipe(plan);
+      recipe.settings.muon_rate = recipes_.main_recipe(plan).settings.muon_rate;
       recipe.plan.lookup_width = width;
       recipe.plan.segments = std::min(recipe.plan.segments, static_cast<std::size_t>(knots));
       if (lookup_share > 0 && recipe.plan.segments < 3) {
