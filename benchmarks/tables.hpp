@@ -16,6 +16,7 @@ struct TableTally {
   Mean loss;     // squared error, or the Brier score
   Mean claimed;  // the same, as cross-validation inside the fit saw it
   Mean seconds;
+  Mean predict_seconds;  // for one of many rows
   Mean parameters;
   Mean outside;
   Mean interval_score;
@@ -26,7 +27,10 @@ struct TableTally {
 
   void add(const bpnn::Fit& fit, const bpnn::Dataset& train, const bpnn::Dataset& test) {
     const bpnn::Model model = fit.model.guessing_gaps();
+    const std::clock_t began = std::clock();
     const auto predicted = model.predict(test.inputs);
+    predict_seconds.add(static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC /
+                        static_cast<double>(test.rows()));
     for (std::size_t r = 0; r < test.rows(); ++r) {
       loss.add(row_loss(model, &predicted(r, 0), test.targets(r, 0)));
     }
@@ -124,9 +128,10 @@ inline void compare_on_tables(const std::filesystem::path& folder,
   constexpr double floor = 0.8;  // so that a tenfold win on a smooth table cannot pay for the rest
   const bpnn::Table peers = bpnn::read_table(folder / "peers.tsv");
   std::map<std::string, TableTally::Mean> logarithms;
-  std::cout << std::setprecision(3)
-            << "table\terror/CatBoost\tclaimed/test\tCPU s\tparameters\toutside\tcoverage\t"
-               "worst fifth\tinterval score/constant\tlog loss\tcalibration error\n";
+  std::cout
+      << std::setprecision(3)
+      << "table\terror/CatBoost\tclaimed/test\tCPU s\tpredict us\tparameters\toutside\tcoverage\t"
+         "worst fifth\tinterval score/constant\tlog loss\tcalibration error\n";
   for (std::size_t r = 0; r < peers.rows(); ++r) {
     const std::string name = peers.text(r, peers.find("table"));
     if (!only.empty() && std::ranges::count(only, name) == 0) {
@@ -139,7 +144,8 @@ inline void compare_on_tables(const std::filesystem::path& folder,
     logarithms["score"].add(std::log(std::max(ratio, floor)));
     logarithms["claimed/test"].add(std::log(claimed));
     std::cout << name << '\t' << ratio << '\t' << claimed << '\t' << tally.seconds.mean() << '\t'
-              << std::lround(tally.parameters.mean()) << '\t' << tally.outside.mean() << '\t';
+              << 1e6 * tally.predict_seconds.mean() << '\t' << std::lround(tally.parameters.mean())
+              << '\t' << tally.outside.mean() << '\t';
     if (tally.covered.empty()) {
       std::cout << "\t\t\t" << tally.log_loss.mean() << '\t' << tally.calibration_error.mean()
                 << std::endl;
