@@ -7,7 +7,7 @@
 
 namespace bpnn::detail {
 
-/// A network that is trained by AdamW on mini-batches, with early stopping.
+/// A network that is trained by AdamW or Muon on mini-batches, with early stopping.
 struct StochasticRecipe {
   EncodingPlan plan;
   Indices hidden;
