@@ -67,6 +67,26 @@ TEST_CASE("the priors decide the blend where the rows cannot tell, and the rows 
   CHECK(gap(shares(0.5), std::vector{0.0, 1.0}) < 1e-6);
 }
 
+TEST_CASE("on the log scale, a candidate with one prediction far too large gets no real share") {
+  const bpnn::Dataset data =
+      simulate(250, 1, 1, [](Row x, bpnn::Random& /*random*/) { return std::exp(4 * x[0]); });
+  const bpnn::detail::Folds folds(bpnn::detail::view_of(data), 0);
+  const auto share = [&](double factor_on_one_row) {
+    const auto errors = [&](double frequency, double on_one_row) {
+      return off_by(data, folds, [&](std::size_t row) {
+        const double usual = std::exp(0.15 * std::sin(frequency * static_cast<double>(row)));
+        return data.targets(row, 0) * ((row == 0 ? on_one_row : usual) - 1);
+      });
+    };
+    return bpnn::detail::Stacking(
+               {{errors(1, 1), 1, 1e-9}, {errors(2, factor_on_one_row), 1, 1e-9}},
+               bpnn::detail::Task().on_log_scale({0}))
+        .shares(2)[1];
+  };
+  CHECK(share(8) < 0.1);
+  CHECK(share(1.0 / 8) > 0.35);  // which lowers the blend by less than half
+}
+
 TEST_CASE(
     "the summary says when the rows are a series or count as few, and the option overrules it") {
   double level = 0;

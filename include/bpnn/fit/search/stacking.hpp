@@ -86,21 +86,24 @@ class Stacking {
     const std::size_t targets = task.is_classes() ? 1 : width;
     std::vector<std::vector<double>> all;
     std::vector<double> least(targets, std::numeric_limits<double>::infinity());
+    Indices best(targets);
     for (const Entrant& entrant : entrants) {
       std::vector<double>& residuals = all.emplace_back(entrant.held_out.residuals(task));
       std::vector<double> squares(targets, 1e-100);  // so that an exact fit has a unit too
-      for (std::size_t i = 0, at = 0; i < rows.size(); ++i) {
-        const double root_weight = std::sqrt(rows.weight(i));
-        for (std::size_t k = 0; k < width; ++k, ++at) {
-          residuals[at] *= root_weight;
-          squares[targets > 1 ? k : 0] += residuals[at] * residuals[at];
-        }
-      }
-      std::ranges::transform(least, squares, least.begin(), std::ranges::min);
-    }
-    for (std::vector<double>& residuals : all) {
       for (std::size_t at = 0; at < residuals.size(); ++at) {
-        residuals[at] /= std::sqrt(least[at % targets]);
+        squares[at % targets] += rows.weight(at / width) * residuals[at] * residuals[at];
+      }
+      for (std::size_t k = 0; k < targets; ++k) {
+        best[k] = squares[k] < least[k] ? all.size() - 1 : best[k];
+        least[k] = std::min(least[k], squares[k]);
+      }
+    }
+    for (std::size_t at = 0; at < rows.predictions().size(); ++at) {
+      const double leading = all[best[at % targets]][at];
+      const double factor = std::sqrt(rows.weight(at / width) / least[at % targets]);
+      for (std::vector<double>& residuals : all) {
+        residuals[at] =
+            factor * task.residual_in_blend(rows.data().fitted[at % width], residuals[at], leading);
       }
     }
     return all;

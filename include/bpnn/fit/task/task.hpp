@@ -123,6 +123,14 @@ class Task {
     return is_log(output) ? std::log(predicted / actual) : predicted - actual;
   }
 
+  /// A `residual` as it acts in a blend that is near the `leading` one. A blend averages
+  /// predictions
+  /// and not their logarithms, so one that is ten times too large does far more harm than one that
+  /// is a tenth.
+  double residual_in_blend(std::size_t output, double residual, double leading) const {
+    return is_log(output) ? leading + std::expm1(residual - leading) : residual;
+  }
+
   /// Changes one row's predictions of the `outputs` as `from` must change to become `to`.
   void move_like(std::span<double> row, const Indices& outputs, const double* from,
                  const double* to) const {
