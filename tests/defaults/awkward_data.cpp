@@ -27,6 +27,17 @@ TEST_CASE("a wild input, and a column that is set in one row, do no harm") {
   CHECK(std::isfinite(model.interval({1e30, 0, 0}).upper(0)));
 }
 
+TEST_CASE("far values do not bend the logistic regression") {
+  const auto draw = [](Row x, bpnn::Random& /*random*/) { return x[0] > 0.5 ? 1 : 0; };
+  bpnn::Dataset data = Simulation(400, 1, draw, two_classes()).train;
+  for (std::size_t r = 0; r < 4; ++r) {
+    data.inputs(r, 0) = 60;
+    data.targets(r, 0) = 0;
+  }
+  // Unclipped, it names the commoner class everywhere, and errs on a quarter of the rows.
+  CHECK(bpnn::fit(data).summary.linear_error < 0.1);
+}
+
 TEST_CASE("a long tail that is real still fits") {
   const auto draw = [](Row x, bpnn::Random& random) {
     x[0] = std::sinh(5 * x[0]);

@@ -151,11 +151,14 @@ class Recipes {
   }
 
   Candidate linear(EncodingPlan plan, bool sparse) const {
-    // The baseline is the plain linear model that users know.
     const bool baseline = !sparse && plan.task.log_outputs().empty();
     const std::string name =
         text(describe({}, Linear{}), sparse ? ", elastic net" : ", ridge", describe(plan));
-    plan.clip = baseline ? Clip::none : plan.clip;
+    if (baseline) {
+      // It is the plain line that users know. But a probability cannot follow an input far, and a
+      // few far values would bend a logistic regression for all the rest.
+      plan.clip = task_.is_classes() && !options_.layers ? Clip::all : Clip::none;
+    }
     Candidate candidate = linear_candidate(name, {plan, engines_.solver_loss, sparse}, data_);
     candidate.family = baseline ? Family::none : family(Family::linear);
     candidate.prior = baseline ? tuning::linear_prior : candidate.prior;
