@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bpnn/fit/search/log_scale.hpp>
+#include <bpnn/fit/search/look.hpp>
 #include <bpnn/fit/search/stacking.hpp>
 #include <bpnn/fit/validation/cross_validation.hpp>
 #include <deque>
@@ -28,7 +30,10 @@ class Race {
   void run(std::size_t most_folds, const RunControl& control) {
     last_ = most_folds;
     advance(std::min(first_round(), last_), control.part(0.3, tuning::first_round_time));
-    enter_late(promising(control.part(0, 0.2)), control);
+    std::erase_if(waiting_, [&](const Candidate& one) { return !suits_scale(one); });
+    enter_late(promising(waiting_, trials_[leader_].held_out.first(done_), task_, validation_,
+                         control.part(0, 0.2)),
+               control);
     enter_late(std::exchange(trials_[leader_].candidate.refinements, {}), control);
     const auto folds_left = static_cast<double>(last_ - done_);
     while (done_ < folds_wanted()) {
@@ -73,36 +78,6 @@ class Race {
       }
       advance(done_, control.part(0.1, tuning::first_round_time));
     }
-  }
-
-  /// Those of the waiting candidates that have a chance, by a look at each on few rows.
-  std::vector<Candidate> promising(const RunControl& control) {
-    std::erase_if(waiting_, [&](const Candidate& one) { return !suits_scale(one); });
-    std::deque<Trial> looks;
-    std::vector<Trial*> all;
-    for (const Candidate& candidate : waiting_) {
-      looks.push_back(validation_.trial_of(candidate));
-      looks.back().most_rows = candidate.look.rows;
-      all.push_back(&looks.back());
-    }
-    validation_.extend(
-        all,
-        std::min(done_, folds().count_to_hold(tuning::look_rows / 4, tuning::first_round_clusters)),
-        control);
-    std::vector<Candidate> chosen;
-    for (Trial& look : looks) {
-      if (look.has_failed()) {
-        continue;
-      }
-      std::vector<double> losses = look.held_out.losses(task_);
-      multiply_all(losses, 1 / look.candidate.look.limit);
-      const OutOfFold leading = trials_[leader_].held_out.first(look.held_out.folds());
-      // Half a standard error is the benefit of the doubt.
-      if (leading.excess(losses, leading.losses(task_)) < 0.5) {
-        chosen.push_back(std::move(look.candidate));
-      }
-    }
-    return chosen;
   }
 
   /// Enough folds for a first comparison, and at least two, which keep two cores busy.
@@ -205,8 +180,7 @@ class Race {
     }
   }
 
-  /// Squared error sees only the largest values of a target that spans decades. If errors are far
-  /// likelier to be relative, and fitting them so costs nothing clear, it keeps to the log scale.
+  /// Once the log scale is the better, only its candidates go on.
   void choose_scale() {
     const auto is_raw = [&](std::size_t c) {
       return trials_[c].candidate.task.log_outputs().empty();
@@ -217,38 +191,12 @@ class Race {
     if (best_raw == order.end() || best_log == order.end()) {
       return;
     }
-    const OutOfFold by_raw = trials_[*best_raw].held_out.first(done_);
-    const OutOfFold by_log = trials_[*best_log].held_out.first(done_);
     const Task& relative = trials_[*best_log].candidate.task;
-    const double advantage = log_scale_advantage(by_log, by_raw, relative.log_outputs());
-    const double cost = by_log.excess(by_log.losses(task_), by_raw.losses(task_));
-    if (advantage > tuning::log_scale_advantage &&
-        cost < std::min(tuning::clear_difference, 2 * advantage)) {
+    if (prefers_log_scale(trials_[*best_log].held_out.first(done_),
+                          trials_[*best_raw].held_out.first(done_), relative.log_outputs())) {
       task_ = relative;
       std::erase_if(contenders_, is_raw);
     }
-  }
-
-  /// How much likelier each value of the `outputs` is, as a logarithm, under normal noise on the
-  /// log scale than under plain normal noise. It is the Box-Cox comparison.
-  static double log_scale_advantage(const OutOfFold& by_log, const OutOfFold& by_raw,
-                                    const Indices& outputs) {
-    Moments advantage;
-    for (std::size_t k = 0; k < by_raw.width(); ++k) {
-      Moments raw;
-      Moments relative;
-      Moments logarithms;
-      for (std::size_t i = 0; i < by_raw.size(); ++i) {
-        const double actual = by_raw.actual(i, k);
-        raw.add(by_raw.predicted(i, k) - actual, by_raw.weight(i));
-        relative.add(std::log(by_log.predicted(i, k) / actual), by_raw.weight(i));
-        logarithms.add(std::log(actual), by_raw.weight(i));
-      }
-      advantage.add(
-          std::log(raw.root_mean_square() / relative.root_mean_square()) - logarithms.mean(),
-          static_cast<double>(std::ranges::count(outputs, by_raw.data().fitted[k])));
-    }
-    return advantage.mean();
   }
 
   /// The part of a trial's squared error that averaging removes (Krogh and Vedelsby, 1995).
