@@ -330,7 +330,9 @@ class Network {
   void accumulating(SetGradient set_gradient) {
     const std::size_t earlier_rows = gradient_age_ == age_ ? gradient_rows_ : 0;
     const double earlier_loss = last_loss_ + earlier_loss_;
-    earlier_gradient_.assign(gradient_.span().begin(), gradient_.span().end());
+    if (earlier_rows > 0) {
+      earlier_gradient_.assign(gradient_.span().begin(), gradient_.span().end());
+    }
     set_gradient();
     if (earlier_rows > 0) {
       earlier_loss_ = earlier_loss;
