@@ -1,22 +1,11 @@
 #pragma once
 
-#include <bpnn/core/quantiles.hpp>
 #include <bpnn/fit/search/selection.hpp>
 #include <bpnn/fit/search/target_groups.hpp>
 #include <bpnn/fit/uncertainty/noise.hpp>
+#include <bpnn/fit/uncertainty/scores.hpp>
 
 namespace bpnn::detail {
-
-/// The multiple of sigma within which a new error lies with the chance `level`, given the `scores`
-/// of this many effective `rows`. Their quantile covers less than its share of new rows, the more
-/// so the fewer they are. Student's t says how much further it must then reach.
-inline double calibrated_score(const WeightedQuantiles& scores, double rows, double level) {
-  const double covered = std::min(level * rows + 0.5, rows) / (rows + 1);
-  const auto reach = [rows](double share) {
-    return student_from_normal(normal_half_width(share), rows);
-  };
-  return scores.at(level) * reach(level) / reach(covered);
-}
 
 /// Turns held-out residuals into an `Uncertainty`, by locally weighted conformal prediction (Lei
 /// and others, 2018). It first builds sigma from the learned noise and the members' spread. Last it
@@ -140,12 +129,8 @@ class IntervalCalibration {
     const WeightedQuantiles quantiles(scores, sample_.weights);
     const double usual = calibrated_score(quantiles, rows, 0.95);
     const double widening = usual > 0 ? std::max(1.0, worst_fifth(scores, k, rows) / usual) : 1;
-    std::vector<double> all;
-    for (std::size_t i = 1; i <= tuning::stored_scores; ++i) {
-      const double level = static_cast<double>(i) / (tuning::stored_scores + 1);
-      all.push_back(std::fmax(all.empty() ? 0 : all.back(),
-                              widening * calibrated_score(quantiles, rows, level)));
-    }
+    std::vector<double> all = stored_scores(quantiles, rows);
+    multiply_all(all, widening);
     return all;
   }
 
