@@ -104,8 +104,10 @@ class LinearTraining {
          ++part) {
       const auto [training, held_out] = split_.divided(tuning::inner_folds, part);
       Path path = path_on(training, held_out);
-      seen += telling_rows(path.held_out);
       if (!path.training.source.empty() && !path.held_out.source.empty()) {
+        // The rows of a block or a group err together, and so tell as one.
+        seen += std::min(telling_rows(path.held_out),
+                         std::ranges::max(cluster_ranks(split_.clusters, held_out)) + 1);
         paths.push_back(std::move(path));
       }
     }
