@@ -120,10 +120,14 @@ class ForwardSplit {
     double reach() const { return weighted_quantile(sizes, weights, 0.95); }
   };
 
-  /// The errors `ahead` over the held-out ones on the same `later` rows, so that a hard season does
-  /// not count. But if both find those rows much harder than `all`, the next ones will be too.
+  /// How much the errors `ahead` exceed the held-out ones on the same `later` rows, so that a hard
+  /// season does not count. The excess multiplies `all` held-out errors or adds to their square,
+  /// whichever gives less, since a large ratio of small errors says little about large ones. But if
+  /// both find those rows much harder than `all`, the next ones will be too.
   static double ratio(double all, double later, double ahead) {
-    const double ratio = std::max({ahead / later, tuning::later_discount,
+    const double added =
+        std::sqrt(1 + std::max(0.0, (ahead - later) / all * ((ahead + later) / all)));
+    const double ratio = std::max({std::min(ahead / later, added), tuning::later_discount,
                                    tuning::later_discount * std::min(later, ahead) / all});
     return std::isfinite(ratio) ? ratio : 1;
   }
