@@ -40,6 +40,10 @@ add_executable(bench_model model.cpp)
 add_dependencies(speed_benchmarks bench_model)
 target_link_libraries(bench_model PRIVATE bpnn::compiled benchmark::benchmark)
 
+add_executable(bench_dynamics dynamics.cpp)
+add_dependencies(speed_benchmarks bench_dynamics)
+target_link_libraries(bench_dynamics PRIVATE bpnn::compiled benchmark::benchmark)
+
 add_executable(accuracy accuracy.cpp)
 target_link_libraries(accuracy PRIVATE bpnn::compiled CLI11::CLI11)
 

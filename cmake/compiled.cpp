@@ -4,6 +4,9 @@
 #include <bpnn/core/threads_impl.hpp>
 #include <bpnn/core/topology_impl.hpp>
 #include <bpnn/data/columns_impl.hpp>
+#include <bpnn/dynamics/fit_dynamics_impl.hpp>
+#include <bpnn/dynamics/model_impl.hpp>
+#include <bpnn/dynamics/summary_impl.hpp>
 #include <bpnn/fit/fit_impl.hpp>
 #include <bpnn/fit/refit_impl.hpp>
 #include <bpnn/fit/summary_impl.hpp>

@@ -31,7 +31,7 @@ install(TARGETS fit_table predict_table OPTIONAL)
 
 set(experiments 02_xor_momentum.cpp 03_heart.cpp 04_sine.cpp 05_abs_sine.cpp
   06_surface.cpp 07_solvers.cpp 08_calibration.cpp 09_classifier.cpp 10_control.cpp
-  14_learned_controller.cpp)
+  14_learned_controller.cpp 17_dynamics.cpp)
 foreach(source 01_xor.cpp 15_autoencoder.cpp 16_dropout.cpp)  # these stand alone
   add_example(${source} bpnn::compiled)
 endforeach()

@@ -5,6 +5,7 @@
 
 #include <bpnn/core/hide_macros.inc>
 
+#include <bpnn/dynamics/fit_dynamics.hpp>
 #include <bpnn/fit/fit.hpp>
 #include <bpnn/fit/refit.hpp>
 #include <bpnn/fixed_network.hpp>

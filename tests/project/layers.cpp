@@ -48,7 +48,7 @@ std::string included_by(const std::string& names) {
 
 TEST_CASE("each folder includes only those before it") {
   check_order("", {"core", "kernels", "functions", "optimizers", "network", "training", "data",
-                   "model", "inspect", "fit", "io"});
+                   "model", "inspect", "fit", "dynamics", "io"});
   check_order("fit/", {"options.hpp", "summary.hpp", "tuning.hpp", "effort.hpp", "task",
                        "validation", "learners", "search", "uncertainty", "compress", "adapt"});
 }
@@ -70,8 +70,9 @@ TEST_CASE("only kernels names BLAS, and only io names JSON") {
 TEST_CASE("public headers include little") {
   const std::string all =
       included_by("bpnn io/c_export io/checkpoint io/files io/model_file io/onnx_export io/table");
-  for (const char* const heavy : {"nlohmann", "/thread\n", "xtensor-blas", "xflens", "fast_float",
-                                  "protozero", "bpnn/fit/pipeline.hpp"}) {
+  for (const char* const heavy :
+       {"nlohmann", "/thread\n", "xtensor-blas", "xflens", "fast_float", "protozero",
+        "bpnn/fit/pipeline.hpp", "bpnn/dynamics/identify/"}) {
     CHECK_MESSAGE(!contains(all, heavy), std::string(heavy));
   }
   CHECK_FALSE(contains(included_by("bpnn"), "bpnn/io/"));

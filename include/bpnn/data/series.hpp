@@ -83,4 +83,43 @@ inline std::optional<std::size_t> wandering_column(const DatasetView& data) {
   return std::nullopt;
 }
 
+/// Whether an input is a target's value from this many rows before, or after if the newest row
+/// comes first. A few rows may differ, as where records meet.
+inline bool repeats_target(const DatasetView& data, std::size_t input, std::size_t target,
+                           std::ptrdiff_t lag) {
+  constexpr std::size_t convincing = 30;
+  constexpr std::size_t most_rows = 5000;
+  const auto reach = static_cast<std::size_t>(std::abs(lag));
+  std::size_t repeats = 0;
+  std::size_t differences = 0;
+  for (std::size_t r = reach;
+       r + reach < std::min(data.rows, most_rows) && differences < 3 + repeats / 10; ++r) {
+    const double value = data.row(r)[input];
+    const double earlier = data.target(r - static_cast<std::size_t>(lag), target);
+    differences += value == earlier || std::isnan(value - earlier) ? 0 : 1;
+    if (value == earlier && value != data.target(r, target) && ++repeats == convincing) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// The first of the columns that is a numeric target's own past, if any is.
+inline std::optional<std::size_t> own_past_column(const DatasetView& data) {
+  constexpr std::ptrdiff_t longest_lag = 24;
+  constexpr std::size_t most_targets = 8;
+  const std::size_t targets = data.has_classes() ? 0 : std::min(data.targets, most_targets);
+  const auto columns = data.columns();
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    for (std::size_t k = 0; k < targets && columns[c].column.is_number(); ++k) {
+      for (std::ptrdiff_t lag = -longest_lag; lag <= longest_lag; ++lag) {
+        if (lag != 0 && repeats_target(data, columns[c].first, k, lag)) {
+          return c;
+        }
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace bpnn::detail

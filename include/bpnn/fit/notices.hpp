@@ -36,6 +36,13 @@ class HeldOutNotices {
 
   std::vector<std::string> list(const Clusters& clusters, double effective_rows) {
     note_dependence(clusters, effective_rows);
+    if (const auto column = own_past_column(data_)) {
+      notices_.push_back(text(
+          '"', data_.column_name(*column),
+          "\" holds earlier values of a target, so the error is that of a prediction from measured "
+          "ones. "
+          "Run on its own predictions, the model may do far worse. For that, use `fit_dynamics`."));
+    }
     for (std::size_t k = 0; !data_.has_classes() && k < held_out_.width(); ++k) {
       const ColumnSample target(data_.y + k, data_.targets, held_out_.rows());
       if (data_.targets == 1) {

@@ -2,6 +2,7 @@
 
 #include <bpnn/core/hide_macros.inc>
 
+#include <bpnn/dynamics/model.hpp>
 #include <bpnn/io/files.hpp>
 #include <bpnn/io/json/limits.hpp>
 #include <bpnn/model/model.hpp>
@@ -39,6 +40,18 @@ template <class... OwnActivations>
 Model load_model(std::istream& in) {
   return detail::read_model(in, detail::known_activations<OwnActivations...>);
 }
+
+/// Writes a dynamic model in JSON, as safely.
+BPNN_API void save(const DynamicModel& model, const std::filesystem::path& path);
+
+/// The same to a stream.
+BPNN_API void save(const DynamicModel& model, std::ostream& out);
+
+/// Reads a dynamic model that `save` wrote, or throws `FileError`.
+BPNN_API DynamicModel load_dynamics(const std::filesystem::path& path);
+
+/// The same from the rest of a stream.
+BPNN_API DynamicModel load_dynamics(std::istream& in);
 
 }  // namespace bpnn
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/io/json/dynamics_format.hpp>
 #include <bpnn/io/json/model_reader.hpp>
 #include <bpnn/io/json/model_version1.hpp>
 #include <bpnn/io/json/model_writer.hpp>
@@ -35,6 +36,23 @@ void save(const Model& model, const std::filesystem::path& path) {
 
 void save(const Model& model, std::ostream& out) {
   detail::write_all(out, detail::model_text(model));
+}
+
+void save(const DynamicModel& model, const std::filesystem::path& path) {
+  replace_file(path, detail::dynamics_text(model.parts()));
+}
+
+void save(const DynamicModel& model, std::ostream& out) {
+  detail::write_all(out, detail::dynamics_text(model.parts()));
+}
+
+DynamicModel load_dynamics(const std::filesystem::path& path) {
+  return detail::parse_dynamics(detail::read_all(path, max_document_bytes),
+                                detail::path_text(path));
+}
+
+DynamicModel load_dynamics(std::istream& in) {
+  return detail::parse_dynamics(detail::read_all(in, "stream", max_document_bytes), "stream");
 }
 
 }  // namespace bpnn

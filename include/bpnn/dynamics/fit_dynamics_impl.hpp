@@ -1,0 +1,23 @@
+#pragma once
+
+#include <bpnn/dynamics/fit_dynamics.hpp>
+#include <bpnn/dynamics/identify/identification.hpp>
+
+namespace bpnn {
+
+DynamicsFit fit_dynamics(const Samples<double>& u, const Samples<double>& y,
+                         const DynamicsOptions& options) {
+  return detail::Identification(detail::log_of({detail::given_record("", u, y)}), options).run();
+}
+
+DynamicsFit fit_dynamics(const std::vector<Record>& records, const DynamicsOptions& options) {
+  std::vector<detail::GivenRecord> given;
+  given.reserve(records.size());
+  for (const Record& record : records) {
+    given.push_back(detail::given_record(detail::text("records[", given.size(), "]: "),
+                                         record.inputs, record.outputs));
+  }
+  return detail::Identification(detail::log_of(given), options).run();
+}
+
+}  // namespace bpnn

@@ -1,0 +1,229 @@
+#pragma once
+
+#include <bpnn/dynamics/identify/run_errors.hpp>
+#include <bpnn/dynamics/identify/search.hpp>
+#include <bpnn/dynamics/identify/stability.hpp>
+#include <bpnn/dynamics/summary.hpp>
+#include <bpnn/inspect/figures.hpp>
+
+namespace bpnn::detail {
+
+/// The whole of `fit_dynamics`: it finds the dead times, cross-validates the candidates, keeps the
+/// stable networks of the best, and measures the errors and the intervals.
+class Identification {
+ public:
+  Identification(Log log, const DynamicsOptions& options)
+      : log_(std::move(log)),
+        options_(options),
+        control_(FitOptions{.time_budget = options.time_budget,
+                            .progress = options.progress,
+                            .should_stop = options.should_stop}) {
+    check_options();
+  }
+
+  DynamicsFit run() {
+    const DeadTimes dead_times = dead_times_of(log_, options_, control_.part(0.05, 0.2));
+    for (std::size_t i = 0; i < log_.inputs(); ++i) {
+      summary_.dead_times.push_back(
+          std::ranges::min(dead_times, {}, [&](const Indices& all) { return all[i]; })[i]);
+    }
+    const std::vector<Structure> structures = list_structures(dead_times);
+    const Blocks blocks(log_, start_rows(structures), options_.seed);
+    check_targets_span_folds(blocks.no_evidence().data(), blocks.folds());
+    if (log_.inputs() == 0) {
+      summary_.horizon =
+          predictable_steps(log_, structures.back().values, options_.seed, control_.part(0, 0.2));
+    }
+    DynamicSearch search(blocks, structures, summary_.horizon.value_or(whole_record), options_);
+    search.run(control_.part(0.9, 0.9));
+
+    DynamicParts parts = log_.parts;
+    const FoldNetworks networks = choose_networks(search, parts.networks);
+    FoldNetworks linear;
+    for (const DynamicNetwork& network : search.trials()[search.ranked(true).front()].networks) {
+      linear.push_back({network});
+    }
+    const Observer observer = best_observer(blocks, networks);
+    const RunCalibration calibration(blocks, networks, observer.gain);
+    parts.gain = observer.gain;
+    parts.errors = calibration.errors();
+    summary_.coverage = calibration.coverage(networks.size());
+
+    const OutOfFold free_run = blocks.held_out(networks, summary_.horizon.value_or(whole_record));
+    report(&Errors::free_run, free_run);
+    report(&Errors::linear_free_run,
+           blocks.held_out(linear, summary_.horizon.value_or(whole_record)));
+    report(&Errors::one_step, observer.one_step);
+    report(&Errors::linear_one_step, best_observer(blocks, linear).one_step);
+    summary_.rows = log_.rows();
+    summary_.held_out_rows = free_run.size();
+    summary_.cut_short = control_.was_cut_short();
+    add_notices(free_run, calibration.effective_rows());
+    control_.finish();
+    return {DynamicModel(std::move(parts)), std::move(summary_)};
+  }
+
+ private:
+  using Errors = DynamicsSummary::Errors;
+
+  void check_options() const {
+    require_non_negative("time_budget", options_.time_budget);
+    const Indices& times = options_.dead_times;
+    if (times.size() > 1 && times.size() != log_.inputs()) {
+      reject("dead_times: expected one for all inputs, or one for each of the ", log_.inputs(),
+             ", got ", times.size());
+    }
+    constexpr std::size_t half = max_lag / 2;
+    require_count("input_lags", options_.input_lags.value_or(1), half);
+    if (std::max(options_.output_lags.value_or(0), times.empty() ? 0 : std::ranges::max(times)) >
+        half) {
+      reject("output_lags and dead_times: expected at most ", half);
+    }
+    if (options_.output_lags == 0 && log_.inputs() == 0) {
+      reject("output_lags: expected at least 1, since there are no inputs");
+    }
+    check_size(log_.inputs() * options_.input_lags.value_or(2) +
+               log_.outputs() * options_.output_lags.value_or(1));
+  }
+
+  std::size_t weights_for(std::size_t values) const {
+    return dynamic_parameters(values, units_for(log_.outputs()), log_.outputs());
+  }
+
+  void check_size(std::size_t values) const {
+    if (weights_for(values) > LevenbergMarquardt::max_weights) {
+      reject("U and Y: these inputs, outputs and lags need ", weights_for(values),
+             " weights, and the limit is ", LevenbergMarquardt::max_weights,
+             "; model parts of the system by themselves");
+    }
+  }
+
+  static std::size_t longest_lag(const Structure& structure) {
+    return std::max<std::size_t>(1, std::ranges::max(structure.values, {}, &LaggedValue::lag).lag);
+  }
+
+  /// The first, and those that are small enough and leave most of the rows to train on.
+  std::vector<Structure> list_structures(const DeadTimes& dead_times) const {
+    std::vector<LagCounts> all(tuning::usual_lags.begin(), tuning::usual_lags.end());
+    if (log_.inputs() > 0 && !options_.output_lags && !options_.input_lags &&
+        tuning::input_only_lags.inputs > 0) {
+      all.push_back(tuning::input_only_lags);
+    }
+    std::vector<Structure> structures;
+    for (LagCounts counts : all) {
+      counts = {options_.output_lags.value_or(counts.outputs),
+                options_.input_lags.value_or(counts.inputs),
+                !options_.dead_times.empty() || options_.input_lags ? 0
+                : counts.outputs == 0                               ? 2
+                                                                    : counts.early};
+      Structure structure{counts, lagged_values(log_, dead_times, counts)};
+      if (structures.empty() ||
+          (structure.values != structures.back().values &&
+           weights_for(structure.values.size()) <= tuning::most_dynamic_weights &&
+           longest_lag(structure) <= longest_lag(structures.front()) +
+                                         std::max<std::size_t>(2, log_.affordable_lag(0.1)))) {
+        structures.push_back(std::move(structure));
+      }
+    }
+    check_size(structures.front().values.size());
+    return structures;
+  }
+
+  /// Enough for every structure that feeds back. One that does not soon forgets a wrong start.
+  static std::size_t start_rows(const std::vector<Structure>& structures) {
+    std::size_t rows = longest_lag(structures.front());
+    for (const Structure& structure : structures) {
+      rows = std::max(rows, structure.counts.outputs > 0 ? longest_lag(structure) : 0);
+    }
+    return rows;
+  }
+
+  /// Adds the stable networks of the chosen trials to the `model`, and returns them fold by fold. A
+  /// fold that has none is judged by the others, so that no hard block goes uncounted.
+  FoldNetworks choose_networks(const DynamicSearch& search, std::vector<DynamicNetwork>& model) {
+    for (const DynamicTrial& trial : search.trials()) {
+      if (!trial.networks.empty()) {
+        summary_.candidates.push_back({trial.description, overall(raw_errors(trial.held_out))});
+      }
+    }
+    const Indices chosen = search.chosen();
+    std::vector<DynamicNetwork> all;
+    for (const std::size_t t : chosen) {
+      all.insert(all.end(), search.trials()[t].networks.begin(), search.trials()[t].networks.end());
+    }
+    const std::vector<bool> unstable = find_unstable(log_, all, options_.seed);
+    const std::size_t folds = all.size() / chosen.size();
+    FoldNetworks by_fold(folds);
+    for (std::size_t n = 0; n < all.size(); ++n) {
+      if (!unstable[n]) {
+        model.push_back(all[n]);
+        by_fold[n % folds].push_back(all[n]);
+        ++summary_.candidates[chosen[n / folds]].networks;
+      }
+    }
+    for (std::size_t fold = 0; fold < folds; ++fold) {
+      if (by_fold[fold].empty()) {
+        by_fold[fold].push_back(all[fold]);
+      }
+    }
+    if (model.size() < all.size()) {
+      summary_.notices.push_back(
+          text("Left out ", all.size() - model.size(), " of ", all.size(),
+               " networks for being unstable on other inputs within the same range."));
+    }
+    return by_fold;
+  }
+
+  std::vector<double> raw_errors(const OutOfFold& held_out) const {
+    std::vector<double> errors;
+    for (const TargetErrors& target : held_out.evaluation().targets) {
+      errors.push_back(target.rmse * log_.parts.scaling.scale[log_.inputs() + errors.size()]);
+    }
+    return errors;
+  }
+
+  static double overall(const std::vector<double>& errors) {
+    Moments moments;
+    for (const double error : errors) {
+      moments.add(error);
+    }
+    return moments.root_mean_square();
+  }
+
+  void report(double Errors::*kind, const OutOfFold& held_out) {
+    const std::vector<double> errors = raw_errors(held_out);
+    summary_.outputs.resize(errors.size());
+    for (std::size_t k = 0; k < errors.size(); ++k) {
+      summary_.outputs[k].*kind = errors[k];
+    }
+    summary_.error.*kind = overall(errors);
+  }
+
+  void add_notices(const OutOfFold& free_run, double effective_rows) {
+    std::vector<std::string>& notices = summary_.notices;
+    for (const TargetErrors& target : free_run.evaluation().targets) {
+      if (log_.inputs() > 0 && target.r_squared < 0.5) {
+        notices.push_back(
+            text("The inputs explain little of ", target.name, ": ",
+                 std::round(100 * std::max(target.r_squared, 0.0)),
+                 "% of its variance in a free run. An input may be lacking, or move too little."));
+      }
+    }
+    if (effective_rows < tuning::few_independent_rows || free_run.size() < 200) {
+      notices.push_back(text("The record is too short for a sure result: its ", free_run.size(),
+                             " held-out rows count as about ", std::round(effective_rows),
+                             " independent ones. The errors are rough estimates, and a longer "
+                             "record would give a better model."));
+    }
+    if (summary_.cut_short) {
+      notices.emplace_back("The time budget cut the training short.");
+    }
+  }
+
+  Log log_;
+  const DynamicsOptions& options_;
+  RunControl control_;
+  DynamicsSummary summary_;
+};
+
+}  // namespace bpnn::detail

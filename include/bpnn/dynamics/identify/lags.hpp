@@ -1,0 +1,106 @@
+#pragma once
+
+#include <bpnn/core/threads.hpp>
+#include <bpnn/dynamics/identify/training.hpp>
+#include <bpnn/dynamics/options.hpp>
+
+// Which earlier values the candidates read.
+namespace bpnn::detail {
+
+/// For each output, the dead time of each input.
+using DeadTimes = std::vector<Indices>;
+
+inline std::vector<LaggedValue> lagged_values(const Log& log, const DeadTimes& dead_times,
+                                              const LagCounts& counts) {
+  std::vector<LaggedValue> values;
+  for (std::size_t k = 0; k < log.outputs(); ++k) {
+    for (std::size_t i = 0; i < log.inputs(); ++i) {
+      const std::size_t first = dead_times[k][i] - std::min(dead_times[k][i], counts.early);
+      for (std::size_t lag = first; lag < first + counts.inputs; ++lag) {
+        values.push_back({i, lag});
+      }
+    }
+    for (std::size_t lag = 1; lag <= counts.outputs; ++lag) {
+      values.push_back({log.inputs() + k, lag});
+    }
+  }
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
+/// The inputs and one output, on the stretch of about so many rows in which that output moves most.
+inline Log excerpt(const Log& log, std::size_t output, std::size_t rows) {
+  std::vector<double> keys;
+  for (std::size_t first = 0; first == 0 || first + rows <= log.rows(); first += rows / 4) {
+    Moments moments;
+    for (std::size_t r = first; r < std::min(first + rows, log.rows()); ++r) {
+      moments.add(log.output(r, output));
+    }
+    keys.push_back(-moments.deviation() * moments.total());
+  }
+  const std::size_t first = ranking(keys).front() * (rows / 4);
+  const std::size_t end = std::min(first + rows, log.rows());
+  Log part{{.inputs = log.inputs(), .outputs = 1, .trust = {log.parts.trust[output]}}, {}};
+  for (std::size_t r = first; r < end; ++r) {
+    part.signals.insert(part.signals.end(), log.row(r), log.row(r) + log.inputs());
+    part.signals.push_back(log.output(r, output));
+    if (r + 1 == end || std::ranges::binary_search(log.starts, r + 1)) {
+      part.starts.push_back(r + 1 - first);
+    }
+  }
+  return part;
+}
+
+/// For a log of one output. Input by input, it tries each dead time in a linear model of the second
+/// order, and takes a longer one only if its run is clearly better.
+inline Indices find_dead_times(const Log& log, const RunControl& control) {
+  const std::size_t longest = std::min(tuning::longest_dead_time, log.affordable_lag(1.0 / 3));
+  // Of squared errors. On few rows, one of so many tries would gain much by chance.
+  const auto rows = static_cast<double>(log.rows());
+  const double over_shorter = 1 + std::max(0.02, 12 / rows);
+  const double over_none = 1.25 + 150 / rows;
+  const auto train = [&](const Indices& times) {
+    return train_linear(log, lagged_values(log, {times}, {2, 2, 0}), whole_record, 3,
+                        control.part(0));
+  };
+  const auto beats = [&](const DynamicNetwork& later, const DynamicNetwork& earlier,
+                         double factor) {
+    SimulationError own(log, later);
+    SimulationError other(log, earlier);
+    other.start = own.start;
+    return factor * own.value(later.parameters) < other.value(earlier.parameters);
+  };
+  Indices best(log.inputs());
+  // A second round sees each input without the noise that the others' wrong dead times made.
+  for (std::size_t turn = 0; turn < 2 * log.inputs() - 1; ++turn) {
+    Indices times = best;
+    std::size_t& time = times[turn % log.inputs()];
+    time = 0;
+    const DynamicNetwork prompt = train(best = times);
+    DynamicNetwork leader = prompt;
+    while (++time <= longest && control.proceed()) {
+      if (DynamicNetwork rival = train(times);
+          beats(rival, leader, over_shorter) && beats(rival, prompt, over_none)) {
+        leader = std::move(rival);
+        best = times;
+      }
+    }
+  }
+  return best;
+}
+
+inline DeadTimes dead_times_of(const Log& log, const DynamicsOptions& options,
+                               const RunControl& control) {
+  DeadTimes all(log.outputs(), options.dead_times);
+  run_jobs(log.outputs(), thread_count(options.threads), [&](std::size_t k) {
+    if (!options.dead_times.empty()) {
+      all[k].resize(log.inputs(), options.dead_times.front());
+    } else if (log.inputs() > 0) {
+      all[k] = find_dead_times(excerpt(log, k, tuning::dead_time_rows), control);
+    }
+  });
+  return all;
+}
+
+}  // namespace bpnn::detail

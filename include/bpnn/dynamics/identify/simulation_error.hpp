@@ -1,0 +1,168 @@
+#pragma once
+
+#include <bpnn/dynamics/identify/log.hpp>
+#include <bpnn/dynamics/identify/tuning.hpp>
+#include <bpnn/kernels/symmetric.hpp>
+#include <bpnn/optimizers/solver.hpp>
+
+namespace bpnn::detail {
+
+/// Half the mean squared error of a network's own run through a log (the output error), with its
+/// derivatives by the parameters.
+class SimulationError final : public LeastSquares<double> {
+ public:
+  /// The rows at the beginning of each record that only start its run. At least the longest lag.
+  std::size_t start = 1;
+  /// After so many steps, the run goes on from the measured outputs.
+  std::size_t horizon = whole_record;
+  /// Times half the sum of the squares of the units' parameters, it is added to the loss.
+  double penalty = 0;
+
+  /// The `log` must outlive it.
+  SimulationError(const Log& log, const DynamicNetwork& network)
+      : log_(log),
+        filled_(log.filled()),
+        run_(filled_),
+        pass_(network, log.inputs(), log.outputs()),
+        size_(network.parameters.size()),
+        stride_(padded_stride<double>(size_ + max_lanes)),
+        sensitivities_(pass_, size_),
+        jacobian_(block_rows * stride_),
+        products_((size_ + 1) * stride_) {
+    for (const LaggedValue& value : network.values) {
+      start = std::max(start, value.lag);
+    }
+  }
+
+  /// Of the last run, without the penalty.
+  double mean_square() const { return squares_ / static_cast<double>(residuals()); }
+  /// Those of the last run, and at least 1.
+  std::size_t residuals() const override { return std::max<std::size_t>(count_, 1); }
+
+  double value(std::span<const double> parameters) override { return simulate<false>(parameters); }
+
+  double value(std::span<const double> parameters, std::span<double> gradient) override {
+    std::vector<double> unused(size_ * size_);
+    return linearize(parameters, gradient, unused);
+  }
+
+  double linearize(std::span<const double> parameters, std::span<double> gradient,
+                   std::span<double> curvature) override {
+    std::ranges::fill(products_.span(), 0.0);
+    const double loss = simulate<true>(parameters);
+    add_waiting_rows();
+    const double share = 1 / static_cast<double>(residuals());
+    for (std::size_t p = 0; p < size_; ++p) {
+      const double* const products = products_.data() + p * stride_;
+      const double own_penalty = p < pass_.unit_parameters() ? penalty : 0;
+      scale_values(products + p, size_ - p, share, &curvature[p * size_ + p]);
+      curvature[p * size_ + p] += own_penalty;
+      gradient[p] = share * products[size_] + own_penalty * parameters[p];
+    }
+    return loss;
+  }
+
+ private:
+  template <bool Derivatives>
+  double simulate(std::span<const double> parameters) {
+    pass_.set_parameters(parameters);
+    squares_ = 0;
+    count_ = 0;
+    for (std::size_t n = 0; n < log_.records(); ++n) {
+      for (std::size_t first = log_.starts[n] + start, end = log_.starts[n + 1]; first < end;) {
+        first = run_stretch<Derivatives>(first, end);
+      }
+    }
+    const auto units = parameters.first(pass_.unit_parameters());
+    return (mean_square() + penalty * inner(units, units)) / 2;
+  }
+
+  /// Returns the row at which the next stretch begins. Short runs do not cross a long gap, after
+  /// which they could be anywhere.
+  template <bool Derivatives>
+  std::size_t run_stretch(std::size_t first, std::size_t end) {
+    constexpr std::size_t long_gap = 16;
+    sensitivities_.clear();
+    for (std::size_t r = first, gap = 0, left = 0; r < end; ++r, --left) {
+      if (log_.is_measured(r) && std::exchange(gap, 0) > long_gap && horizon != whole_record) {
+        return r + pass_.depth();
+      }
+      gap += log_.is_measured(r) ? 0 : 1;
+      if (left == 0) {
+        return_to_measurements<Derivatives>(r, r == first);
+        left = horizon;
+      }
+      if (gap <= long_gap || horizon == whole_record) {
+        step<Derivatives>(r);
+      }
+    }
+    return end;
+  }
+
+  /// An output with a gap there runs on, unless it has no run yet.
+  template <bool Derivatives>
+  void return_to_measurements(std::size_t r, bool is_first) {
+    const auto earlier = std::views::iota(r - pass_.depth(), r);
+    for (std::size_t k = 0; k < log_.outputs(); ++k) {
+      if (!is_first && std::ranges::any_of(earlier, [&](std::size_t row) {
+            return std::isnan(log_.output(row, k));
+          })) {
+        continue;
+      }
+      for (const std::size_t row : earlier) {
+        run_.row(row)[log_.inputs() + k] = filled_.output(row, k);
+        if constexpr (Derivatives) {
+          std::ranges::fill(sensitivities_.of(row, k), 0.0);
+        }
+      }
+      pass_.smooth_start(run_.row(r), k, log_.parts.trust[k]);
+    }
+  }
+
+  template <bool Derivatives>
+  void step(std::size_t r) {
+    pass_.forward(run_.row(r));
+    for (std::size_t k = 0; k < log_.outputs(); ++k) {
+      const double residual = run_.output(r, k) - log_.output(r, k);
+      if constexpr (Derivatives) {
+        const double* const slopes = pass_.derive(k, sensitivities_.of(r, k).data());
+        sensitivities_.feed_back(pass_, slopes, r, k, run_.output(r, k));
+      }
+      if (std::isnan(residual)) {
+        continue;
+      }
+      squares_ += residual * residual;
+      ++count_;
+      if constexpr (Derivatives) {
+        // With the residuals as a last column, one product gives the gradient too.
+        *std::ranges::copy(sensitivities_.of(r, k), jacobian_.data() + waiting_ * stride_).out =
+            residual;
+        if (++waiting_ == block_rows) {
+          add_waiting_rows();
+        }
+      }
+    }
+  }
+
+  void add_waiting_rows() {
+    if (waiting_ > 0) {
+      add_gram_matrix<double>({jacobian_.data(), stride_}, std::exchange(waiting_, 0), size_ + 1,
+                              {products_.data(), stride_});
+    }
+  }
+
+  const Log& log_;
+  Log filled_;
+  Log run_;
+  StepPass pass_;
+  std::size_t size_;
+  std::size_t stride_;
+  Sensitivities sensitivities_;
+  Buffer<double> jacobian_;
+  std::size_t waiting_ = 0;  // of its rows
+  Buffer<double> products_;
+  double squares_ = 0;
+  std::size_t count_ = 0;
+};
+
+}  // namespace bpnn::detail

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <bpnn/core/random.hpp>
+#include <bpnn/dynamics/identify/log.hpp>
+
+namespace bpnn::detail {
+
+/// Rows of inputs within the log's range: stretches of its own in a new order, between steps that
+/// are held for short and long times.
+inline std::vector<double> probing_inputs(const Log& log, std::size_t rows, Random& random) {
+  std::vector<double> lowest(log.row(0), log.row(0) + log.inputs());
+  std::vector<double> highest = lowest;
+  for (std::size_t r = 0; r < log.rows(); ++r) {
+    std::transform(lowest.begin(), lowest.end(), log.row(r), lowest.begin(), std::ranges::min);
+    std::transform(highest.begin(), highest.end(), log.row(r), highest.begin(), std::ranges::max);
+  }
+  std::vector<double> inputs;
+  for (bool is_step = false; inputs.size() < rows * log.inputs(); is_step = !is_step) {
+    const auto length = static_cast<std::size_t>(std::pow(200, random.uniform(0.3, 1)));
+    const std::size_t first = random.below(log.rows());
+    for (std::size_t at = 0; at < length * log.inputs(); ++at) {
+      const std::size_t i = at % log.inputs();
+      inputs.push_back(!is_step            ? log.row((first + at / log.inputs()) % log.rows())[i]
+                       : at < log.inputs() ? random.uniform(lowest[i], highest[i])
+                                           : inputs[inputs.size() - log.inputs()]);
+    }
+  }
+  return inputs;
+}
+
+/// Which networks are unstable on probing inputs. One is so if it runs far beyond both the log and
+/// the other networks, or if it makes a tiny change of its start grow large. If most do the latter,
+/// the system itself is chaotic, and that is not held against any.
+inline std::vector<bool> find_unstable(const Log& log, const std::vector<DynamicNetwork>& networks,
+                                       std::uint64_t seed) {
+  constexpr std::size_t rows = 3000;
+  constexpr double nudge = 1e-7;
+  constexpr double large = 0.01;
+  Random random(seed);
+  const std::vector<double> inputs = probing_inputs(log, rows, random);
+  const Log filled = log.filled();
+  Trajectories run(log.with(networks));
+  run.start({filled.row(0), log.width()});
+  Trajectories twin = run;
+  twin.correct(std::vector(log.outputs(), 10.0).data(), nudge);
+  std::vector<double> peaks(networks.size());
+  std::vector<bool> sensitive(networks.size());
+  for (std::size_t r = 0; r < rows; ++r) {
+    run.step(inputs.data() + r * log.inputs());
+    twin.step(inputs.data() + r * log.inputs());
+    for (std::size_t at = 0; at < networks.size() * log.outputs(); ++at) {
+      const std::size_t n = at / log.outputs();
+      const double y = run.output(n, at % log.outputs());
+      peaks[n] = std::max(peaks[n], std::abs(y));
+      sensitive[n] = sensitive[n] || std::abs(y - twin.output(n, at % log.outputs())) > large;
+    }
+  }
+  double usual_peak = quantile(sorted_values(peaks), 0.5);
+  for (std::size_t at = 0; at < log.rows() * log.outputs(); ++at) {
+    usual_peak =
+        std::fmax(usual_peak, std::abs(log.output(at / log.outputs(), at % log.outputs())));
+  }
+  const bool is_chaotic =
+      std::cmp_greater(2 * std::ranges::count(sensitive, true), networks.size());
+  std::vector<bool> unstable;
+  for (std::size_t n = 0; n < networks.size(); ++n) {
+    unstable.push_back(peaks[n] > 2 * usual_peak || (sensitive[n] && !is_chaotic));
+  }
+  return unstable;
+}
+
+}  // namespace bpnn::detail

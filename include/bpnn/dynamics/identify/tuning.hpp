@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+// The constants of `fit_dynamics` that were chosen by experiment, each with its reason. Judge a
+// change on the records of docs/benchmarks.md, and on more than one seed.
+namespace bpnn::detail {
+
+/// As a horizon, it means that a run is never started afresh within a record.
+inline constexpr std::size_t whole_record = SIZE_MAX;
+
+/// How much of the past a candidate reads.
+struct LagCounts {
+  std::size_t outputs;
+  std::size_t inputs;
+  std::size_t
+      early;  // of the inputs' values, those before the dead time, which slow poles lengthen
+};
+
+/// Some iterations of training. One on the `whole_record` ends in a candidate.
+struct TrainingStage {
+  std::size_t horizon;
+  double penalty;  // on the units' weights, in mean squared residuals
+  std::size_t iterations;
+};
+
+namespace tuning {
+
+/// From the first order to the fourth. The last has inputs enough to see behind a backlash.
+inline constexpr std::array<LagCounts, 4> usual_lags{{{1, 2, 0}, {2, 3, 1}, {3, 4, 1}, {4, 14, 2}}};
+/// An output that hides the state, as a size hides a sign, is better told from the inputs alone.
+inline constexpr LagCounts input_only_lags{0, 24, 2};
+/// That is tried if the others leave more than this share of the variance.
+inline constexpr double unexplained_share = 0.1;
+
+/// In steps. A longer one must be given.
+inline constexpr std::size_t longest_dead_time = 64;
+/// The search for dead times reads so many rows.
+inline constexpr std::size_t dead_time_rows = 2000;
+
+/// Of tanh, for one output. A second and a third each add half as many. More gained nothing.
+inline constexpr std::size_t dynamic_units = 8;
+/// Levenberg-Marquardt's time grows with their square, so only the first lags may have more.
+inline constexpr std::size_t most_dynamic_weights = 300;
+/// A strong penalty comes first, since it finds the simplest function, which short records need.
+inline constexpr auto stages_with_inputs = std::to_array<TrainingStage>({{64, 1000, 15},
+                                                                         {whole_record, 1000, 15},
+                                                                         {whole_record, 100, 20},
+                                                                         {16, 3, 15},
+                                                                         {64, 3, 10},
+                                                                         {whole_record, 3, 20},
+                                                                         {whole_record, 0.1, 40}});
+/// With no inputs, a linear start only dies away, so the units must learn from single steps.
+inline constexpr auto stages_without_inputs =
+    std::to_array<TrainingStage>({{1, 1, 20},
+                                  {4, 1, 15},
+                                  {16, 1, 15},
+                                  {64, 1, 15},
+                                  {whole_record, 100, 15},
+                                  {whole_record, 3, 20},
+                                  {whole_record, 0.1, 20}});
+/// A stage ends once ten iterations gain a smaller share.
+inline constexpr double stage_tolerance = 0.01;
+
+/// Each network then trains on seven eighths of the outputs.
+inline constexpr std::size_t dynamic_folds = 8;
+/// From here on each fold has three blocks, which show it more of the system's range.
+inline constexpr std::size_t rows_for_more_blocks = 2400;
+/// Lags whose error on the first folds is this many times the least are dropped.
+inline constexpr double hopeless_error = 2;
+/// The model holds the networks of up to this many candidates.
+inline constexpr std::size_t kept_candidates = 4;
+/// Times the least error. A short record cannot tell those within it apart.
+inline constexpr double kept_error = 1.25;
+/// Times the least error. Within it, a linear model is safer on larger inputs.
+inline constexpr double linear_error = 1.02;
+
+/// Errors are measured at each of so many steps after a measurement. Later ones are a free run's.
+inline constexpr std::size_t interval_steps = 128;
+
+}  // namespace tuning
+}  // namespace bpnn::detail

@@ -1,0 +1,90 @@
+// `fit_dynamics` with its defaults. Errors are those of a free run on a new log, against its
+// outputs without noise.
+
+#include "../support/dynamic_models.hpp"
+#include "../support/plants.hpp"
+
+namespace {
+
+double free_run_error(const bpnn::DynamicModel& system, const plants::Run& test) {
+  const Matrix run = system.simulate(test.inputs, first_rows(test.exact, system.lags()));
+  return std::sqrt(xt::mean(xt::square(run - test.exact))());
+}
+
+}  // namespace
+
+TEST_CASE(
+    "a noisy linear system with a dead time gets a linear model's error, and honest intervals") {
+  const auto [system, summary] =
+      bpnn::fit_dynamics({plants::run(plants::linear(30), 1000, 0.1, 1)});
+  const plants::Run test = plants::run(plants::linear(30), 3000, 0.1, 2);
+  CHECK(free_run_error(system, test) < 0.025);  // which adds 3% to the noise
+  CHECK(summary.error.free_run == doctest::Approx(0.1).scale(0).epsilon(0.1));
+  CHECK(summary.error.free_run < 1.1 * summary.error.linear_free_run);
+  CHECK(summary.error.one_step < 0.11);  // with a gain of 1, the noise would be fed back
+  const auto [lower, upper] = system.interval(test.inputs, first_rows(test.outputs, system.lags()));
+  CHECK(xt::mean(1.0 * (lower <= test.outputs && test.outputs <= upper))() ==
+        doctest::Approx(0.95).scale(0).epsilon(0.03));
+  CHECK(summary.coverage == doctest::Approx(0.95).scale(0).epsilon(0.03));
+}
+
+TEST_CASE("saturation, backlash and coupled outputs are modelled far better than linearly") {
+  for (const plants::Plant& plant : {plants::saturation(), plants::backlash(), plants::coupled()}) {
+    const auto [system, summary] =
+        bpnn::fit_dynamics({plants::run(plant, 1000 / plant.outputs, 0.02, 1)});
+    CHECK(free_run_error(system, plants::run(plant, 1000, 0, 2)) <
+          0.4 * summary.error.linear_free_run);
+  }
+}
+
+TEST_CASE("several records, in any units and with missing outputs, make one model") {
+  const auto in_units = [](plants::Run record) {
+    record.inputs = 1e6 + 1e3 * record.inputs;
+    record.outputs = 1e-9 * record.outputs;
+    record.exact = 1e-9 * record.exact;
+    return record;
+  };
+  std::vector<bpnn::Record> records;
+  bpnn::Random random(1);
+  for (const std::size_t rows : {300, 2, 150, 400}) {
+    records.push_back(in_units(plants::run(plants::saturation(), rows, 0.02, rows)));
+    for (double& y : records.back().outputs.storage()) {
+      y = random.uniform() < 0.3 ? not_a_number : y;
+    }
+  }
+  const auto [system, summary] = bpnn::fit_dynamics(records);
+  CHECK(free_run_error(system, in_units(plants::run(plants::saturation(), 1000, 0, 2))) <
+        0.25 * summary.error.linear_free_run);
+}
+
+TEST_CASE("an oscillator with no inputs keeps its cycle, and chaos is followed for some steps") {
+  const bpnn::DynamicsFit cycle =
+      bpnn::fit_dynamics({plants::run(plants::oscillator(), 600, 0.02, 1)});
+  CHECK(free_run_error(cycle.model, plants::run(plants::oscillator(), 300, 0, 2)) < 0.1);
+
+  const auto henon = [](double y) {
+    return plants::Plant{0, 1, [y, before = 0.0](const plants::Values& /*u*/) mutable {
+                           y = 1 - 1.4 * y * y + 0.3 * std::exchange(before, y);
+                           return plants::Values{y};
+                         }};
+  };
+  const auto [system, summary] = bpnn::fit_dynamics({plants::run(henon(0.1), 600, 0.001, 1)});
+  CHECK(free_run_error(system, plants::run(henon(0.4), 10, 0, 2)) < 0.05);
+  CHECK(summary.horizon.value_or(SIZE_MAX) <= 16);
+}
+
+TEST_CASE("the summary says when the inputs explain little") {
+  plants::Run record = plants::run(plants::linear(), 300, 0.05, 1);
+  record.inputs = plants::run(plants::linear(), 300, 0.05, 2).inputs;
+  CHECK(contains(bpnn::fit_dynamics({record}).summary.text(),
+                 "The inputs explain little of output 0"));
+}
+
+TEST_CASE("constant inputs and outputs do no harm") {
+  const plants::Plant plant{2, 2, [linear = plants::linear()](const plants::Values& u) {
+                              return plants::Values{linear.step(u)[0], 7};
+                            }};
+  plants::Run record = plants::run(plant, 200, 0, 1);
+  xt::col(record.inputs, 1) = 3;
+  CHECK(free_run_error(bpnn::fit_dynamics({record}).model, plants::run(plant, 200, 0, 2)) < 0.01);
+}

@@ -1,0 +1,129 @@
+// The parts of `fit_dynamics`, and its arguments.
+
+#include <bpnn/dynamics/identify/identification.hpp>
+
+#include "../support/dynamic_models.hpp"
+#include "../support/plants.hpp"
+#include "../support/simulation.hpp"
+
+namespace {
+
+bpnn::detail::Log log_of(const bpnn::Record& record) {
+  return bpnn::detail::log_of({bpnn::detail::given_record("", record.inputs, record.outputs)});
+}
+
+}  // namespace
+
+TEST_CASE("the gradient of a run's error is its finite differences, with gaps and restarts") {
+  plants::Run record = plants::run(plants::coupled(), 200, 0.1, 1);
+  for (std::size_t at = 0; at < record.outputs.size(); ++at) {
+    if (at % 7 == 0 || (at > 100 && at < 160)) {
+      record.outputs.flat(at) = not_a_number;
+    }
+  }
+  const bpnn::detail::Log log = log_of(record);
+  for (const bpnn::DynamicNetwork& network : random_dynamics(2, 2, 3).networks) {
+    for (const std::size_t horizon : {std::size_t{1}, std::size_t{5}, bpnn::detail::whole_record}) {
+      bpnn::detail::SimulationError error(log, network);
+      error.horizon = horizon;
+      error.penalty = 0.01;
+      std::vector<double> gradient(network.parameters.size());
+      error.value(network.parameters, gradient);
+      std::vector<double> differences;
+      for (std::size_t p = 0; p < gradient.size(); ++p) {
+        std::vector<double> moved = network.parameters;
+        moved[p] += 1e-6;
+        const double above = error.value(moved);
+        moved[p] -= 2e-6;
+        differences.push_back((above - error.value(moved)) / 2e-6);
+      }
+      CHECK(gap(gradient, differences) < 1e-7);
+    }
+  }
+}
+
+TEST_CASE("dead times are found for each input, and none where an input does nothing") {
+  const plants::Plant plant{
+      3, 1, [first = plants::linear(37), second = plants::linear(12)](const plants::Values& u) {
+        return plants::Values{first.step({u[0]})[0] - second.step({u[1]})[0] / 2};
+      }};
+  const auto found = bpnn::detail::find_dead_times(log_of(plants::run(plant, 800, 0.05, 1)), {});
+  // Two lags are tried together, and either may be the one that acts.
+  CHECK((found[0] == 37 || found[0] == 38));
+  CHECK((found[1] == 12 || found[1] == 13));
+  CHECK(found[2] == 0);
+}
+
+TEST_CASE("networks that run away, or are chaotic, are found unstable unless most are chaotic") {
+  const bpnn::detail::Log log = log_of(plants::run(plants::linear(), 300, 0.05, 1));
+  const bpnn::DynamicNetwork calm{{{0, 1}, {1, 1}}, 0, {0.2, 0.8, 0}};
+  const bpnn::DynamicNetwork growing{calm.values, 0, {0.2, 1.01, 0}};
+  // y = tanh(80 y) - 1.9 y stays within 1, and stretches every difference.
+  const bpnn::DynamicNetwork chaotic{{{1, 1}}, 1, {80, 0, 1, 0, -1.9, 0.01}};
+  CHECK(bpnn::detail::find_unstable(log, {calm, growing, calm, chaotic, calm}, 0) ==
+        std::vector{false, true, false, true, false});
+  CHECK(bpnn::detail::find_unstable(log, {chaotic, chaotic, calm}, 0) ==
+        std::vector{false, false, false});
+}
+
+TEST_CASE("options fix the lags, and threads change nothing") {
+  const plants::Run record = plants::run(plants::saturation(), 150, 0.05, 1);
+  bpnn::DynamicsOptions options{.output_lags = 2, .input_lags = 2, .dead_times = {1}, .threads = 1};
+  const auto [system, summary] = bpnn::fit_dynamics(record.inputs, record.outputs, options);
+  for (const bpnn::DynamicNetwork& network : system.parts().networks) {
+    CHECK(network.values == std::vector<bpnn::LaggedValue>{{0, 1}, {0, 2}, {1, 1}, {1, 2}});
+  }
+  CHECK(summary.text().starts_with("held-out RMSE "));
+  CHECK(contains(summary.text(), "too short"));
+  options.threads = 3;
+  const Matrix start = first_rows(record.outputs, 2);
+  CHECK(bpnn::fit_dynamics({record}, options).model.simulate(record.inputs, start) ==
+        system.simulate(record.inputs, start));
+}
+
+TEST_CASE("fit_dynamics gives a model when its time is up, and stops when asked") {
+  const plants::Run record = plants::run(plants::linear(), 300, 0.05, 1);
+  double done = 0;
+  const auto [system, summary] = bpnn::fit_dynamics(
+      {record}, {.time_budget = 1e-9, .progress = [&](double share) { done = share; }});
+  CHECK(summary.cut_short);
+  CHECK(summary.error.free_run < xt::stddev(record.outputs)());
+  CHECK(done == 1);
+  CHECK_THROWS_AS(bpnn::fit_dynamics({record}, {.should_stop = [] { return true; }}),
+                  bpnn::Stopped);
+}
+
+TEST_CASE("fit_dynamics refuses bad records and options") {
+  const plants::Run good = plants::run(plants::linear(), 100, 0.05, 1);
+  bpnn::Record bad = good;
+  bad.inputs(41, 0) = not_a_number;
+  CHECK_REFUSES("records[1]: U: expected a finite input at every step, got nan at row 41",
+                bpnn::fit_dynamics({good, bad}));
+  CHECK_REFUSES("a row of each for every step",
+                bpnn::fit_dynamics(good.inputs, first_rows(good.outputs, 99)));
+  CHECK_REFUSES("expected 1 inputs and 1 outputs",
+                bpnn::fit_dynamics({good, plants::run(plants::coupled(), 100, 0, 1)}));
+  CHECK_REFUSES("at least 24 rows",
+                bpnn::fit_dynamics(first_rows(good.inputs, 20), first_rows(good.outputs, 20)));
+  CHECK_REFUSES("at least 24 rows", bpnn::fit_dynamics(good.inputs, good.outputs * not_a_number));
+  CHECK_REFUSES("each step of time is a row",
+                bpnn::fit_dynamics(xt::transpose(good.inputs), xt::transpose(good.outputs)));
+  CHECK_REFUSES("at least one", bpnn::fit_dynamics(std::vector<bpnn::Record>()));
+  CHECK_REFUSES("dead_times", bpnn::fit_dynamics({good}, {.dead_times = {1, 2}}));
+  CHECK_REFUSES("input_lags", bpnn::fit_dynamics({good}, {.input_lags = 0}));
+  CHECK_REFUSES("time_budget", bpnn::fit_dynamics({good}, {.time_budget = -1}));
+}
+
+TEST_CASE("fit points to fit_dynamics when an input is the target's own past") {
+  const plants::Run record = plants::run(plants::linear(), 100, 0.01, 1);
+  const auto points_there = [&](std::ptrdiff_t lag) {
+    Matrix x = xt::concatenate(xt::xtuple(record.inputs, record.exact), 1);
+    for (std::size_t r = 3; lag != 0 && r < 97; ++r) {
+      x(r, 1) = record.outputs(r - lag, 0);
+    }
+    return has_notice(bpnn::fit(x, record.outputs, quick()).summary, "`fit_dynamics`");
+  };
+  CHECK(points_there(1));
+  CHECK(points_there(-3));  // the newest row comes first
+  CHECK_FALSE(points_there(0));
+}
