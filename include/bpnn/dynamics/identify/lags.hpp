@@ -59,7 +59,7 @@ inline Indices find_dead_times(const Log& log, const RunControl& control) {
   // Of squared errors. On few rows, one of so many tries would gain much by chance.
   const auto rows = static_cast<double>(log.rows());
   const double over_shorter = 1 + std::max(0.02, 12 / rows);
-  const double over_none = 1.25 + 150 / rows;
+  const double over_none = 1.25 + 150 / rows; 
   const auto train = [&](const Indices& times) {
     return train_linear(log, lagged_values(log, {times}, {2, 2, 0}), whole_record, 3,
                         control.part(0));
@@ -79,9 +79,11 @@ inline Indices find_dead_times(const Log& log, const RunControl& control) {
     time = 0;
     const DynamicNetwork prompt = train(best = times);
     DynamicNetwork leader = prompt;
+    // Where a linear model explains most, its gains are real, and small only beside what is not linear.
+    const bool is_telling = SimulationError(log, prompt).value(prompt.parameters) < 0.25 / 2;
     while (++time <= longest && control.proceed()) {
       if (DynamicNetwork rival = train(times);
-          beats(rival, leader, over_shorter) && beats(rival, prompt, over_none)) {
+          beats(rival, leader, over_shorter) && beats(rival, prompt, is_telling ? 1.1 : over_none)) {
         leader = std::move(rival);
         best = times;
       }
