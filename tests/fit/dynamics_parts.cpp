@@ -27,6 +27,7 @@ TEST_CASE("the gradient of a run's error is its finite differences, with gaps an
       bpnn::detail::SimulationError error(log, network);
       error.horizon = horizon;
       error.penalty = 0.01;
+      error.linear_penalty = 0.02;
       std::vector<double> gradient(network.parameters.size());
       error.value(network.parameters, gradient);
       std::vector<double> differences;

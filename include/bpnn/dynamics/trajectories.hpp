@@ -71,11 +71,18 @@ class Trajectories {
     return combined_;
   }
 
-  /// Moves the newest outputs by the share `gain` of the way to those that are not NaN.
+  /// Moves the newest outputs by the share `gain` of the way to those that are not NaN. The lower
+  /// the gain, the more the earlier ones move along, so that noise changes the level and not the
+  /// speed.
   void correct(const double* measured, double gain) {
-    for (std::size_t n = 0; n < passes_.size(); ++n) {
+    for (std::size_t n = 0; n < passes_.size() && gain > 0; ++n) {
       for (std::size_t k = 0; k < combined_.size(); ++k) {
-        output(n, k) += std::isnan(measured[k]) ? 0 : gain * (measured[k] - output(n, k));
+        double* const newest = &output(n, k);
+        const double change = std::isnan(measured[k]) ? 0 : gain * (measured[k] - *newest);
+        *newest += change;
+        for (std::size_t lag = 1; lag < passes_[n].depth(); ++lag) {
+          *(newest - lag * width_) += (1 - gain) * change;
+        }
       }
     }
   }

@@ -17,6 +17,8 @@ class SimulationError final : public LeastSquares<double> {
   std::size_t horizon = whole_record;
   /// Times half the sum of the squares of the units' parameters, it is added to the loss.
   double penalty = 0;
+  /// The same for those of the linear part.
+  double linear_penalty = 0;
 
   /// The `log` must outlive it.
   SimulationError(const Log& log, const DynamicNetwork& network)
@@ -54,7 +56,7 @@ class SimulationError final : public LeastSquares<double> {
     const double share = 1 / static_cast<double>(residuals());
     for (std::size_t p = 0; p < size_; ++p) {
       const double* const products = products_.data() + p * stride_;
-      const double own_penalty = p < pass_.unit_parameters() ? penalty : 0;
+      const double own_penalty = p < pass_.unit_parameters() ? penalty : linear_penalty;
       scale_values(products + p, size_ - p, share, &curvature[p * size_ + p]);
       curvature[p * size_ + p] += own_penalty;
       gradient[p] = share * products[size_] + own_penalty * parameters[p];
@@ -74,7 +76,10 @@ class SimulationError final : public LeastSquares<double> {
       }
     }
     const auto units = parameters.first(pass_.unit_parameters());
-    return (mean_square() + penalty * inner(units, units)) / 2;
+    const auto linear = parameters.subspan(units.size());
+    return (mean_square() + penalty * inner(units, units) +
+            linear_penalty * inner(linear, linear)) /
+           2;
   }
 
   /// Returns the row at which the next stretch begins. Short runs do not cross a long gap, after

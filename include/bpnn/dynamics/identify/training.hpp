@@ -15,11 +15,10 @@ inline double improve(DynamicNetwork& network, const Log& log, const TrainingSta
                       const RunControl& control) {
   SimulationError error(log, network);
   error.horizon = stage.horizon;
-  if (stage.penalty > 0) {
-    error.value(network.parameters);
-    error.penalty =
-        stage.penalty * std::min(error.mean_square(), 1.0) / static_cast<double>(error.residuals());
-  }
+  error.value(network.parameters);
+  const double unit = std::min(error.mean_square(), 1.0) / static_cast<double>(error.residuals());
+  error.penalty = stage.penalty * unit;
+  error.linear_penalty = stage.horizon > 1 ? tuning::linear_penalty * unit : 0;
   // Neighbouring lags are nearly collinear, and damping would hide their differences from a linear
   // model.
   const LevenbergMarquardt solver{.damping = network.units == 0 ? 1e-8 : 0.01};

@@ -61,6 +61,9 @@ inline constexpr auto stages_without_inputs =
                                   {whole_record, 100, 15},
                                   {whole_record, 3, 20},
                                   {whole_record, 0.1, 20}});
+/// On the linear weights. With more lags than the system has, it keeps the spare poles from
+/// ringing.
+inline constexpr double linear_penalty = 10;
 /// A stage ends once ten iterations gain a smaller share.
 inline constexpr double stage_tolerance = 0.01;
 
