@@ -140,6 +140,8 @@ inline constexpr double sign_rounding = 0.1;
 inline constexpr std::size_t linear_iterations = 50;
 /// Rows or features, whichever are fewer. Beyond this, L-BFGS is quicker than an exact solution.
 inline constexpr std::size_t most_exact_size = 1000;
+/// Rows times features. On more, all the inner folds would take as long as the main candidate.
+inline constexpr std::size_t cheap_linear_values = 500'000;
 /// Inside the training rows, so that the held-out ones have no say in a penalty or in when to stop.
 inline constexpr std::size_t inner_folds = 5;
 /// Enough to tell penalties a factor of ten apart, to rank columns, and to settle a few gains.

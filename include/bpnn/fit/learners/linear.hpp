@@ -105,9 +105,11 @@ class LinearTraining {
       const auto [training, held_out] = split_.divided(tuning::inner_folds, part);
       Path path = path_on(training, held_out);
       if (!path.training.source.empty() && !path.held_out.source.empty()) {
-        // The rows of a block or a group err together, and so tell as one.
-        seen += std::min(telling_rows(path.held_out),
-                         std::ranges::max(cluster_ranks(split_.clusters, held_out)) + 1);
+        // The rows of a block or a group err together, and so tell as one, while more folds are
+        // cheap.
+        const bool is_cheap = path.training.x.size() <= tuning::cheap_linear_values;
+        const std::size_t clusters = std::ranges::max(cluster_ranks(split_.clusters, held_out)) + 1;
+        seen += std::min(telling_rows(path.held_out), is_cheap ? clusters : SIZE_MAX);
         paths.push_back(std::move(path));
       }
     }

@@ -124,9 +124,7 @@ class Task {
   }
 
   /// A `residual` as it acts in a blend that is near the `leading` one. A blend averages
-  /// predictions
-  /// and not their logarithms, so one that is ten times too large does far more harm than one that
-  /// is a tenth.
+  /// predictions and not their logarithms, so ten times too much does far more harm than a tenth.
   double residual_in_blend(std::size_t output, double residual, double leading) const {
     return is_log(output) ? leading + std::expm1(residual - leading) : residual;
   }
