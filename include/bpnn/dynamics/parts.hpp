@@ -46,9 +46,9 @@ struct DynamicParts {
   std::size_t inputs = 0;   ///< Of the system. There may be none.
   std::size_t outputs = 0;  ///< Of the system.
   Scaling scaling{};        ///< Of the inputs, and then the outputs.
-                      /// For each output, the share of its change from step to step that is not
-                      /// noise. A run begins with
-  /// only that share of the measured changes, which a slow system would carry far.
+
+  /// For each output, the share of its change from step to step that is not noise. A run begins
+  /// with only that share of the measured changes, which a slow system would carry far.
   std::vector<double> trust{};
   /// Each runs on its own predictions. The model gives the mean of their middle half.
   std::vector<DynamicNetwork> networks{};

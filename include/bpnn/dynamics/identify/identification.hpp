@@ -18,7 +18,7 @@ class Identification {
         control_(FitOptions{.time_budget = options.time_budget,
                             .progress = options.progress,
                             .should_stop = options.should_stop}) {
-    check_options();
+    check_options(log_, options);
   }
 
   DynamicsFit run() {
@@ -27,7 +27,7 @@ class Identification {
       summary_.dead_times.push_back(
           std::ranges::min(dead_times, {}, [&](const Indices& all) { return all[i]; })[i]);
     }
-    const std::vector<Structure> structures = list_structures(dead_times);
+    const std::vector<Structure> structures = list_structures(log_, dead_times, options_);
     const Blocks blocks(log_, start_rows(structures), options_.seed);
     check_targets_span_folds(blocks.no_evidence().data(), blocks.folds());
     if (log_.inputs() == 0) {
@@ -65,78 +65,6 @@ class Identification {
 
  private:
   using Errors = DynamicsSummary::Errors;
-
-  void check_options() const {
-    require_non_negative("time_budget", options_.time_budget);
-    const Indices& times = options_.dead_times;
-    if (times.size() > 1 && times.size() != log_.inputs()) {
-      reject("dead_times: expected one for all inputs, or one for each of the ", log_.inputs(),
-             ", got ", times.size());
-    }
-    constexpr std::size_t half = max_lag / 2;
-    require_count("input_lags", options_.input_lags.value_or(1), half);
-    if (std::max(options_.output_lags.value_or(0), times.empty() ? 0 : std::ranges::max(times)) >
-        half) {
-      reject("output_lags and dead_times: expected at most ", half);
-    }
-    if (options_.output_lags == 0 && log_.inputs() == 0) {
-      reject("output_lags: expected at least 1, since there are no inputs");
-    }
-    check_size(log_.inputs() * options_.input_lags.value_or(2) +
-               log_.outputs() * options_.output_lags.value_or(1));
-  }
-
-  std::size_t weights_for(std::size_t values) const {
-    return dynamic_parameters(values, units_for(log_.outputs()), log_.outputs());
-  }
-
-  void check_size(std::size_t values) const {
-    if (weights_for(values) > LevenbergMarquardt::max_weights) {
-      reject("U and Y: these inputs, outputs and lags need ", weights_for(values),
-             " weights, and the limit is ", LevenbergMarquardt::max_weights,
-             "; model parts of the system by themselves");
-    }
-  }
-
-  static std::size_t longest_lag(const Structure& structure) {
-    return std::max<std::size_t>(1, std::ranges::max(structure.values, {}, &LaggedValue::lag).lag);
-  }
-
-  /// The first, and those that are small enough and leave most of the rows to train on.
-  std::vector<Structure> list_structures(const DeadTimes& dead_times) const {
-    std::vector<LagCounts> all(tuning::usual_lags.begin(), tuning::usual_lags.end());
-    if (log_.inputs() > 0 && !options_.output_lags && !options_.input_lags &&
-        tuning::input_only_lags.inputs > 0) {
-      all.push_back(tuning::input_only_lags);
-    }
-    std::vector<Structure> structures;
-    for (LagCounts counts : all) {
-      counts = {options_.output_lags.value_or(counts.outputs),
-                options_.input_lags.value_or(counts.inputs),
-                !options_.dead_times.empty() || options_.input_lags ? 0
-                : counts.outputs == 0                               ? 2
-                                                                    : counts.early};
-      Structure structure{counts, lagged_values(log_, dead_times, counts)};
-      if (structures.empty() ||
-          (structure.values != structures.back().values &&
-           weights_for(structure.values.size()) <= tuning::most_dynamic_weights &&
-           longest_lag(structure) <= longest_lag(structures.front()) +
-                                         std::max<std::size_t>(2, log_.affordable_lag(0.1)))) {
-        structures.push_back(std::move(structure));
-      }
-    }
-    check_size(structures.front().values.size());
-    return structures;
-  }
-
-  /// Enough for every structure that feeds back. One that does not soon forgets a wrong start.
-  static std::size_t start_rows(const std::vector<Structure>& structures) {
-    std::size_t rows = longest_lag(structures.front());
-    for (const Structure& structure : structures) {
-      rows = std::max(rows, structure.counts.outputs > 0 ? longest_lag(structure) : 0);
-    }
-    return rows;
-  }
 
   /// Adds the stable networks of the chosen trials to the `model`, and returns them fold by fold. A
   /// fold that has none is judged by the others, so that no hard block goes uncounted.

@@ -1,15 +1,9 @@
 #pragma once
 
 #include <bpnn/dynamics/identify/blocks.hpp>
-#include <bpnn/dynamics/identify/lags.hpp>
+#include <bpnn/dynamics/identify/structures.hpp>
 
 namespace bpnn::detail {
-
-/// The values that some candidates share.
-struct Structure {
-  LagCounts counts;
-  std::vector<LaggedValue> values;
-};
 
 /// One kind of network, and how it has done on the folds so far.
 struct DynamicTrial {
@@ -99,8 +93,7 @@ class DynamicSearch {
   }
 
   /// Those that make the model: the best, and those that the rows cannot tell from it. They are
-  /// linear
-  /// unless units are better.
+  /// linear unless units are better.
   Indices chosen() const {
     Indices kept = ranked(least_score(true) <= tuning::linear_error * least_score(false));
     const OutOfFold& best = trials_[kept.front()].held_out;
@@ -149,9 +142,9 @@ class DynamicSearch {
   const std::vector<Structure>& structures_;
   std::size_t horizon_;
   const DynamicsOptions& options_;
-  std::vector<DynamicTrial>
-      trials_;             // for each structure the linear one, and then those with units
-  std::size_t kinds_ = 0;  // of trial for each
+  /// For each structure the linear one, and then those with units.
+  std::vector<DynamicTrial> trials_;
+  std::size_t kinds_ = 0;  // of trial for each structure
 };
 
 }  // namespace bpnn::detail

@@ -15,8 +15,8 @@ inline constexpr std::size_t whole_record = SIZE_MAX;
 struct LagCounts {
   std::size_t outputs;
   std::size_t inputs;
-  std::size_t
-      early;  // of the inputs' values, those before the dead time, which slow poles lengthen
+  /// Of the inputs' values, those before the dead time, since slow poles make it seem longer.
+  std::size_t early;
 };
 
 /// Some iterations of training. One on the `whole_record` ends in a candidate.
