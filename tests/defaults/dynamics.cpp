@@ -86,5 +86,27 @@ TEST_CASE("constant inputs and outputs do no harm") {
                             }};
   plants::Run record = plants::run(plant, 200, 0, 1);
   xt::col(record.inputs, 1) = 3;
-  CHECK(free_run_error(bpnn::fit_dynamics({record}).model, plants::run(plant, 200, 0, 2)) < 0.01);
+  const auto [system, summary] = bpnn::fit_dynamics({record});
+  CHECK(free_run_error(system, plants::run(plant, 200, 0, 2)) < 0.01);
+  CHECK(contains(summary.text(), "Input 1 never changes"));
+}
+
+TEST_CASE("a sensor's glitch is taken as missing") {
+  plants::Run record = plants::run(plants::linear(5), 300, 0.01, 1);
+  record.outputs(140, 0) = -99;
+  const auto [system, summary] = bpnn::fit_dynamics({record});
+  CHECK(free_run_error(system, plants::run(plants::linear(5), 500, 0, 2)) < 0.01);
+  CHECK(contains(summary.text(), ": -99 in row 140 (counting"));
+}
+
+TEST_CASE("the summary says when a log shows only its controller") {
+  std::vector<double> commands;
+  std::vector<double> levels;
+  bpnn::Random random(1);
+  for (double level = 0, disturbance = 0, integral = 0; levels.size() < 300;) {
+    levels.push_back(level + (disturbance = 0.95 * disturbance + 0.01 * random.normal()));
+    commands.push_back((integral -= 0.2 * levels.back()) - 1.5 * levels.back());
+    level += 0.2 * (commands.back() - level);
+  }
+  CHECK(contains(bpnn::fit_dynamics(commands, levels).summary.text(), "learned the controller"));
 }

@@ -55,7 +55,36 @@ TEST_CASE("dead times are found for each input, and none where an input does not
   CHECK(found[2] == 0);
 }
 
-TEST_CASE("networks that run away, or are chaotic, are found unstable unless most are chaotic") {
+TEST_CASE("one step from rest shows its dead time") {
+  for (const std::size_t delay : {0, 12}) {
+    for (std::uint64_t seed = 0; seed < 4; ++seed) {
+      plants::Run record = plants::run(plants::linear(), 150, 0, 0);
+      const plants::Plant plant = plants::linear(delay);
+      bpnn::Random random(seed);
+      for (std::size_t r = 0; r < 150; ++r) {
+        record.inputs(r, 0) = r < 10 ? 0 : 1;
+        record.outputs(r, 0) = plant.step({record.inputs(r, 0)})[0] + 0.01 * random.normal();
+      }
+      const std::size_t found = bpnn::detail::find_dead_times(log_of(record), {})[0];
+      CHECK(found + 2 >= delay);
+      CHECK(found <= delay + 2);
+    }
+  }
+}
+
+TEST_CASE("a held-out measurement never starts its own run") {
+  std::vector<bpnn::Record> batches;
+  bpnn::Random random(1);
+  for (std::uint64_t n = 0; n < 60; ++n) {
+    batches.push_back(plants::run(plants::linear(), 8, 0, n));
+    batches.back().outputs.fill(not_a_number);
+    batches.back().outputs(7, 0) = random.normal();
+  }
+  CHECK(bpnn::fit_dynamics(batches, {.output_lags = 1, .input_lags = 1}).summary.error.free_run >
+        0.7);
+}
+
+TEST_CASE("networks that run away, or are chaotic, are found unstable  unless all are") {
   const bpnn::detail::Log log = log_of(plants::run(plants::linear(), 300, 0.05, 1));
   const bpnn::DynamicNetwork calm{{{0, 1}, {1, 1}}, 0, {0.2, 0.8, 0}};
   const bpnn::DynamicNetwork growing{calm.values, 0, {0.2, 1.01, 0}};
@@ -64,7 +93,8 @@ TEST_CASE("networks that run away, or are chaotic, are found unstable unless mos
   CHECK(bpnn::detail::find_unstable(log, {calm, growing, calm, chaotic, calm}, 0) ==
         std::vector{false, true, false, true, false});
   CHECK(bpnn::detail::find_unstable(log, {chaotic, chaotic, calm}, 0) ==
-        std::vector{false, false, false});
+        std::vector{true, true, false});
+  CHECK(bpnn::detail::find_unstable(log, {chaotic, chaotic}, 0) == std::vector{false, false});
 }
 
 TEST_CASE("options fix the lags, and threads change nothing") {
@@ -109,6 +139,9 @@ TEST_CASE("fit_dynamics refuses bad records and options") {
   CHECK_REFUSES("at least 24 rows", bpnn::fit_dynamics(good.inputs, good.outputs * not_a_number));
   CHECK_REFUSES("each step of time is a row",
                 bpnn::fit_dynamics(xt::transpose(good.inputs), xt::transpose(good.outputs)));
+  bpnn::Record two = plants::run(plants::coupled(), 100, 0, 1);
+  xt::view(two.outputs, xt::range(0, 97), 1) = not_a_number;
+  CHECK_REFUSES("output 1 is measured in too little", bpnn::fit_dynamics({two}));
   CHECK_REFUSES("at least one", bpnn::fit_dynamics(std::vector<bpnn::Record>()));
   CHECK_REFUSES("dead_times", bpnn::fit_dynamics({good}, {.dead_times = {1, 2}}));
   CHECK_REFUSES("input_lags", bpnn::fit_dynamics({good}, {.input_lags = 0}));

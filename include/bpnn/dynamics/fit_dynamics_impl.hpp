@@ -7,7 +7,7 @@ namespace bpnn {
 
 DynamicsFit fit_dynamics(const Samples<double>& u, const Samples<double>& y,
                          const DynamicsOptions& options) {
-  return detail::Identification(detail::log_of({detail::given_record("", u, y)}), options).run();
+  return detail::identify({detail::given_record("", u, y)}, options);
 }
 
 DynamicsFit fit_dynamics(const std::vector<Record>& records, const DynamicsOptions& options) {
@@ -17,7 +17,7 @@ DynamicsFit fit_dynamics(const std::vector<Record>& records, const DynamicsOptio
     given.push_back(detail::given_record(detail::text("records[", given.size(), "]: "),
                                          record.inputs, record.outputs));
   }
-  return detail::Identification(detail::log_of(given), options).run();
+  return detail::identify(std::move(given), options);
 }
 
 }  // namespace bpnn

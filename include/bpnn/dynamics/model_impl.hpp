@@ -156,11 +156,12 @@ DynamicModel::DynamicModel(DynamicParts parts) {
 
 DynamicModel::Beginning DynamicModel::begin(const Samples<double>& u, const Samples<double>& y,
                                             std::size_t least_rows) const {
-  Beginning run{detail::input_rows("u", u, inputs()), detail::output_rows("y", y, outputs()),
+  Beginning run{detail::input_rows("u", u, inputs()),
+                detail::output_rows("the outputs to start from", y, outputs()),
                 DynamicState(parts_)};
   if (run.y.rows < least_rows || run.y.rows > run.u.rows) {
-    detail::reject("y: expected the outputs of at least the first ", least_rows,
-                   " rows, and of at most the ", run.u.rows, " rows of u, got ", run.y.rows);
+    detail::reject("expected outputs to start from for at least the first ", least_rows,
+                   " rows, and inputs for as many or more, got ", run.y.rows, " and ", run.u.rows);
   }
   const std::size_t width = inputs() + outputs();
   std::vector<double> rows = detail::standard_rows(*parts_, run.u, run.y);
@@ -170,7 +171,7 @@ DynamicModel::Beginning DynamicModel::begin(const Samples<double>& u, const Samp
       ++r;
     }
     if (r == run.y.rows) {
-      detail::reject("y: expected a measurement of output ", k, " to start from, got only NaN");
+      detail::reject("expected a measurement of output ", k, " to start from, got only NaN");
     }
   }
   detail::fill_gaps(rows, inputs(), outputs());

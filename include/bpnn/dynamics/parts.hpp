@@ -27,6 +27,15 @@ struct DynamicNetwork {
   /// Those of a `Network` of values, units and outputs, if there are units, and then those of a
   /// `Network` of values and outputs alone.
   std::vector<double> parameters{};
+
+  /// How many earlier rows it reads, and at least 1.
+  std::size_t lags() const {
+    std::size_t most = 1;
+    for (const LaggedValue& value : values) {
+      most = std::max(most, value.lag);
+    }
+    return most;
+  }
 };
 
 /// How far one output of a run strays from the measurements. Its interval is y ± score * size.
@@ -60,9 +69,7 @@ struct DynamicParts {
   std::size_t lags() const {
     std::size_t most = 1;
     for (const DynamicNetwork& network : networks) {
-      for (const LaggedValue& value : network.values) {
-        most = std::max(most, value.lag);
-      }
+      most = std::max(most, network.lags());
     }
     return most;
   }

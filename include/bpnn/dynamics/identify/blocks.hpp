@@ -17,7 +17,11 @@ class Blocks {
 
   /// The first `start` rows of each record are in no block.
   Blocks(const Log& log, std::size_t start, std::uint64_t seed)
-      : log_(log), filled_(log.filled()), start_(start), weights_(log.rows()), blocks_(log.rows()) {
+      : log_(log),
+        filled_(log.filled(start)),
+        start_(start),
+        weights_(log.rows()),
+        blocks_(log.rows()) {
     Indices measured;
     for (std::size_t n = 0; n < log.records(); ++n) {
       for (std::size_t r = log.starts[n]; r < log.starts[n + 1]; ++r) {
@@ -39,6 +43,9 @@ class Blocks {
       blocks_[measured[i]] = i * count / measured.size();
     }
     folds_.emplace(view(), seed, false, tuning::dynamic_folds);
+    for (std::size_t k = 0; k < log.outputs(); ++k) {
+      check_spread(k);
+    }
   }
   Blocks(const Blocks&) = delete;
   Blocks& operator=(const Blocks&) = delete;
@@ -90,6 +97,22 @@ class Blocks {
   }
 
  private:
+  /// An output needs measurements to train on, whichever fold is held out.
+  void check_spread(std::size_t output) const {
+    std::size_t measured_folds = 0;
+    for (std::size_t fold = 0; fold < folds().count(); ++fold) {
+      measured_folds +=
+          std::ranges::all_of(rows_of(fold),
+                              [&](std::size_t r) { return std::isnan(log_.output(r, output)); })
+              ? 0
+              : 1;
+    }
+    if (measured_folds < 2) {
+      reject("Y: output ", output,
+             " is measured in too little of the log to be both learned and checked; leave it out");
+    }
+  }
+
   DatasetView view() const {
     return {&schema_, outputs_.data(), outputs_.data(), log_.rows(),
             0,        log_.outputs(),  weights_,        blocks_};

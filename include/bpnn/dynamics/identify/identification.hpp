@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bpnn/data/phrases.hpp>
+#include <bpnn/dynamics/identify/findings.hpp>
 #include <bpnn/dynamics/identify/run_errors.hpp>
 #include <bpnn/dynamics/identify/search.hpp>
 #include <bpnn/dynamics/identify/stability.hpp>
@@ -8,16 +10,12 @@
 
 namespace bpnn::detail {
 
-/// The whole of `fit_dynamics`: it finds the dead times, cross-validates the candidates, keeps the
+/// One fit of a log: it finds the dead times, cross-validates the candidates, keeps the
 /// stable networks of the best, and measures the errors and the intervals.
 class Identification {
  public:
-  Identification(Log log, const DynamicsOptions& options)
-      : log_(std::move(log)),
-        options_(options),
-        control_(FitOptions{.time_budget = options.time_budget,
-                            .progress = options.progress,
-                            .should_stop = options.should_stop}) {
+  Identification(const Log& log, const DynamicsOptions& options, const RunControl& control)
+      : log_(log), options_(options), control_(control) {
     check_options(log_, options);
   }
 
@@ -29,7 +27,7 @@ class Identification {
     }
     const std::vector<Structure> structures = list_structures(log_, dead_times, options_);
     const Blocks blocks(log_, start_rows(structures), options_.seed);
-    check_targets_span_folds(blocks.no_evidence().data(), blocks.folds());
+
     if (log_.inputs() == 0) {
       summary_.horizon =
           predictable_steps(log_, structures.back().values, options_.seed, control_.part(0, 0.2));
@@ -58,10 +56,13 @@ class Identification {
     summary_.rows = log_.rows();
     summary_.held_out_rows = free_run.size();
     summary_.cut_short = control_.was_cut_short();
-    add_notices(free_run, calibration.effective_rows());
-    control_.finish();
+    add_notices(parts, free_run, calibration.effective_rows());
+    glitches_ = find_glitches(log_, free_run);
     return {DynamicModel(std::move(parts)), std::move(summary_)};
   }
+
+  /// That `run` found.
+  const std::vector<Glitch>& glitches() const { return glitches_; }
 
  private:
   using Errors = DynamicsSummary::Errors;
@@ -127,7 +128,7 @@ class Identification {
     summary_.error.*kind = overall(errors);
   }
 
-  void add_notices(const OutOfFold& free_run, double effective_rows) {
+  void add_notices(const DynamicParts& parts, const OutOfFold& free_run, double effective_rows) {
     std::vector<std::string>& notices = summary_.notices;
     for (const TargetErrors& target : free_run.evaluation().targets) {
       if (log_.inputs() > 0 && target.r_squared < 0.5) {
@@ -137,21 +138,63 @@ class Identification {
                  "% of its variance in a free run. An input may be lacking, or move too little."));
       }
     }
-    if (effective_rows < tuning::few_independent_rows || free_run.size() < 200) {
-      notices.push_back(text("The record is too short for a sure result: its ", free_run.size(),
-                             " held-out rows count as about ", std::round(effective_rows),
-                             " independent ones. The errors are rough estimates, and a longer "
-                             "record would give a better model."));
+    for (std::size_t i = 0; i < log_.inputs(); ++i) {
+      if (parts.scaling.scale[i] == 0) {
+        notices.push_back(text("Input ", i, " never changes in the log, so the model ignores it."));
+      } else if (mirrors_a_controller(parts, i)) {
+        notices.push_back(text(
+            "An output follows input ", i,
+            " at once, and then falls back or turns round. If a controller set "
+            "that input from the output, the model has learned the controller and not the plant. "
+            "Then log again while you move the set point, and give `dead_times` of at least 1."));
+      }
+    }
+    if (effective_rows < tuning::few_independent_rows ||
+        free_run.size() < tuning::comparison_rows) {
+      notices.push_back(text("The log is too short for a sure result: it amounts to about ",
+                             std::round(effective_rows),
+                             " independent rows. The errors are rough estimates, and a longer log "
+                             "would give a better model."));
     }
     if (summary_.cut_short) {
       notices.emplace_back("The time budget cut the training short.");
     }
   }
 
-  Log log_;
+  const Log& log_;
   const DynamicsOptions& options_;
-  RunControl control_;
+  const RunControl& control_;
+  std::vector<Glitch> glitches_;
   DynamicsSummary summary_;
 };
+
+/// The whole of `fit_dynamics`. One glitch can spoil every network, so after finding any it fits
+/// again without them.
+inline DynamicsFit identify(std::vector<GivenRecord> records, const DynamicsOptions& options) {
+  const RunControl control(FitOptions{.time_budget = options.time_budget,
+                                      .progress = options.progress,
+                                      .should_stop = options.should_stop});
+  const Log log = log_of(records);
+  Identification first(log, options, control);
+  DynamicsFit fit = first.run();
+  std::vector<std::string> places;
+  for (const auto [row, output] : first.glitches()) {
+    const auto n =
+        static_cast<std::size_t>(std::ranges::upper_bound(log.starts, row) - log.starts.begin()) -
+        1;
+    double& value = records[n].y.values[(row - log.starts[n]) * log.outputs() + output];
+    places.push_back(text(value, " in row ", row - log.starts[n],
+                          records.size() > 1 ? text(" of record ", n) : ""));
+    value = std::numeric_limits<double>::quiet_NaN();
+  }
+  if (!places.empty()) {
+    fit = Identification(log_of(records), options, control).run();
+    fit.summary.notices.push_back(
+        "Took as missing what lies far from both its neighbours and the model: " +
+        first_few(places) + " (counting from 0).");
+  }
+  control.finish();
+  return fit;
+}
 
 }  // namespace bpnn::detail

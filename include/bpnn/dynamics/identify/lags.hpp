@@ -52,24 +52,45 @@ inline Log excerpt(const Log& log, std::size_t output, std::size_t rows) {
   return part;
 }
 
+/// The sum of the squared errors of a run through every row, as if each record began at rest.
+inline double error_from_rest(const Log& log, const DynamicNetwork& network) {
+  const Log filled = log.filled(1);
+  Trajectories run(log.with({network}));
+  double squares = 0;
+  for (std::size_t n = 0; n < log.records(); ++n) {
+    run.start({filled.row(log.starts[n]), log.width()});
+    for (std::size_t r = log.starts[n] + 1; r < log.starts[n + 1]; ++r) {
+      squares += std::fmax(0, std::pow(run.step(log.row(r))[0] - log.output(r, 0), 2));
+    }
+  }
+  return squares;
+}
+
+/// Whether a network with a `longer` dead time has a squared error that is lower by this `factor`,
+/// on the rows that both can predict. Those may lack all that a step test shows, so unless it wins
+/// by far, it must be better on all rows too.
+inline bool runs_better(const Log& log, const DynamicNetwork& longer, const DynamicNetwork& shorter,
+                        double factor) {
+  constexpr double by_far = 2;
+  SimulationError own(log, longer);
+  SimulationError other(log, shorter);
+  other.start = own.start;
+  const double gain = other.value(shorter.parameters) / own.value(longer.parameters);
+  return gain > factor &&
+         (gain > by_far || error_from_rest(log, longer) < error_from_rest(log, shorter));
+}
+
 /// For a log of one output. Input by input, it tries each dead time in a linear model of the second
 /// order, and takes a longer one only if its run is clearly better.
 inline Indices find_dead_times(const Log& log, const RunControl& control) {
-  const std::size_t longest = std::min(tuning::longest_dead_time, log.affordable_lag(1.0 / 3));
-  // Of squared errors. On few rows, one of so many tries would gain much by chance.
+  constexpr std::size_t least_rows = 60;  // so that enough are left after a dead time
+  const std::size_t longest =
+      log.rows() < least_rows ? 0
+                              : std::min(tuning::longest_dead_time, log.affordable_lag(1.0 / 3));
   const auto rows = static_cast<double>(log.rows());
-  const double over_shorter = 1 + std::max(0.02, 12 / rows);
-  const double over_none = 1.25 + 150 / rows; 
   const auto train = [&](const Indices& times) {
     return train_linear(log, lagged_values(log, {times}, {2, 2, 0}), whole_record, 3,
                         control.part(0));
-  };
-  const auto beats = [&](const DynamicNetwork& later, const DynamicNetwork& earlier,
-                         double factor) {
-    SimulationError own(log, later);
-    SimulationError other(log, earlier);
-    other.start = own.start;
-    return factor * own.value(later.parameters) < other.value(earlier.parameters);
   };
   Indices best(log.inputs());
   // A second round sees each input without the noise that the others' wrong dead times made.
@@ -79,11 +100,14 @@ inline Indices find_dead_times(const Log& log, const RunControl& control) {
     time = 0;
     const DynamicNetwork prompt = train(best = times);
     DynamicNetwork leader = prompt;
-    // Where a linear model explains most, its gains are real, and small only beside what is not linear.
-    const bool is_telling = SimulationError(log, prompt).value(prompt.parameters) < 0.25 / 2;
+    // On few rows, or where a linear model explains little, one of so many tries would gain much by
+    // chance.
+    const bool explains_most = 2 * SimulationError(log, prompt).value(prompt.parameters) < 0.25;
+    const double over_none = explains_most ? 1.1 : 1.25 + 150 / rows;
+    const double over_shorter = 1 + std::max(0.02, 12 / rows);
     while (++time <= longest && control.proceed()) {
-      if (DynamicNetwork rival = train(times);
-          beats(rival, leader, over_shorter) && beats(rival, prompt, is_telling ? 1.1 : over_none)) {
+      if (DynamicNetwork rival = train(times); runs_better(log, rival, leader, over_shorter) &&
+                                               runs_better(log, rival, prompt, over_none)) {
         leader = std::move(rival);
         best = times;
       }

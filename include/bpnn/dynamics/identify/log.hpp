@@ -34,11 +34,15 @@ struct Log {
                                     static_cast<double>(records()));
   }
 
-  /// The same with no missing outputs, to start runs from.
-  Log filled() const {
+  /// The same with no missing outputs, to start runs from. Only the first `start` rows of a record
+  /// fill in earlier ones, since any later measurement is yet to be predicted.
+  Log filled(std::size_t start) const {
     Log copy = *this;
     for (std::size_t n = 0; n < records(); ++n) {
-      fill_gaps({copy.row(starts[n]), (starts[n + 1] - starts[n]) * width()}, inputs(), outputs());
+      const std::size_t length = starts[n + 1] - starts[n];
+      for (const std::size_t count : {std::min(start, length), length}) {
+        fill_gaps({copy.row(starts[n]), count * width()}, inputs(), outputs());
+      }
     }
     return copy;
   }

@@ -12,7 +12,7 @@ namespace bpnn::detail {
 class SimulationError final : public LeastSquares<double> {
  public:
   /// The rows at the beginning of each record that only start its run. At least the longest lag.
-  std::size_t start = 1;
+  std::size_t start;
   /// After so many steps, the run goes on from the measured outputs.
   std::size_t horizon = whole_record;
   /// Times half the sum of the squares of the units' parameters, it is added to the loss.
@@ -22,19 +22,16 @@ class SimulationError final : public LeastSquares<double> {
 
   /// The `log` must outlive it.
   SimulationError(const Log& log, const DynamicNetwork& network)
-      : log_(log),
-        filled_(log.filled()),
+      : start(network.lags()),
+        log_(log),
+        filled_(log.filled(start)),
         run_(filled_),
         pass_(network, log.inputs(), log.outputs()),
         size_(network.parameters.size()),
         stride_(padded_stride<double>(size_ + max_lanes)),
         sensitivities_(pass_, size_),
         jacobian_(block_rows * stride_),
-        products_((size_ + 1) * stride_) {
-    for (const LaggedValue& value : network.values) {
-      start = std::max(start, value.lag);
-    }
-  }
+        products_((size_ + 1) * stride_) {}
 
   /// Of the last run, without the penalty.
   double mean_square() const { return squares_ / static_cast<double>(residuals()); }

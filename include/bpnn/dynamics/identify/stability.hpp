@@ -29,8 +29,9 @@ inline std::vector<double> probing_inputs(const Log& log, std::size_t rows, Rand
 }
 
 /// Which networks are unstable on probing inputs. One is so if it runs far beyond both the log and
-/// the other networks, or if it makes a tiny change of its start grow large. If most do the latter,
-/// the system itself is chaotic, and that is not held against any.
+/// the other networks, or if it makes a tiny change of its start grow large. The latter is held
+/// against none if it would leave none, or if most do so with no inputs, where the system itself is
+/// chaotic.
 inline std::vector<bool> find_unstable(const Log& log, const std::vector<DynamicNetwork>& networks,
                                        std::uint64_t seed) {
   constexpr std::size_t rows = 3000;
@@ -38,7 +39,7 @@ inline std::vector<bool> find_unstable(const Log& log, const std::vector<Dynamic
   constexpr double large = 0.01;
   Random random(seed);
   const std::vector<double> inputs = probing_inputs(log, rows, random);
-  const Log filled = log.filled();
+  const Log filled = log.filled(1);
   Trajectories run(log.with(networks));
   run.start({filled.row(0), log.width()});
   Trajectories twin = run;
@@ -60,13 +61,16 @@ inline std::vector<bool> find_unstable(const Log& log, const std::vector<Dynamic
     usual_peak =
         std::fmax(usual_peak, std::abs(log.output(at / log.outputs(), at % log.outputs())));
   }
-  const bool is_chaotic =
-      std::cmp_greater(2 * std::ranges::count(sensitive, true), networks.size());
+  std::vector<bool> runs_away;
   std::vector<bool> unstable;
   for (std::size_t n = 0; n < networks.size(); ++n) {
-    unstable.push_back(peaks[n] > 2 * usual_peak || (sensitive[n] && !is_chaotic));
+    runs_away.push_back(peaks[n] > 2 * usual_peak);
+    unstable.push_back(runs_away.back() || sensitive[n]);
   }
-  return unstable;
+  const bool is_chaotic =
+      log.inputs() == 0 &&
+      std::cmp_greater(2 * std::ranges::count(sensitive, true), networks.size());
+  return is_chaotic || std::ranges::count(unstable, false) == 0 ? runs_away : unstable;
 }
 
 }  // namespace bpnn::detail

@@ -10,9 +10,7 @@ struct Structure {
   LagCounts counts;
   std::vector<LaggedValue> values;
 
-  std::size_t longest_lag() const {
-    return std::max<std::size_t>(1, std::ranges::max(values, {}, &LaggedValue::lag).lag);
-  }
+  std::size_t longest_lag() const { return DynamicNetwork{values}.lags(); }
 };
 
 inline std::size_t weights_for(const Log& log, std::size_t values) {
