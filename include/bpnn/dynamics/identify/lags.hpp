@@ -71,13 +71,13 @@ inline double error_from_rest(const Log& log, const DynamicNetwork& network) {
 /// by far, it must be better on all rows too.
 inline bool runs_better(const Log& log, const DynamicNetwork& longer, const DynamicNetwork& shorter,
                         double factor) {
-  constexpr double by_far = 2;
   SimulationError own(log, longer);
   SimulationError other(log, shorter);
   other.start = own.start;
   const double gain = other.value(shorter.parameters) / own.value(longer.parameters);
+  const bool wins_by_far = gain > 2 && other.mean_square() > 0.02;
   return gain > factor &&
-         (gain > by_far || error_from_rest(log, longer) < error_from_rest(log, shorter));
+         (wins_by_far || error_from_rest(log, longer) < error_from_rest(log, shorter));
 }
 
 /// For a log of one output. Input by input, it tries each dead time in a linear model of the second
