@@ -1,4 +1,4 @@
-// Runs exported graphs in onnxruntime, from the conda environment that BPNN_ONNX names.
+// Runs exported graphs in onnxruntime and OpenCV, from the conda environment that BPNN_ONNX names.
 
 #include <bpnn/io/onnx_export.hpp>
 
@@ -57,7 +57,18 @@ TEST_CASE("random models pass the checker, and agree with predict and interval")
   const Outcome run = run_onnx(folder, names);
   for (const auto& [name, model, rows] : cases) {
     check_evaluation(run, name, model, rows, 1e-4, 0.9);
+    check_evaluation(run, name + ".opencv", model, rows, 1e-4, 0.9);
   }
+}
+
+TEST_CASE("a plain network agrees in both runtimes, and gives NaN for NaN") {
+  const Folder folder;
+  const bpnn::Model model = bpnn::Network<bpnn::Relu, bpnn::Sgd>({2, 5, 1});
+  const Matrix rows{{0.5, -1}, {not_a_number, 1}, {2, 0.25}};
+  write_case(folder, "m", model, rows);
+  const Outcome run = run_onnx(folder, "m");
+  check_evaluation(run, "m", model, rows, 1e-6);
+  check_evaluation(run, "m.opencv", model, rows, 1e-6);
 }
 
 TEST_CASE("fitted models agree within a thousandth of the outputs' standard deviation") {
@@ -70,6 +81,7 @@ TEST_CASE("fitted models agree within a thousandth of the outputs' standard devi
     const Matrix expected = model.predict(data.inputs);
     const double tolerance = 1e-3 * xt::stddev(expected)();
     CHECK(gap(run.numbers("m.y="), expected) < tolerance);
+    CHECK(gap(run.numbers("m.opencv.y="), expected) < tolerance);
     if (!classes) {
       CHECK(gap(run.numbers("m.lower="), model.interval(data.inputs).lower) < tolerance);
       CHECK(gap(run.numbers("m.upper="), model.interval(data.inputs).upper) < tolerance);

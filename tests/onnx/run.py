@@ -1,12 +1,14 @@
-"""Checks ONNX files with ONNX's checker, and evaluates them in onnxruntime.
+"""Checks ONNX files with ONNX's checker, and evaluates them in onnxruntime and OpenCV.
 
 Usage: run.py NAME...
-It reads NAME.onnx and NAME.rows, and prints each result as NAME.label=value.
+It reads NAME.onnx and NAME.rows, and prints each result as NAME.label=value, and OpenCV's as
+NAME.opencv.label=value.
 """
 
 import json
 import sys
 
+import cv2
 import numpy as np
 import onnx
 import onnxruntime
@@ -32,6 +34,13 @@ def run(name: str) -> None:
     for count in (0, 1):
         for values, whole in zip(session.run(None, {"inputs": rows[:count]}), results, strict=True):
             assert values.shape == whole[:count].shape
+
+    net = cv2.dnn.readNetFromONNX(f"{name}.onnx")
+    names = [output.name for output in session.get_outputs()]
+    for part in (rows[:1], rows[1:]):
+        net.setInput(part)
+        for label, values in zip(names, net.forward(names), strict=True):
+            print(*(f"{name}.opencv.{LABELS[label]}={float(value)!r}" for value in values.flat))
 
 
 if __name__ == "__main__":

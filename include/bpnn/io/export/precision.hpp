@@ -197,32 +197,4 @@ LookupTable interpolable(LookupTable table) {
   return table;
 }
 
-/// A sum of many numbers near one large value collects a rounding error from each. Exports subtract
-/// that value from each member's offset, and add it back once.
-struct CommonOffset {
-  std::vector<double> subtracted;  ///< For each output. Zero where it would not help.
-  std::vector<double> added;       ///< The same times the sum of the shares, which is nearly 1.
-
-  CommonOffset(const std::vector<Member>& members, std::size_t outputs)
-      : subtracted(outputs), added(outputs) {
-    std::vector<double> shares(outputs);
-    std::vector<std::size_t> counts(outputs);
-    std::vector<bool> logarithm(outputs);
-    for (const Member& member : members) {
-      for (std::size_t k = 0; k < member.shares.size(); ++k) {
-        const TargetEncoding& one = member.encoder.targets[k];
-        subtracted[one.output] += member.shares[k] * one.offset;
-        shares[one.output] += member.shares[k];
-        ++counts[one.output];
-        logarithm[one.output] = logarithm[one.output] || one.logarithm;
-      }
-    }
-    for (std::size_t k = 0; k < outputs; ++k) {
-      // A logarithm is there for values far below the offset, which subtracting would drown.
-      subtracted[k] = counts[k] > 1 && !logarithm[k] ? subtracted[k] : 0;
-      added[k] = subtracted[k] * shares[k];
-    }
-  }
-};
-
 }  // namespace bpnn::detail

@@ -2,8 +2,7 @@
 
 #include <bpnn/io/export/precision.hpp>
 
-// The constant arrays that the C code in runtime.hpp reads from start to end, and how networks are
-// laid out in them.
+// The constant arrays that the C code in runtime.hpp reads from start to end.
 namespace bpnn::detail {
 
 /// The optional steps of the C code. The codes say which apply at each place.
@@ -44,118 +43,6 @@ struct CArrays {
     }
     codes.push_back(chosen);
     steps |= chosen;
-  }
-
-  void add_networks(const std::vector<Member>& members, const std::vector<double>& common_offset,
-                    bool single_precision) {
-    codes.push_back(members.size());
-    for (const Member& member : members) {
-      const std::vector<Mlp::Layer>& layers = member.mlp.layers;
-      codes.push_back(layers.size());
-      add_first_layer(layers.front(), member.encoder, single_precision);
-      for (std::size_t l = 1; l < layers.size(); ++l) {
-        add_biases(layers[l]);
-        codes.push_back(layers[l].inputs());
-        add_weights(layers[l], 0, layers[l].inputs());
-        add_activation(layers[l].activation);
-      }
-      add_steps({{c_softmax, member.mlp.softmax}});
-      for (std::size_t k = 0; k < member.shares.size(); ++k) {
-        TargetEncoding target = member.encoder.targets[k];
-        target.offset -= common_offset[target.output];
-        add_target(target, member.shares[k]);
-      }
-    }
-  }
-
- private:
-  void add_biases(const Mlp::Layer& layer) {
-    widest = std::max(widest, layer.outputs());
-    codes.push_back(layer.outputs());
-    add_numbers({layer.biases.data(), layer.biases.size()});
-  }
-
-  /// A row of weights for each of `count` of the layer's inputs.
-  void add_weights(const Mlp::Layer& layer, std::size_t first, std::size_t count) {
-    for (std::size_t i = first; i < first + count; ++i) {
-      for (std::size_t j = 0; j < layer.outputs(); ++j) {
-        numbers.push_back(layer.weights.data()[j * layer.inputs() + i]);
-      }
-    }
-  }
-
-  /// Weights follow the step that gives their feature, so the C code needs no memory for features.
-  void add_first_layer(const Mlp::Layer& layer, const Encoder& encoder, bool single_precision) {
-    add_biases(layer);
-    codes.push_back(encoder.inputs.size() + encoder.embeddings.size());
-    std::size_t feature = 0;
-    for (const InputEncoding& one : encoder.inputs) {
-      const std::size_t width = one.table.width;
-      add_scaling(one);
-      add_weights(layer, feature, one.features() - width);
-      feature += one.features();
-      if (width > 0) {
-        add_lookup(single_precision ? interpolable<float>(one.table)
-                                    : interpolable<double>(one.table));
-        add_weights(layer, feature - width, width);
-      }
-    }
-    for (const Embedding& one : encoder.embeddings) {
-      codes.push_back(one.input);
-      add_steps({{c_embedding, true}});
-      add_codes({one.count, one.values.size() / one.width, one.width});
-      add_numbers(one.values);
-      add_weights(layer, std::exchange(feature, feature + one.width), one.width);
-    }
-    add_activation(layer.activation);
-  }
-
-  void add_scaling(const InputEncoding& one) {
-    const bool scaled = one.centre != 0 || one.scale != 1;
-    codes.push_back(one.input);
-    add_steps({{c_logarithm, one.log_from > 0},
-               {c_scaled, scaled},
-               {c_clipped, one.clipped},
-               {c_marks_gaps, one.marks_gaps},
-               {c_lookup, one.table.width > 0}});
-    if (one.log_from > 0) {
-      numbers.push_back(one.log_from);
-    }
-    if (scaled) {
-      add_numbers(std::array{one.centre, one.scale});
-    }
-  }
-
-  void add_lookup(const LookupTable& table) {
-    add_codes({table.knots.size(), 1 + table.width});
-    for (std::size_t i = 0; i < table.knots.size(); ++i) {
-      numbers.push_back(table.knots[i]);
-      add_numbers({&table.values[i * table.width], table.width});
-    }
-  }
-
-  void add_activation(AnyActivation activation) {
-    if (activation.c_expression().empty()) {
-      reject("export_c: the activation ", activation.name(),
-             " needs a static c_expression, such as \"z / (1 + fabs(z))\"");
-    }
-    const auto found = std::ranges::find(activations, activation.c_expression());
-    codes.push_back(static_cast<std::size_t>(found - activations.begin()));
-    if (found == activations.end()) {
-      activations.push_back(activation.c_expression());
-    }
-  }
-
-  void add_target(const TargetEncoding& one, double share) {
-    const bool scaled = one.offset != 0 || one.scale != 1 || one.logarithm;
-    codes.push_back(one.output);
-    add_steps({{c_scaled, scaled}, {c_exponential, one.logarithm}, {c_shared, share != 1}});
-    if (scaled) {
-      add_numbers(std::array{one.scale, one.offset});
-    }
-    if (share != 1) {
-      numbers.push_back(share);
-    }
   }
 };
 

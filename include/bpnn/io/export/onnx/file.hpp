@@ -1,27 +1,10 @@
 #pragma once
 
-#include <bpnn/io/export/onnx/intervals.hpp>
+#include <bpnn/io/export/lowering.hpp>
+#include <bpnn/io/export/onnx/printer.hpp>
 #include <bpnn/io/json/column_format.hpp>
 
 namespace bpnn::detail::onnx {
-
-/// `y`, or NaN in each row that has a NaN where the model takes no gaps.
-inline Value withheld(OnnxGraph& graph, const ModelParts& parts, const Value& rows, Value y) {
-  const std::vector<bool> takes_gaps = parts.inputs_that_take_gaps();
-  std::vector<std::size_t> required;
-  for (std::size_t i = 0; i < parts.inputs; ++i) {
-    if (!takes_gaps[i]) {
-      required.push_back(i);
-    }
-  }
-  if (required.empty()) {
-    return y;
-  }
-  const Value missing = graph.as_float(graph.apply("IsNaN", {graph.columns(rows, required)}));
-  const Value any = graph.apply("ReduceMax", {missing}, {{"axes", 1, true}});
-  return graph.apply("Where", {graph.apply("Greater", {any, graph.scalar(0)}),
-                               graph.scalar(std::numeric_limits<float>::quiet_NaN()), y});
-}
 
 inline OnnxGraph::Metadata metadata(const Model& model, double level) {
   const auto json = [](const Draft& value) {
@@ -59,18 +42,12 @@ inline std::string file(const Model& model, double level) {
   require_positive("level", level);
   require_fraction("level", level);
   check_fits_float(model);
-  const ModelParts& parts = model.parts();
+  const Program program = lowered(model.parts(), Arithmetic::floats, level);
   OnnxGraph graph;
-  const Value rows = graph.input("inputs", parts.inputs);
-  const CommonOffset common_offset(parts.members, parts.outputs);
-  const Contributions given = contributions(graph, parts.members, rows, common_offset.subtracted);
-  const Value mean = graph.apply("Add", {given.sum, graph.floats(common_offset.added)});
-  const Value y =
-      withheld(graph, parts, rows,
-               limited(graph, parts.bounds, with_offsets(graph, parts.offsets, rows, mean)));
-  graph.output("outputs", y, parts.outputs);
+  Printer printer(graph, program);
+  printer.print_prediction();
   if (model.has_intervals()) {
-    add_interval(graph, parts, level, rows, given, y);
+    printer.print_interval(sigma_units(model.parts()));
   }
   return graph.file(metadata(model, level));
 }

@@ -16,11 +16,7 @@ class OnnxGraph {
   struct Attribute {
     const char* name;
     std::int64_t value;
-    bool is_list = false;  ///< A list of that one value.
   };
-
-  static constexpr std::int32_t float_type = 1;
-  static constexpr std::int32_t int64_type = 7;
 
   /// Declares a float input of shape (rows, columns).
   Value input(const Value& name, std::size_t columns) {
@@ -47,29 +43,48 @@ class OnnxGraph {
     std::ranges::transform(values, data.begin(), narrowed);
     return float_constant(data, dimensions);
   }
-  Value floats(const std::vector<double>& values) { return floats(values, {values.size()}); }
-  /// Unlike `floats`, these may be infinite.
-  Value limits(const std::vector<float>& values) { return float_constant(values, {values.size()}); }
-  Value scalar(float value) { return float_constant({value}, {}); }
+  /// A value for each column, or one for all. It has two dimensions, as OpenCV needs.
+  Value row(const std::vector<double>& values) { return floats(values, {1, values.size()}); }
+  Value scalar(float value) { return float_constant({value}, {1, 1}); }
+  /// Unlike a `row`, these may be infinite.
+  Value limits(const std::vector<float>& values) {
+    return float_constant(values, {1, values.size()});
+  }
 
-  Value indices(const std::vector<std::size_t>& values, const Dimensions& dimensions) {
-    return constant(int64_type, dimensions, [&](protozero::pbf_writer& tensor) {
+  Value indices(const std::vector<std::size_t>& values) {
+    return constant(int64_type, {values.size()}, [&](protozero::pbf_writer& tensor) {
       tensor.add_packed_uint64(tensor_int64_data, values.begin(), values.end());
     });
   }
-  Value indices(const std::vector<std::size_t>& values) { return indices(values, {values.size()}); }
 
-  /// These columns of `rows`.
+  /// These columns of `rows`, as slices, since OpenCV's Gather gives another shape.
   Value columns(const Value& rows, const std::vector<std::size_t>& which) {
-    return apply("Gather", {rows, indices(which)}, {{"axis", 1}});
+    std::vector<Value> runs;
+    for (std::size_t first = 0, end = 1; end <= which.size(); ++end) {
+      if (end == which.size() || which[end] != which[end - 1] + 1) {
+        runs.push_back(apply("Slice", {rows, indices({which[std::exchange(first, end)]}),
+                                       indices({which[end - 1] + 1}), indices({1})}));
+      }
+    }
+    return joined(runs);
+  }
+  /// A row of the `matrix` for each of the `places`, which are whole floats.
+  Value rows_at(const Value& matrix, const Value& places) {
+    return apply("Gather", {matrix, apply("Cast", {places}, {{"to", int64_type}})});
   }
   /// The columns of all the parts, side by side.
   Value joined(const std::vector<Value>& parts) {
     return parts.size() == 1 ? parts[0] : apply("Concat", parts, {{"axis", 1}});
   }
   Value clamped(const Value& value, float low, float high) {
-    return apply("Clip", {value, scalar(low), scalar(high)});
+    return apply("Clip", {value, float_constant({low}, {}), float_constant({high}, {})});
   }
+  /// `rows` times a matrix of this `width`.
+  Value product(const Value& rows, const std::vector<double>& matrix, std::size_t width) {
+    return apply("MatMul", {rows, floats(matrix, {matrix.size() / width, width})});
+  }
+  /// Whether each value is not NaN. Several runtimes lack IsNaN.
+  Value present(const Value& values) { return apply("Equal", {values, values}); }
   /// 1 for true and 0 for false.
   Value as_float(const Value& flags) { return apply("Cast", {flags}, {{"to", float_type}}); }
 
@@ -94,6 +109,8 @@ class OnnxGraph {
   }
 
  private:
+  static constexpr std::int32_t float_type = 1;
+  static constexpr std::int32_t int64_type = 7;
   static constexpr std::size_t max_bytes = 2'000'000'000;
 
   // clang-format off
@@ -102,7 +119,7 @@ class OnnxGraph {
     model_metadata = 14, operator_set_version = 2, entry_key = 1, entry_value = 2,
     graph_node = 1, graph_name = 2, graph_initializer = 5, graph_input = 11, graph_output = 12,
     node_input = 1, node_output = 2, node_operation = 4, node_attribute = 5,
-    attribute_name = 1, attribute_int = 3, attribute_ints = 8, attribute_type = 20,
+    attribute_name = 1, attribute_int = 3, attribute_type = 20,
     tensor_dimension = 1, tensor_type = 2, tensor_float_data = 4, tensor_int64_data = 7,
     tensor_name = 8, value_name = 1, value_type = 2, type_tensor = 1, type_element = 1,
     type_shape = 2, shape_dimension = 1, dimension_value = 1, dimension_name = 2,
@@ -114,7 +131,6 @@ class OnnxGraph {
   void add_node(const char* operation, const std::vector<Value>& inputs, const Value& result,
                 std::initializer_list<Attribute> attributes) {
     constexpr std::int32_t int_kind = 2;
-    constexpr std::int32_t ints_kind = 7;
     protozero::pbf_writer graph(graph_);
     protozero::pbf_writer node(graph, graph_node);
     for (const Value& input : inputs) {
@@ -125,8 +141,8 @@ class OnnxGraph {
     for (const Attribute& one : attributes) {
       protozero::pbf_writer attribute(node, node_attribute);
       attribute.add_string(attribute_name, one.name);
-      attribute.add_int64(one.is_list ? attribute_ints : attribute_int, one.value);
-      attribute.add_int32(attribute_type, one.is_list ? ints_kind : int_kind);
+      attribute.add_int64(attribute_int, one.value);
+      attribute.add_int32(attribute_type, int_kind);
     }
   }
 
