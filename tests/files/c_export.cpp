@@ -138,6 +138,53 @@ TEST_CASE("the self-test fails for a damaged weight, and predict may write over 
   CHECK(run_c(folder, header, body).number("passed=") == 0);
 }
 
+TEST_CASE("the user may place the constants and read them, and an ESP8266 keeps them in flash" *
+          needs_shell) {
+  const Folder folder;
+  // It stands in for the ESP8266's, and counts the reads.
+  folder.write("pgmspace.h", R"(#include <string.h>
+      static int reads;
+      #define PROGMEM __attribute__((section(".own_flash")))
+      #define pgm_read_byte(at) (++reads, *(at))
+      #define pgm_read_word(at) (++reads, *(at))
+      #define pgm_read_float(at) (++reads, *(at))
+      #define memcpy_P(to, from, bytes) (++reads, memcpy(to, from, bytes))
+      )");
+  const std::string own = R"(#include "pgmspace.h"
+      #define BPNN_FLASH PROGMEM
+      #define BPNN_READ_FLASH memcpy_P
+      )";
+  for (const bpnn::ExportOptions& options : {bpnn::ExportOptions{}, {.single_precision = true}}) {
+    bpnn::export_c(sample_model(false), folder / "model.h", options);
+    for (const std::string& top : {own, std::string("#define ESP8266\n")}) {
+      folder.write("main.c", top + R"(#include "model.h"
+          int main(void) { return model_self_test() && reads > 100 ? 0 : 1; })");
+      const Outcome run = folder.succeed(BPNN_C_COMPILER
+                                         " -I. main.c -lm -o program && ./program && objdump -t "
+                                         "program | grep 'own_flash.*model_bpnn_'");
+      CHECK(contains(run.out, "rediction"));
+    }
+  }
+}
+
+TEST_CASE("constants name the inputs, positions and classes, and no two share a name" *
+          needs_shell) {
+  const std::vector<std::string> towns{"St. Ives", "St Ives", "Zürich", "St Ives 0", awkward_text};
+  const bpnn::Model model = sample_model(true).with_names(
+      {{{"wood kind", {"oak", "pine"}}, {"town", towns, {}, bpnn::Column::Kind::many_categories}}});
+  const Outcome run = run_c(Folder(), c_text(model), R"(printf("%d %d %d %d %d %d",
+      model_INPUT_wood_kind_pine, model_INPUT_town_position, model_POSITION_town_St_Ives_1,
+      model_POSITION_town_Zxc3xbcrich, model_POSITION_town_St_Ives_0_3, model_CLASS_sound);)");
+  CHECK(run.out == "1 2 1 2 3 0");
+}
+
+TEST_CASE("the self-test fails where a NaN would give a number" * needs_shell) {
+  std::string header = c_text(sample_model(false));
+  const std::string check = "is_missing(x)) return 0;";
+  header.replace(header.find(check), check.size(), "is_missing(x)) continue;");
+  CHECK(run_c(Folder(), header, R"(printf("%d", model_self_test());)").out == "0");
+}
+
 TEST_CASE("only a model with bounds pays for them") {
   bpnn::ModelParts parts = bounded_line({}).parts();
   std::ostringstream open_ends;

@@ -25,9 +25,8 @@ constexpr const char* c_driver = R"(
 #define DRIVER(NAME, INTERVAL_OR_NOT, RANGE_OR_NOT) static void NAME##_run(void) { \
   FILE* const file = fopen(#NAME ".rows", "r"); \
   NAME##_real x[NAME##_INPUTS], y[NAME##_OUTPUTS]; \
-  double value; \
-  for (int i = 0; fscanf(file, "%lf", &value) == 1; i = (i + 1) % NAME##_INPUTS) { \
-    x[i] = (NAME##_real)value; \
+  const char* const format = sizeof *x == sizeof(float) ? "%f" : "%lf"; \
+  for (int i = 0; fscanf(file, format, x + i) == 1; i = (i + 1) % NAME##_INPUTS) { \
     if (i + 1 < NAME##_INPUTS) continue; \
     NAME##_predict(x, y); \
     SHOW(#NAME ".y", y, NAME##_OUTPUTS) INTERVAL_OR_NOT(NAME) RANGE_OR_NOT(NAME) \
@@ -139,10 +138,16 @@ TEST_CASE("random models: a file keeps every bit, and its description is enough 
   }
 }
 
-TEST_CASE("random models: the C export agrees, in double and in float" * needs_shell) {
+TEST_CASE("random models: the C export agrees, in double, in float and with fast maths" *
+          needs_shell) {
   const Folder folder;
-  const std::vector<Case> cases = random_cases(folder);
-  for (const bool single : {false, true}) {
+  std::vector<Case> cases = random_cases(folder);
+  for (const auto& [single, flags] :
+       {std::pair(false, ""), std::pair(true, ""), std::pair(true, " -O2 -ffast-math"),
+        std::pair(false, " -O2 -ffinite-math-only")}) {
+    if (*flags != '\0') {  // the optimiser is slow
+      cases.erase(cases.begin() + 10, cases.end());
+    }
     std::string code = c_driver;
     std::string calls;
     for (const auto& [name, model, rows] : cases) {
@@ -154,7 +159,7 @@ TEST_CASE("random models: the C export agrees, in double and in float" * needs_s
     }
     folder.write("main.c", code += "int main(void) {\n" + calls + "return 0;\n}\n");
     const Outcome run =
-        folder.succeed(BPNN_C_COMPILER
+        folder.succeed(BPNN_C_COMPILER + std::string(flags) +
                        " -std=c99 -Wall -Wextra -pedantic -Wdouble-promotion -Wconversion -Wshadow"
                        " -Werror main.c -lm -o program && ./program");
     CHECK(run.numbers("self_test=") == std::vector(cases.size(), 1.0));

@@ -8,12 +8,12 @@ namespace bpnn {
 
 namespace detail {
 
-inline CSource c_source(const Model& model, const ExportOptions& options) {
+inline CHeader c_header(const Model& model, const ExportOptions& options) {
   check(options);
   if (options.single_precision) {
     check_fits_float(model);
   }
-  return {model, options.name, options.single_precision, options.level};
+  return CSource(model, options.name, options.single_precision, options.level).header();
 }
 
 }  // namespace detail
@@ -36,15 +36,15 @@ void check(const ExportOptions& options, const Dataset& data) {
 
 ExportSize export_c(const Model& model, const std::filesystem::path& path,
                     const ExportOptions& options) {
-  detail::CSource source = detail::c_source(model, options);
-  replace_file(path, source.header());
-  return source.size();
+  const detail::CHeader header = detail::c_header(model, options);
+  replace_file(path, header.content);
+  return header.size;
 }
 
 ExportSize export_c(const Model& model, std::ostream& out, const ExportOptions& options) {
-  detail::CSource source = detail::c_source(model, options);
-  detail::write_all(out, source.header());
-  return source.size();
+  const detail::CHeader header = detail::c_header(model, options);
+  detail::write_all(out, header.content);
+  return header.size;
 }
 
 }  // namespace bpnn

@@ -1,9 +1,14 @@
 #pragma once
 
 #include <bpnn/core/errors.hpp>
+#include <locale>
 #include <string_view>
 
 namespace bpnn::detail {
+
+inline bool is_identifier_character(char c) {
+  return std::isalnum(c, std::locale::classic()) || c == '_';
+}
 
 /// A C string literal in which only harmless characters stand for themselves.
 inline std::string c_string(std::string_view content) {
@@ -35,6 +40,17 @@ struct CCode {
   /// `c_string` escapes all that could end a literal or a comment, form a trigraph or join two
   /// lines.
   void add_string(std::string_view users_text) { content += c_string(users_text); }
+
+  /// A constant array of `count` items, each as `write(i)` gives it.
+  template <class Write>
+  void add_array(const char* type, const std::string& array, std::size_t count,
+                 std::size_t per_line, Write write) {
+    add("\nstatic const ", type, " @", array, "[] @FLASH = {");
+    for (std::size_t i = 0; i < count; ++i) {
+      content += (i % per_line == 0 ? "\n    " : " ") + write(i) + ',';
+    }
+    content += count == 0 ? "0};\n" : "\n};\n";  // C has no empty arrays
+  }
 };
 
 }  // namespace bpnn::detail

@@ -17,8 +17,8 @@ inline bool has_positions(const Names& names) {
   return std::ranges::any_of(names.inputs, &Column::has_positions);
 }
 
-/// The comment at the top.
-inline void add_input_list(const Names& names, CCode& code) {
+/// The comment at the top. `missing` is how C writes a gap.
+inline void add_input_list(const Names& names, const char* missing, CCode& code) {
   if (names.inputs.empty()) {
     return;
   }
@@ -30,8 +30,10 @@ inline void add_input_list(const Names& names, CCode& code) {
   if (has_positions(names)) {
     code.add(
         "   $_position gives a category's position. The inputs for words take those of the text's\n"
-        "   different words that it knows, in order, and then NAN. A word is a run of letters and\n"
-        "   digits, in lower case.\n");
+        "   different words that it knows, in order, and then ",
+        missing,
+        ". A word is a run of\n"
+        "   letters and digits, in lower case.\n");
   }
   for (std::size_t first = 0; const Column& column : names.inputs) {
     for (std::size_t w = 0; w < column.word_numbers.size(); ++w) {
@@ -39,7 +41,7 @@ inline void add_input_list(const Names& names, CCode& code) {
                column.word_numbers[w], ".\n");
     }
     for (std::size_t m = 0; m < column.missing.size() && column.is_number(); ++m) {
-      code.add("   Pass NAN in x[", first, "] for ");
+      code.add("   Pass ", missing, " in x[", first, "] for ");
       code.add_string(column.missing[m]);
       code.add(".\n");
     }
@@ -53,7 +55,9 @@ inline void add_input_list(const Names& names, CCode& code) {
   code.add("*/\n\n");
 }
 
-inline void add_time_functions(const Names& names, CCode& code) {
+/// It needs `@set_cycle`. `days(input, origin)` gives the C expression for a date's first input.
+template <class Days>
+void add_time_functions(const Names& names, Days days, CCode& code) {
   code.add(c_runtime::time,
            "\n/* Fills the inputs of the date that begin at x[input]. `seconds` come from $_time "
            "or, for a\n"
@@ -65,7 +69,7 @@ inline void add_time_functions(const Names& names, CCode& code) {
       code.add(
           "  if (input == ", first, ") {",
           calendar.zone ? text(" /* on a clock ", *calendar.zone, " minutes ahead of UTC */") : "",
-          "\n    x[input] = ($_real)(seconds - (", whole(calendar.origin), "LL)) / 86400;\n");
+          "\n    x[input] = ", days(first, whole(calendar.origin)), ";\n");
       for (std::size_t i = 0; i < calendar.cycles.size(); ++i) {
         code.add("    @set_cycle(x + ", first + 1 + 3 * i, ", seconds, ", whole(calendar.cycles[i]),
                  "LL);\n");
@@ -73,7 +77,7 @@ inline void add_time_functions(const Names& names, CCode& code) {
       for (const double placeholder : calendar.placeholders) {
         code.add("    if (seconds == ", whole(placeholder),
                  "LL) /* which means a gap */\n      for (int i = 0; i < ", calendar.inputs(),
-                 "; ++i) x[input + i] = ($_real)NAN;\n");
+                 "; ++i) @set_missing(x + input + i);\n");
       }
       code.add("    return 1;\n  }\n");
     }
@@ -83,9 +87,10 @@ inline void add_time_functions(const Names& names, CCode& code) {
 }
 
 inline void add_position_function(const Names& names, CCode& code) {
-  code.add(c_runtime::find,
-           "\n/* The value of x[input] for a category or word that is spelled just so, or NAN. */\n"
-           "static inline $_real $_position(int input, const char* name) {\n");
+  code.add(
+      c_runtime::find,
+      "\n/* The value of x[input] for a category or word that is spelled just so, or a gap. */\n"
+      "static inline $_real $_position(int input, const char* name) {\n");
   const auto add_list = [&](std::size_t first, std::size_t count,
                             const std::vector<std::string>& labels) {
     code.add("  if (input >= ", first, " && input < ", first + count,
@@ -104,7 +109,7 @@ inline void add_position_function(const Names& names, CCode& code) {
     }
     first += column.inputs();
   }
-  code.add("  return ($_real)NAN;\n}\n");
+  code.add("  return @gap();\n}\n");
 }
 
 }  // namespace bpnn::detail

@@ -20,7 +20,26 @@ typedef struct {
 @FUNCTION $_real @next(@reader* from) { return @number(from->numbers++); }
 @FUNCTION @code @next_code(@reader* from) { return @code_at(from->codes++); }
 @FUNCTION $_real @rise(const $_real* at, @code by) { return @number(at + by) - @number(at); }
-@FUNCTION int @is_nan(const $_real* value) { return *value != *value; }
+
+/* NaN is told and made by its bits, through volatile, since a compiler may be set to assume that
+   there is none. For the same reason, no result rests on arithmetic or a comparison with it. */
+#ifdef __AVR__ /* where the functions are never inlined, which hides them as well */
+typedef union { $_real real; @bits bits; } @either;
+#else
+typedef volatile union { $_real real; @bits bits; } @either;
+#endif
+
+@FUNCTION int @is_missing(const $_real* value) {
+  @either seen;
+  seen.real = *value;
+  return (seen.bits & (@bits)-1 >> 1) > @INFINITY_BITS;
+}
+
+@FUNCTION void @set_missing($_real* value) {
+  @either made;
+  made.bits = @INFINITY_BITS | @INFINITY_BITS >> 1;
+  *value = made.real;
+}
 )";
 
 /// Abramowitz and Stegun (1964), formula 7.1.26.
@@ -80,8 +99,9 @@ static inline void @look_up($_real u, @state* at) {
 
 #if @STEPS & (@EMBEDDING | @OFFSETS)
 /* The row of the nearest whole position, or null if there is none. */
-@FUNCTION const $_real* @row($_real position, const $_real* table, @code rows, @code width) {
-  position += ($_real)0.5;
+@FUNCTION const $_real* @row(const $_real* x, const $_real* table, @code rows, @code width) {
+  if (@is_missing(x)) return NULL;
+  const $_real position = *x + ($_real)0.5;
   return position >= 0 && position < ($_real)rows ? table + (size_t)position * width : NULL;
 }
 
@@ -94,10 +114,11 @@ static inline void @embed(const $_real* x, @state* at) {
   for (@code k = 0; k < width; ++k) {
     $_real sum = 0;
     for (@code i = 0; i < count; ++i) {
-      const $_real* const row = @row(x[i], table, rows, width);
-      const $_real distance = x[i] + ($_real)0.5 - ($_real)k;
+      const $_real* const row = @row(x + i, table, rows, width);
       if (row) sum += @number(row + k);
-      if (rows == 0 && distance >= 0 && distance < 1) sum += 1;
+      if (rows > 0 || @is_missing(x + i)) continue;
+      const $_real distance = x[i] + ($_real)0.5 - ($_real)k;
+      if (distance >= 0 && distance < 1) sum += 1;
     }
     @feed(sum, at);
   }
@@ -116,13 +137,14 @@ static inline void @embed(const $_real* x, @state* at) {
 @FUNCTION void @encode(@state* at, unsigned used) {
   const @code i = @next_code(&at->from), steps = (@code)(@next_code(&at->from) & used & @STEPS);
   const $_real* const x = i < $_INPUTS ? at->x + i : at->y + (i - $_INPUTS);
-  $_real u = *x;
 #if @STEPS & @EMBEDDING
   if (steps & @EMBEDDING) {
     @embed(x, at);
     return;
   }
 #endif
+  const uint8_t missing = (uint8_t)@is_missing(x);
+  $_real u = missing ? 0 : *x;
   if (steps & @LOGARITHM) {
     u /= @next(&at->from);
     u = u > 1 ? @math(log)(u) : u - 1;
@@ -131,15 +153,15 @@ static inline void @embed(const $_real* x, @state* at) {
     u -= @next(&at->from);
     u /= @next(&at->from);
   }
-  if (@is_nan(x)) u = 0;
+  if (missing) u = 0;
   @feed((steps & @CLIPPED) ? @clip(u) : u, at);
-  if (steps & @MARKS_GAPS) @feed(@is_nan(x) ? 1 : 0, at);
+  if (steps & @MARKS_GAPS) @feed(missing ? 1 : 0, at);
   if (steps & @LOOKUP) @look_up(u, at);
 }
 )";
 
 inline constexpr const char* limit = R"(
-/* Limits each output to its bounds. NaN stays NaN. */
+/* Limits each output to its bounds. */
 @FUNCTION void @limit($_real* y) {
   @reader from;
   from.codes = @bounds_codes;
@@ -220,7 +242,7 @@ static inline void @softmax($_real* values, size_t count) {
 static inline void @offset(@state* at) {
   const @code input = @next_code(&at->from), rows = @next_code(&at->from);
   $_real total = 0;
-  at->offsets = @row(at->x[input], at->from.numbers, rows, $_OUTPUTS);
+  at->offsets = @row(at->x + input, at->from.numbers, rows, $_OUTPUTS);
   if (!at->offsets) return;
   for (size_t k = 0; k < $_OUTPUTS; ++k)
     total += at->y[k] = @move(@number(at->offsets + k), at->y[k], @next_code(&at->from));
@@ -229,14 +251,13 @@ static inline void @offset(@state* at) {
 }
 #endif
 
-/* Leaves the prediction in at->y. */
-@FUNCTION void @mean(@state* at, const $_real* x, $_real* spread) {
-  int withheld = 0;
+/* Leaves the prediction in at->y, or returns 0 if an input is missing that must not be. */
+@FUNCTION int @mean(@state* at, const $_real* x, $_real* spread) {
   at->from.codes = @prediction_codes;
   at->from.numbers = @prediction_numbers;
   for (at->x = x; x != at->x + $_INPUTS; ++x)
-    if (!@next_code(&at->from) && @is_nan(x)) withheld = 1;
-  for (size_t k = 0; k < $_OUTPUTS; ++k) at->y[k] = withheld ? ($_real)NAN : 0;
+    if (!@next_code(&at->from) && @is_missing(x)) return 0;
+  for (size_t k = 0; k < $_OUTPUTS; ++k) at->y[k] = 0;
   @networks(at, @PREDICTION_STEPS, at->y, spread);
   for (size_t k = 0; (@STEPS & @COMMON_OFFSET) && k < $_OUTPUTS; ++k) at->y[k] += @next(&at->from);
 #if @STEPS & @OFFSETS
@@ -245,25 +266,25 @@ static inline void @offset(@state* at) {
 #if @HAS_BOUNDS
   @limit(at->y);
 #endif
+  return 1;
 }
 
 /* x holds $_INPUTS raw values. y receives $_OUTPUTS values, or probabilities.
    NaN is a missing value in a column that had gaps in training. Elsewhere it makes y NaN. */
 @FUNCTION void $_predict(const $_real* x, $_real* y) {
   @state at;
-  @mean(&at, x, NULL);
-  for (size_t k = 0; k < $_OUTPUTS; ++k) y[k] = at.y[k];
+  const int answered = @mean(&at, x, NULL);
+  for (size_t k = 0; k < $_OUTPUTS; ++k)
+    if (answered) y[k] = at.y[k]; else @set_missing(y + k);
 }
 )";
 
-inline constexpr const char* classify = R"(
-/* The index of the likeliest class, or -1 if the probabilities are NaN. */
-static inline int $_classify(const $_real* x) {
-  $_real y[$_OUTPUTS];
-  int best = 0;
-  $_predict(x, y);
-  for (int k = 1; k < $_OUTPUTS; ++k) best = y[k] > y[best] ? k : best;
-  return y[best] >= 0 ? best : -1;
+inline constexpr const char* cycle = R"(
+static inline void @set_cycle($_real* x, int64_t seconds, int64_t period) {
+  const $_real turn = ($_real)6.283185307179586;
+  x[0] = ($_real)((seconds % period + period) % period) / ($_real)period;
+  x[1] = @math(sin)(turn * x[0]);
+  x[2] = @math(cos)(turn * x[0]);
 }
 )";
 
@@ -272,16 +293,18 @@ inline constexpr const char* self_test = R"(
   /* volatile, so that the device computes the result, and not the compiler */
   for (size_t i = 0; i < $_INPUTS; ++i) ((volatile $_real*)x)[i] = @next(from);
   const @code gap = @next_code(from);
-  if (gap < $_INPUTS) ((volatile $_real*)x)[gap] = ($_real)NAN;
+  if (gap < $_INPUTS) @set_missing(x + gap);
   $_predict(x, y);
   for (size_t k = 0; k < $_OUTPUTS; ++k) {
+    if (@is_missing(y + k)) return 0;
     const $_real error = @math(fabs)(@next(from) - y[k]);
-    if (!(error <= @next(from))) return 0;
+    if (error > @next(from)) return 0;
   }
   return 1;
 }
 
-/* 1 if $_predict gives the expected outputs for a few made-up samples. Otherwise 0. */
+/* 1 if $_predict gives the expected outputs for a few made-up samples, and for a NaN.
+   Otherwise 0. */
 @FUNCTION int $_self_test(void) {
   $_real x[$_INPUTS], y[$_OUTPUTS];
   @reader from;
@@ -289,7 +312,11 @@ inline constexpr const char* self_test = R"(
   from.numbers = @self_test_numbers;
   for (@code samples = @next_code(&from); samples > 0; --samples)
     if (!@passes(&from, x, y)) return 0;
-  return 1;
+  const @code required = @next_code(&from);
+  if (required >= $_INPUTS) return 1;
+  @set_missing(x + required);
+  $_predict(x, y);
+  return @is_missing(y);
 }
 )";
 

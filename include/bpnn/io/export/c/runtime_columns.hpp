@@ -1,6 +1,6 @@
 #pragma once
 
-// The C code that turns dates and names into inputs. It continues runtime.hpp.
+// The C code for dates, names and classes, which every kind of header shares.
 namespace bpnn::detail::c_runtime {
 
 inline constexpr const char* time = R"(
@@ -11,20 +11,31 @@ static inline int64_t $_time(int year, int month, int day, int hour, int minute,
                        (153 * months + 2) / 5 + day - 719469;
   return (((int64_t)days * 24 + hour) * 60 + minute) * 60 + second;
 }
-
-static inline void @set_cycle($_real* x, int64_t seconds, int64_t period) {
-  const $_real turn = ($_real)6.283185307179586;
-  x[0] = ($_real)((seconds % period + period) % period) / ($_real)period;
-  x[1] = @math(sin)(turn * x[0]);
-  x[2] = @math(cos)(turn * x[0]);
-}
 )";
 
 inline constexpr const char* find = R"(
+static inline $_real @gap(void) {
+  $_real value;
+  @set_missing(&value);
+  return value;
+}
+
 static inline $_real @find(const char* name, const char* const* names) {
   for (size_t i = 0; names[i]; ++i)
     if (strcmp(names[i], name) == 0) return ($_real)i;
-  return ($_real)NAN;
+  return @gap();
+}
+)";
+
+inline constexpr const char* classify = R"(
+/* The index of the likeliest class, or -1 if the probabilities are missing. */
+static inline int $_classify(const $_real* x) {
+  $_real y[$_OUTPUTS];
+  int best = 0;
+  $_predict(x, y);
+  if (@is_missing(y)) return -1;
+  for (int k = 1; k < $_OUTPUTS; ++k) best = y[k] > y[best] ? k : best;
+  return best;
 }
 )";
 

@@ -28,14 +28,14 @@ static inline void @first_column(@columns* at, const $_real* x) {
 #if @HAS_FURTHER_INPUTS
     at->x += @next_code(&at->from);
 #endif
-    if (!@is_nan(x)) place = @INSIDE;
-    if (@next(&at->from) > *x) place = @BELOW;
-    at->from.numbers += @HAS_INTERVALS; /* which need the middle */
-    if (@next(&at->from) < *x) place = @ABOVE;
-    return place;
+    const $_real* const low = at->from.numbers;
+    at->from.numbers += 2 + @HAS_INTERVALS; /* which need the middle */
+    if (@is_missing(x)) return place;
+    if (@number(low) > *x) return @BELOW;
+    return @number(low + 1 + @HAS_INTERVALS) < *x ? @ABOVE : @INSIDE;
   }
   for (at->x = x + categories; x != at->x; ++x)
-    if (*x > 0) place = @INSIDE;
+    if (!@is_missing(x) && *x > 0) place = @INSIDE;
   return place;
 }
 
@@ -73,7 +73,13 @@ static inline void @widen(@reader* from, const $_real* x, $_real* sigma) {
 
 @FUNCTION void @ends(@state* at, const $_real* x, $_real* lower, $_real* upper) {
   $_real sigma[$_OUTPUTS] = {0}, spread[2 * $_OUTPUTS] = {0};
-  @mean(at, x, (@STEPS & @SPREAD) ? spread : NULL);
+  if (!@mean(at, x, (@STEPS & @SPREAD) ? spread : NULL)) {
+    for (size_t k = 0; k < $_OUTPUTS; ++k) {
+      @set_missing(lower + k);
+      @set_missing(upper + k);
+    }
+    return;
+  }
   at->from.codes = @interval_codes;
   at->from.numbers = @interval_numbers;
   @networks(at, @INTERVAL_STEPS | @NOISE, sigma, NULL);

@@ -7,7 +7,7 @@ namespace bpnn::detail {
 
 /// Each sample's inputs, then each output's expected value and tolerance. The last sample has a
 /// gap, if the model takes one. A code gives its place, since NAN is no constant for every
-/// compiler.
+/// compiler. The last code is an input whose gap must give NaN, if there is one.
 inline CArrays self_test_arrays(const Model& model, bool single_precision) {
   constexpr std::size_t samples = 3;
   // The tolerance allows for a small maths library, and for many times the simulated rounding.
@@ -54,6 +54,8 @@ inline CArrays self_test_arrays(const Model& model, bool single_precision) {
           std::array{expected(r, k), library_error * variation(r, k) + margin * error});
     }
   }
+  arrays.codes.push_back(static_cast<std::size_t>(
+      std::find(takes_gaps.begin(), takes_gaps.end(), false) - takes_gaps.begin()));
   return arrays;
 }
 

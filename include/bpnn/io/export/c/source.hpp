@@ -1,17 +1,12 @@
 #pragma once
 
-#include <bpnn/io/export/c/columns.hpp>
+#include <bpnn/io/export/c/frame.hpp>
 #include <bpnn/io/export/c/runtime.hpp>
 #include <bpnn/io/export/c/runtime_intervals.hpp>
 #include <bpnn/io/export/c/size.hpp>
 #include <charconv>
-#include <locale>
 
 namespace bpnn::detail {
-
-inline bool is_identifier_character(char c) {
-  return std::isalnum(c, std::locale::classic()) || c == '_';
-}
 
 /// Turns each call in an activation, such as exp(z), into its form for the header's precision.
 inline std::string with_math_calls(std::string_view expression) {
@@ -29,16 +24,8 @@ inline std::string with_math_calls(std::string_view expression) {
   return code + word;
 }
 
-/// The 32-bit FNV-1a hash.
-inline std::uint32_t fingerprint(std::string_view content) {
-  std::uint32_t hash = 2166136261U;
-  for (const char c : content) {
-    hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
-  }
-  return hash;
-}
-
-/// Writes a model as a C header. `$` and `@` stand for prefixes, as in runtime.hpp.
+/// Writes a model as a C header in floating point. `$` and `@` stand for prefixes, as in
+/// runtime.hpp.
 class CSource {
  public:
   CSource(const Model& model, std::string name, bool single, double level)
@@ -48,31 +35,16 @@ class CSource {
         level_(level),
         constants_(model, single, level) {}
 
-  ExportSize size() const { return export_size(model_, constants_, real_bytes()); }
-
-  std::string header() {
-    add_declarations();
-    add_platform();
+  CHeader header() {
+    add_types();
     add_steps();
     add_functions();
-    const std::string body = std::exchange(code_.content, "");
-    const std::uint32_t id = fingerprint(body);
-    add("/* A model exported by bpnn, in C99 that is also C++. It uses no heap, and is reentrant.\n"
-        "   It needs ",
-        size(), ". */\n\n");
-    add_input_list(model_.names(), code_);
-    // Headers from bpnn 0.1 define $_BPNN_H.
-    add("#if defined($_BPNN_H) || (defined(@ID) && @ID != ", id,
-        "UL)\n#error \"Two different models are named $. Export one under another name, with "
-        "--name or ExportOptions::name.\"\n#elif !defined(@ID)\n#define @ID ",
-        id, "UL\n\n");
-    return code_.content + body + "\n#endif\n";
+    CCode inputs{code_.name};
+    add_input_list(model_.names(), "NAN", inputs);
+    return framed(code_, inputs, export_size(model_, constants_, real_bytes()));
   }
 
  private:
-  /// No array on an AVR may be larger.
-  static constexpr std::size_t avr_array_bytes = 32767;
-
   std::size_t real_bytes() const { return single_ ? 4 : 8; }
 
   template <class... Parts>
@@ -92,39 +64,27 @@ class CSource {
     return std::string(first, last) + (single_ ? "f" : "");
   }
 
-  void add_declarations() {
-    add("#include <float.h>\n#include <math.h>\n#include <stddef.h>\n#include <stdint.h>\n",
-        has_positions(model_.names()) ? "#include <string.h>\n" : "", "\n#define $_INPUTS ",
-        model_.inputs(), "\n#define $_OUTPUTS ", model_.outputs(), '\n');
+  void add_types() {
+    add("#include <float.h>\n#include <math.h>\n");
+    add_declarations(model_, single_ ? "float" : "double", code_);
     if (model_.has_intervals()) {
-      add("#define $_LEVEL ", literal(level_), '\n');
+      add("\n#define $_LEVEL ", literal(level_), '\n');
     }
-    add("\ntypedef ", single_ ? "float" : "double",
-        " $_real;\n\n/* Names that begin with @ are private. */\n\ntypedef uint",
-        8 * constants_.code_bytes, "_t @code;\n#define @math(function) ",
-        single_ ? "(float)function##f" : "function", "\n\n");
-  }
-
-  void add_platform() {
     if (!single_) {
-      add("#if DBL_MANT_DIG < 53\n#error \"This compiler's double has only 32 bits. Export $ again "
-          "with --float or ExportOptions::single_precision.\"\n#endif\n\n");
+      add("\n#if DBL_MANT_DIG < 53\n#error \"This compiler's double has only 32 bits. Export $ "
+          "again with --float or ExportOptions::single_precision.\"\n#endif\n");
     }
-    add("#ifdef __AVR__ /* which would copy plain constants to its small RAM */\n");
-    if (constants_.prediction.numbers.size() * real_bytes() > avr_array_bytes) {
-      add("#error \"The model $ is too large for an AVR. Fit it again with --max-parameters or "
-          "FitOptions::max_parameters.\"\n");
-    }
+    add_platform(constants_.prediction.numbers.size() * real_bytes(), code_);
     const std::size_t bytes = constants_.code_bytes;
-    add("#include <avr/pgmspace.h>\n#define @FLASH PROGMEM\n"
-        "#define @FUNCTION static __attribute__((noinline, unused))\n"
-        "static inline @code @code_at(const @code* at) { return pgm_read_",
-        bytes == 1 ? "byte" : "word", "(at); }\nstatic inline $_real @number_at(const $_real* at) ",
-        single_ ? "{ return pgm_read_float(at); }"
-                : "{\n  $_real value;\n  memcpy_P(&value, at, sizeof value);\n  return value;\n}",
-        "\n#else\n#define @FLASH\n#define @FUNCTION static inline\n"
-        "static inline @code @code_at(const @code* at) { return *at; }\n"
-        "static inline $_real @number_at(const $_real* at) { return *at; }\n#endif\n\n");
+    add("\ntypedef uint", 8 * bytes, "_t @code;\ntypedef uint", 8 * real_bytes(),
+        "_t @bits;\n#define @INFINITY_BITS ((@bits)", single_ ? "0xFF << 23" : "0x7FF << 52",
+        ")\n#define @math(function) ", single_ ? "(float)function##f" : "function", '\n');
+    add_flash_reader("@code_at", "@code",
+                     bytes == 1   ? "byte"
+                     : bytes == 2 ? "word"
+                                  : "dword",
+                     code_);
+    add_flash_reader("@number_at", "$_real", single_ ? "float" : "", code_);
   }
 
   void add_steps() {
@@ -145,7 +105,7 @@ class CSource {
         {"PREDICTION_STEPS", constants_.prediction.steps},
         {"INTERVAL_STEPS", constants_.interval.steps},
         {"STEPS", constants_.prediction.steps | constants_.interval.steps}};
-    add("/* The optional steps, and those that this model uses. */\n");
+    add("\n/* The optional steps, and those that this model uses. */\n");
     for (const auto& [name, steps] : sets) {
       add("#define @", name, ' ', steps, "u\n");
     }
@@ -170,9 +130,6 @@ class CSource {
       add(c_runtime::limit);
     }
     add(c_runtime::encoder, c_runtime::networks);
-    if (!model_.classes().empty()) {
-      add(c_runtime::classify);
-    }
     if (model_.has_range()) {
       add_arrays("range", constants_.range);
       add(c_runtime::outside_range);
@@ -184,31 +141,20 @@ class CSource {
     add_arrays("self_test", constants_.self_test);
     add(c_runtime::self_test);
     if (has_dates(model_.names())) {
-      add_time_functions(model_.names(), code_);
+      add(c_runtime::cycle);
+      const auto days = [](std::size_t /*input*/, long long origin) {
+        return text("($_real)(seconds - (", origin, "LL)) / 86400");
+      };
+      add_time_functions(model_.names(), days, code_);
     }
-    if (has_positions(model_.names())) {
-      add_position_function(model_.names(), code_);
-    }
-    add_names("input_name", exported_input_names(model_.names()));
-    add_names("target_name", model_.names().targets);
-    add_names("class_name", model_.classes());
+    add_label_functions(model_, code_);
   }
 
-  template <class Write>
-  void add_items(std::size_t count, std::size_t per_line, Write write) {
-    for (std::size_t i = 0; i < count; ++i) {
-      code_.content += (i % per_line == 0 ? "\n    " : " ") + write(i) + ',';
-    }
-    code_.content += count == 0 ? "0};\n" : "\n};\n";  // C has no empty arrays
-  }
-
-  void add_arrays(const char* label, const CArrays& arrays) {
-    add("\nstatic const @code @", label, "_codes[] @FLASH = {");
-    add_items(arrays.codes.size(), 20,
-              [&](std::size_t i) { return std::to_string(arrays.codes[i]); });
-    add("static const $_real @", label, "_numbers[] @FLASH = {");
-    add_items(arrays.numbers.size(), single_ ? 5 : 3,
-              [&](std::size_t i) { return literal(arrays.numbers[i]); });
+  void add_arrays(const std::string& label, const CArrays& arrays) {
+    code_.add_array("@code", label + "_codes", arrays.codes.size(), 20,
+                    [&](std::size_t i) { return std::to_string(arrays.codes[i]); });
+    code_.add_array("$_real", label + "_numbers", arrays.numbers.size(), single_ ? 5 : 3,
+                    [&](std::size_t i) { return literal(arrays.numbers[i]); });
   }
 
   void add_activations() {
@@ -220,18 +166,6 @@ class CSource {
           with_math_calls(all[a]), ");\n");
     }
     add("  (void)used;\n  return z;\n}\n");
-  }
-
-  void add_names(const char* function, const std::vector<std::string>& names) {
-    if (names.empty()) {
-      return;
-    }
-    add("\nstatic inline const char* $_", function, "(int index) {\n",
-        "  static const char* const names[] = {\n");
-    for (const std::string& name : names) {
-      code_.content += "      " + c_string(name) + ",\n";
-    }
-    add("  };\n  return index >= 0 && index < ", names.size(), " ? names[index] : \"\";\n}\n");
   }
 
   Model model_;
