@@ -133,7 +133,7 @@ int main(int argc, char** argv) try {
   const bpnn::Fit fit = old ? bpnn::refit(*old, data, given.fit) : bpnn::fit(data, given.fit);
 
   // Printing comes last, since it ends the program if the reader of a pipe has gone.
-  const std::string saved = given.outputs.write(fit, data);
+  const auto [saved, refusal] = given.outputs.write(fit, data);
   std::cout << fit.summary << std::endl;
   if (test) {
     std::cout << "on the " << test->rows() << " test rows of " << example::input_name(given.test)
@@ -144,6 +144,9 @@ int main(int argc, char** argv) try {
     throw std::runtime_error(
         "the model is saved, but its summary could not be written to standard output; check where "
         "that leads");
+  }
+  if (!refusal.empty()) {
+    throw std::runtime_error(refusal);
   }
 } catch (const std::exception& error) {
   return example::fail(error);

@@ -95,6 +95,8 @@ void Outputs::add_to(std::vector<Option>& options) {
        {"--export-c", &c_header_, "Also write the model as this C header"},
        {"--name", &export_.name, "The prefix of every name in the C header"},
        {"--float", &export_.single_precision, "Use float instead of double in the C header"},
+       {"--integer", &export_.integer,
+        "Use only integers in the C header, for chips without floating point"},
        {"--level", &export_.level,
         "The share of measurements that the exported intervals should contain"}});
 }
@@ -144,7 +146,7 @@ void Outputs::check_exports(const bpnn::Dataset& data) const {
   }
 }
 
-std::string Outputs::write(const bpnn::Fit& fit, const bpnn::Dataset& data) const {
+Outputs::Written Outputs::write(const bpnn::Fit& fit, const bpnn::Dataset& data) const {
   std::vector<bpnn::FileContent> files;
   std::ostringstream report;
   std::ostringstream content;
@@ -156,24 +158,33 @@ std::string Outputs::write(const bpnn::Fit& fit, const bpnn::Dataset& data) cons
   bpnn::save(fit.model, content);
   add(model_path());
   report << "saved " << model_path() << '\n';
-  if (!c_header_.empty()) {
-    report << "exported " << c_header_ << ": " << bpnn::export_c(fit.model, content, export_)
-           << '\n';
-    add(c_header_);
-  }
+  std::string refusal;
+  const auto add_export = [&](const std::string& path, auto write_content) {
+    try {
+      if (!path.empty()) {
+        const std::string remark = write_content();
+        add(path);
+        report << "exported " << path << remark << '\n';
+      }
+    } catch (const std::invalid_argument& error) {
+      refusal += bpnn::detail::text(refusal.empty() ? "the model is saved, but " : "; and ", path,
+                                    " was not written: ", explain(error));
+    }
+  };
+  add_export(c_header_,
+             [&] { return bpnn::detail::text(": ", bpnn::export_c(fit.model, content, export_)); });
 #ifdef BPNN_HAS_ONNX
-  if (!onnx_.empty()) {
+  add_export(onnx_, [&] {
     bpnn::export_onnx(fit.model, content, export_.level);
-    add(onnx_);
-    report << "exported " << onnx_ << '\n';
-  }
+    return "";
+  });
 #endif
   if (!held_out_.empty()) {
     files.push_back({held_out_, held_out_csv(fit, data)});
     report << "wrote " << held_out_ << '\n';
   }
   bpnn::replace_files(files);
-  return report.str() + (no_plots_ ? "" : draw_beside(model_path(), fit, data));
+  return {report.str() + (no_plots_ ? "" : draw_beside(model_path(), fit, data)), refusal};
 }
 
 }  // namespace example

@@ -20,9 +20,14 @@ class Outputs {
   /// Throws if an export is sure to be refused.
   void check_exports(const bpnn::Dataset& data) const;
 
-  /// Replaces no file until all are ready. The plots come last, and their failure is only reported.
-  /// Returns the lines that tell what was written.
-  std::string write(const bpnn::Fit& fit, const bpnn::Dataset& data) const;
+  struct Written {
+    std::string report;   // the lines that tell what was written
+    std::string refusal;  // why an export was left out, if one was
+  };
+
+  /// Replaces no file until all are ready. An export that is refused must not cost the fit, so the
+  /// rest is still written. The plots come last, and their failure is only reported.
+  Written write(const bpnn::Fit& fit, const bpnn::Dataset& data) const;
 
  private:
   std::string model_path() const { return model_.empty() ? "model.json" : model_; }

@@ -5,7 +5,7 @@
 #include <bpnn/io/c_export.hpp>
 #include <iostream>
 
-#include "../support/evaluations.hpp"
+#include "../support/integers.hpp"
 
 namespace {
 
@@ -62,11 +62,12 @@ struct Footprint {
 
 /// What a whole program that makes these calls needs.
 Footprint footprint(const Folder& folder, const std::string& calls) {
-  folder.write("size.c",
-               "#include \"model.h\"\nint main(void) {\n"
-               "  float x[model_INPUTS], y[model_OUTPUTS], *volatile in = x, *volatile out = y;\n"
-               "  int result = 0;\n" +
-                   calls + "\n  return result;\n}\n");
+  folder.write(
+      "size.c",
+      "#include \"model.h\"\nint main(void) {\n"
+      "  model_real x[model_INPUTS], y[model_OUTPUTS], *volatile in = x, *volatile out = y;\n"
+      "  int result = 0;\n" +
+          calls + "\n  return result;\n}\n");
   const Outcome sizes =
       folder.succeed(avr_gcc +
                      "-std=c99 size.c -lm -o size.elf && avr-size size.elf | "
@@ -80,6 +81,12 @@ std::string every_call(const bpnn::Model& model) {
          (model.has_intervals() ? "model_interval(in, out, out);" : "");
 }
 
+Outcome simulate(const Folder& folder, const std::string& firmware) {
+  return folder.succeed(
+      avr_gcc + "-std=c99 '" BPNN_SOURCE "/tests/avr/" + firmware +
+      "' -lm -o run.elf && timeout 60 simavr -m atmega328p -f 16000000 run.elf 2>&1");
+}
+
 Outcome run_on_avr(const Folder& folder, const Matrix& rows) {
   std::ostringstream code;
   code << std::setprecision(9) << "static const float rows[][model_INPUTS] PROGMEM = {";
@@ -91,15 +98,13 @@ Outcome run_on_avr(const Folder& folder, const Matrix& rows) {
     code << "},\n";
   }
   folder.write("rows.h", code.str() + "};\n");
-  return folder.succeed(avr_gcc + "-std=c99 '" BPNN_SOURCE
-                                  "/tests/avr/firmware.c' -lm -o run.elf"
-                                  " && timeout 60 simavr -m atmega328p -f 16000000 run.elf 2>&1");
+  return simulate(folder, "firmware.c");
 }
 
 std::vector<double> floats(const Outcome& run, const char* label) {
   std::vector<double> values = run.numbers(label);
   for (double& value : values) {
-    value = std::bit_cast<float>(static_cast<std::uint32_t>(value));
+    value = std::bit_cast<float>(static_cast<std::int32_t>(value));
   }
   return values;
 }
@@ -108,27 +113,58 @@ struct Measured {
   Footprint predict;
   Footprint all;
   Outcome run;
+
+  double most_cycles() const { return std::ranges::max(run.numbers("predict_cycles=")); }
 };
 
-/// Checks the results on the device, and the export's own account of its size.
+/// Measures the model.h of the folder, and checks the export's own account of it.
+Measured measure(const Folder& folder, const bpnn::Model& model, const bpnn::ExportSize& size,
+                 const Outcome& run) {
+  Measured measured{footprint(folder, "model_predict(in, out);"),
+                    footprint(folder, every_call(model)), run};
+  CHECK(run.number("self_test=") == 1);
+  CHECK(measured.all.ram == 0);
+  CHECK(std::abs(static_cast<double>(size.flash) / measured.predict.flash - 1) < 0.15);
+  CHECK(std::abs(static_cast<double>(size.full_flash) / measured.all.flash - 1) < 0.15);
+  CHECK(std::abs(static_cast<double>(size.cycles) / measured.most_cycles() - 1) < 0.3);
+  CHECK(run.number("stack=") <= static_cast<double>(size.stack));
+  CHECK(run.number("stack=") > static_cast<double>(size.stack) / 2);
+  return measured;
+}
+
 Measured check_on_device(const bpnn::Model& model, const Matrix& rows) {
   const Folder folder;
   const bpnn::ExportSize size = bpnn::export_c(model, folder / "model.h", {"model", true});
-  Measured measured{footprint(folder, "model_predict(in, out);"),
-                    footprint(folder, every_call(model)), run_on_avr(folder, rows)};
-  const Outcome& run = measured.run;
+  const Outcome run = run_on_avr(folder, rows);
   CHECK(relative_gap(floats(run, "y="), model.predict(rows)) < 1e-4);
   CHECK(gap(run.numbers("outside="), model.outside_range(rows)) == 0);
   if (model.has_intervals()) {
     CHECK(relative_gap(floats(run, "lower="), model.interval(rows).lower) < 1e-4);
     CHECK(relative_gap(floats(run, "upper="), model.interval(rows).upper) < 1e-4);
   }
-  CHECK(run.number("self_test=") == 1);
-  CHECK(measured.all.ram == 0);
-  CHECK(std::abs(static_cast<double>(size.flash) / measured.predict.flash - 1) < 0.15);
-  CHECK(std::abs(static_cast<double>(size.full_flash) / measured.all.flash - 1) < 0.15);
-  CHECK(run.number("stack=") <= static_cast<double>(size.stack));
-  CHECK(run.number("stack=") > static_cast<double>(size.stack) / 2);
+  return measure(folder, model, size, run);
+}
+
+/// The device must give the same bits as the host. Without `rows`, it takes usual and extreme ones.
+Measured check_integers_on_device(const bpnn::Model& model, IntegerRows rows = {}) {
+  const Folder folder;
+  const bpnn::ExportSize size = bpnn::export_c(model, folder / "model.h", {.integer = true});
+  const bpnn::detail::IntegerModel fixed(model, 0.95);
+  rows = rows.empty() ? integer_rows(fixed, 40) : rows;
+  folder.write("rows.h",
+               "static const int32_t rows[][model_INPUTS] PROGMEM = " + c_rows(rows) + ";\n");
+  const Outcome run = simulate(folder, "integer_firmware.c");
+  CHECK(run.numbers("y=") == integer_results(fixed, rows));
+  // Placing the constants by hand takes the plain C in place of the assembly.
+  const std::string header = contents(folder / "model.h");
+  folder.write(
+      "model.h",
+      "#include <avr/pgmspace.h>\n#define BPNN_FLASH PROGMEM\n#define BPNN_READ_FLASH memcpy_P\n" +
+          header);
+  CHECK(simulate(folder, "integer_firmware.c").numbers("y=") == run.numbers("y="));
+  folder.write("model.h", header);
+  Measured measured = measure(folder, model, size, run);
+  CHECK_FALSE(contains(folder.succeed("avr-nm size.elf").out, "sf3"));  // as in __addsf3
   return measured;
 }
 
@@ -148,6 +184,28 @@ TEST_CASE("1000 parameters fit an ATmega328P in 9000 bytes, and predict as on th
               << " cycles to predict and " << std::ranges::max(run.numbers("interval_cycles="))
               << " for an interval\n";
   }
+}
+
+TEST_CASE("in integers, 1000 parameters take under 85,000 cycles") {
+  for (const auto hidden : std::initializer_list<bpnn::AnyActivation>{bpnn::Relu{}, bpnn::Tanh{}}) {
+    const Measured measured = check_integers_on_device(sensor_model(hidden));
+    CHECK(measured.most_cycles() <= 85'000);
+    CHECK(measured.predict.flash <= 5500);
+    std::cout << hidden.name() << " in integers: " << measured.predict.flash << " bytes of flash, "
+              << measured.all.flash << " with every function, " << measured.run.number("stack=")
+              << " of stack; at most " << measured.most_cycles() << " cycles to predict\n";
+  }
+}
+
+TEST_CASE("a calibration of a 10-bit input takes under 600 cycles at every count") {
+  IntegerRows counts;
+  for (std::int32_t count = 0; count < 1024; ++count) {
+    counts.push_back({count});
+  }
+  const Measured measured = check_integers_on_device(calibration_model(), counts);
+  CHECK(measured.most_cycles() <= 600);
+  std::cout << "calibration: " << measured.predict.flash << " bytes of flash; at most "
+            << measured.most_cycles() << " cycles to predict\n";
 }
 
 TEST_CASE("bounds hold on the device, and cost the flash that the export says") {
@@ -176,6 +234,7 @@ TEST_CASE("random models predict on the device as on the host") {
     RandomModel random(seed);
     if (random.model().has_range()) {
       check_on_device(random.model(), random.rows(10));
+      check_integers_on_device(random.model());
     }
   }
 }
@@ -187,6 +246,8 @@ TEST_CASE("the header is C++ for Arduino too, and names the remedy where it cann
   const std::string build = avr_gcc + "-std=gnu++11 sketch.cpp -lm -o sketch.elf";
   bpnn::export_c(sensor_model(bpnn::Gelu{}), folder / "model.h", {.single_precision = true});
   folder.succeed(build);
+  bpnn::export_c(sensor_model(bpnn::Gelu{}), folder / "model.h", {.integer = true});
+  folder.succeed(build + " -Wconversion");
 
   bpnn::export_c(sensor_model(bpnn::Relu{}), folder / "model.h");
   CHECK(contains(folder.run(build).errors, "again with --float"));

@@ -37,6 +37,38 @@ TEST_CASE("the sample table goes to a model, to predictions, to plots and to C")
   folder.succeed(BPNN_C_COMPILER " -x c -std=c99 -fsyntax-only model.h");
 }
 
+TEST_CASE("an integer header takes whole numbers as they are, and a refused one keeps the model") {
+  const Folder folder;
+  folder.write("data.csv", timber());
+  CHECK(contains(folder.succeed(quick_fit + " --export-c m.h --name m --integer").out,
+                 "its error is at most"));
+  folder.write("main.c", R"(#include <stdio.h>
+      #include "m.h"
+      int main(void) {
+        int32_t x[m_INPUTS] = {0}, y[m_OUTPUTS];
+        x[m_INPUT_A] = 7;
+        x[m_INPUT_wood_oak] = 1;
+        m_predict(x, y);
+        printf("y=%lde%d", (long)y[0], m_output_exponent(0));
+        return m_input_exponent(m_INPUT_A);
+      })");
+  CHECK(std::abs(folder.succeed(BPNN_C_COMPILER " main.c -o program && ./program").number("y=") -
+                 24) < 0.05);
+
+  std::string far = "a,y\n";
+  for (int i = 0; i < 40; ++i) {
+    far +=
+        "1000000000" + std::to_string(10 + i * 7 % 18) + ".5," + std::to_string(i * 7 % 18) + '\n';
+  }
+  folder.write("data.csv", far);
+  const Outcome refused = folder.run(quick_fit + " --output far.json --export-c far.h --integer");
+  CHECK(refused.status == 1);
+  CHECK(contains(refused.errors, "the model is saved, but far.h was not written"));
+  CHECK(contains(refused.errors, "subtract a constant"));
+  CHECK(std::filesystem::exists(folder / "far.json"));
+  CHECK_FALSE(std::filesystem::exists(folder / "far.h"));
+}
+
 TEST_CASE("fit_table says what it decided, and predict_table answers every row") {
   const Folder folder;
   folder.write("data.csv", timber("2200") + "41,plank,3,Oak,16\n42,plank,3,oak,\n");

@@ -1,4 +1,5 @@
 #include <bpnn/io/c_export.hpp>
+#include <bpnn/io/export/c/code.hpp>
 #include <bpnn/io/export/c/constants.hpp>
 
 #include "../support/random_models.hpp"
@@ -97,6 +98,15 @@ TEST_CASE("the header is clean with the optimiser's warnings too" * needs_shell)
                                name, "_self_test(); }\n#ifdef ", name, "_LEVEL\nvoid bounds_", name,
                                '(', name, "_real* x) { ", name, "_interval(x, x, x); }\n#endif\n");
   }
+  for (const std::uint64_t seed : {1, 5, 14}) {  // of which the last becomes a table
+    bpnn::detail::CCode calls{'i' + std::to_string(seed)};
+    bpnn::export_c(RandomModel(seed).model(), folder / (calls.name + ".h"),
+                   {.name = calls.name, .integer = true});
+    calls.add(
+        "#include \"$.h\"\nint test_$(int32_t* x) {\n#ifdef $_LEVEL\n$_interval(x, x, "
+        "x);\n#endif\nreturn $_self_test() + $_outside_range(x); }\n");
+    code += calls.content;
+  }
   folder.write("main.c", code);
   for (const std::string compiler :
        {BPNN_C_COMPILER " -std=c99 -O2", BPNN_COMPILER " -x c++ -O3"}) {
@@ -154,7 +164,8 @@ TEST_CASE("the user may place the constants and read them, and an ESP8266 keeps 
       #define BPNN_FLASH PROGMEM
       #define BPNN_READ_FLASH memcpy_P
       )";
-  for (const bpnn::ExportOptions& options : {bpnn::ExportOptions{}, {.single_precision = true}}) {
+  for (const bpnn::ExportOptions& options :
+       {bpnn::ExportOptions{}, {.single_precision = true}, {.integer = true}}) {
     bpnn::export_c(sample_model(false), folder / "model.h", options);
     for (const std::string& top : {own, std::string("#define ESP8266\n")}) {
       folder.write("main.c", top + R"(#include "model.h"

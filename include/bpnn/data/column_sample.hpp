@@ -12,6 +12,7 @@ struct ColumnSample {
 
   std::vector<double> sorted;  // a sample, which includes the least and the greatest of all
   bool has_gaps = false;
+  bool is_whole = true;  // every number
 
   ColumnSample(const double* column, std::size_t stride, std::span<const std::size_t> rows) {
     double low = std::numeric_limits<double>::infinity();
@@ -22,6 +23,7 @@ struct ColumnSample {
         has_gaps = true;
         continue;
       }
+      is_whole = is_whole && value == std::trunc(value);
       low = std::min(low, value);
       high = std::max(high, value);
       if (sorted.size() < max_values) {

@@ -264,6 +264,7 @@ class RefitPipeline {
       column.had_gaps = old.had_gaps;
       if (const ColumnSample sample(data_.x + span.first, data_.inputs, folds_.shuffled_rows());
           span.is_quantity() && !sample.sorted.empty()) {
+        column.is_whole = column.is_whole && sample.is_whole;
         column.low = std::min(column.low, sample.sorted.front());
         column.high = std::max(column.high, sample.sorted.back() + margin_for_later(span, sample));
       }

@@ -14,6 +14,8 @@ struct ExportOptions {
   std::string name = "model";     ///< A C identifier. It begins every name, as in `model_predict`.
   bool single_precision = false;  ///< `float` throughout, in place of `double`.
   double level = 0.95;            ///< The share of new measurements within `NAME_interval`.
+  /// No floating-point arithmetic: inputs and outputs are `int32_t`, scaled by powers of ten.
+  bool integer = false;
 };
 
 /// Throws `std::invalid_argument` for options that `export_c` would refuse with any model.
@@ -23,8 +25,9 @@ BPNN_API void check(const ExportOptions& options);
 /// cannot hold. `export_c` can still refuse what only the fitted model shows.
 BPNN_API void check(const ExportOptions& options, const Dataset& data);
 
-/// Writes one C99 header that computes all that the model does but its Jacobian, and returns the
-/// memory that it needs. As safe as `save`.
+/// Writes one C99 header that computes all that the model does but its Jacobian, and returns what
+/// it needs. Throws `std::invalid_argument` for a model that `float` or the integers cannot hold.
+/// As safe as `save`.
 BPNN_API ExportSize export_c(const Model& model, const std::filesystem::path& path,
                              const ExportOptions& options = {});
 

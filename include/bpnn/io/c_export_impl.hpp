@@ -2,6 +2,7 @@
 
 #include <bpnn/io/c_export.hpp>
 #include <bpnn/io/export/c/source.hpp>
+#include <bpnn/io/export/integer/source.hpp>
 #include <bpnn/io/streams.hpp>
 
 namespace bpnn {
@@ -10,6 +11,9 @@ namespace detail {
 
 inline CHeader c_header(const Model& model, const ExportOptions& options) {
   check(options);
+  if (options.integer) {
+    return IntegerSource(model, options.name, options.level).header();
+  }
   if (options.single_precision) {
     check_fits_float(model);
   }
@@ -22,6 +26,9 @@ void check(const ExportOptions& options) {
   if (!std::isalpha(options.name[0], std::locale::classic()) ||
       !std::ranges::all_of(options.name, detail::is_identifier_character)) {
     detail::reject("name: expected a letter, then letters, digits or _, got \"", options.name, '"');
+  }
+  if (options.integer && options.single_precision) {
+    detail::reject("integer: expected integers or float, got both; choose one");
   }
   detail::require_positive("level", options.level);
   detail::require_fraction("level", options.level);

@@ -21,6 +21,8 @@ struct ColumnDomain {
   bool is_position = false;
   /// Whether, in a table, a value such as -999 far below the range is a gap.
   bool has_sentinels = false;
+  /// Whether every number was whole, so that an integer export takes it as it is.
+  bool is_whole = false;
 
   /// How many inputs it feeds.
   std::size_t inputs() const { return std::max<std::size_t>(1, categories) + further; }

@@ -93,6 +93,7 @@ inline Domain measure_domain(const DatasetView& data, std::span<const std::size_
         static_cast<double>(values.size() < ColumnSample::max_values ? values.size() : rows.size());
     const double rarity = 2 * numbers / (seen + 1) / tuning::false_alarms;
     const auto [below, above] = range_margins(sample, seen, rarity);
+    column.is_whole = sample.is_whole && span.column.is_number();
     column.low = values.front() - below;
     column.high = values.back() + std::max(above, margin_for_later(span, sample));
     column.middle = sample.at(0.5);

@@ -143,6 +143,7 @@ inline Domain read_domain(const Field& columns) {
     column.further = field.has("further") ? field["further"].count() : 0;
     column.is_position = field.is_set("is_position");
     column.has_sentinels = field.is_set("has_sentinels");
+    column.is_whole = field.is_set("is_whole");
     first += column.inputs();
     return column;
   });

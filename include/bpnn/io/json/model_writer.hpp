@@ -97,6 +97,7 @@ inline Draft domain_document(const ColumnDomain& column) {
   set_optional(document, "further", column.further);
   set_optional(document, "is_position", column.is_position);
   set_optional(document, "has_sentinels", column.has_sentinels);
+  set_optional(document, "is_whole", column.is_whole);
   return document;
 }
 

@@ -31,6 +31,7 @@ inline CArrays range_arrays(const ModelParts& parts) {
 
 /// All the constants of a header. A program links only those of the functions that it calls.
 struct CConstants {
+  Program program;
   CArrays prediction;
   CArrays bounds;
   CArrays range;
@@ -39,9 +40,10 @@ struct CConstants {
   std::size_t code_bytes;  ///< Of the smallest integer that holds each code, and counts the inputs.
 
   CConstants(const Model& model, bool single_precision, double level)
-      : range(range_arrays(model.parts())), self_test(self_test_arrays(model, single_precision)) {
-    const Program program =
-        lowered(model.parts(), single_precision ? Arithmetic::floats : Arithmetic::doubles, level);
+      : program(lowered(model.parts(), single_precision ? Arithmetic::floats : Arithmetic::doubles,
+                        level)),
+        range(range_arrays(model.parts())),
+        self_test(self_test_arrays(model, single_precision)) {
     CPrinter(program, prediction, bounds).print_all(program.prediction);
     interval.activations = prediction.activations;  // one function of the header holds them all
     CPrinter(program, interval, bounds).print_all(program.interval);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/io/export/c/constants.hpp>
+#include <bpnn/io/export/cycles.hpp>
 #include <bpnn/io/export/export_size.hpp>
 
 namespace bpnn::detail {
@@ -59,6 +60,21 @@ inline ExportSize export_size(const Model& model, const CConstants& constants,
   const std::size_t locals = std::max(model.inputs() + 2 * model.outputs(),
                                       model.has_intervals() ? 4 * model.outputs() : 0);
   size.stack = (2 * constants.widest() + locals) * real_bytes + call_frames;
+  constexpr CyclePrices prices{.call = 500,
+                               .weight = 240,
+                               .weight_on_zero = 110,
+                               .unit = 320,
+                               .curve = 2900,
+                               .flag = 600,
+                               .number = 1200,
+                               .clip = 2500,
+                               .lookup = 1500,
+                               .lookup_value = 700,
+                               .knot = 0,
+                               .exponential = 2700};
+  if (real_bytes == sizeof(float)) {
+    size.cycles = CycleCount::of(constants.program, prices, model.has_range());
+  }
   return size;
 }
 
