@@ -47,6 +47,18 @@ TEST_CASE("a small model reports held-out predictions of its own, which do not f
   CHECK(summary.error > 0.9 * data.rmse_of(model));
 }
 
+TEST_CASE("max_parameters is no target: a simple curve gets a small model that is as good") {
+  const Simulation data(300, 1, [](Row x, bpnn::Random& random) {
+    return std::tanh(2 * x[0]) + random.normal() / 20;
+  });
+  const double unlimited = data.rmse_of(bpnn::fit(data.train).model);
+  for (const std::size_t limit : {1000, 100'000}) {
+    const bpnn::Model model = bpnn::fit(data.train, {.max_parameters = limit}).model;
+    CHECK(model.parameter_count() < 100);
+    CHECK(data.rmse_of(model) < 1.05 * unlimited);
+  }
+}
+
 TEST_CASE("max_parameters is kept, and spent well") {
   const Simulation data(150, 3, wave);
   for (const auto& [budget, error] : {std::pair(60U, 0.1), std::pair(200U, 0.07)}) {

@@ -250,18 +250,27 @@ TEST_CASE("integers: two smooth inputs become a table, and plain networks of any
 }
 
 TEST_CASE("integers: the self-test finds a damaged weight" * needs_shell) {
-  std::string header = integer_text(sample_model(true));
-  const std::string body = R"(const int32_t x[3] = {m_MISSING, 1, 0};
-      printf("%d %d", m_self_test(), m_classify(x));)";
-  CHECK(run_integer(header, body).out == "1 -1");
-  // The words of the first unit follow those of the three inputs.
-  const IntegerModel fixed(sample_model(true), 0.95);
-  const std::string weight = bpnn::detail::text(
-      ' ', std::ranges::max(std::span(fixed.prediction_words()).subspan(30, 200)), ',');
-  header.replace(header.find(weight, header.find("Prediction[]")), weight.size(), " 1000,");
-  const Folder folder;
-  folder.write("main.c", header + "int main(void) { return m_self_test() ? 0 : 3; }\n");
-  CHECK(folder.run(BPNN_C_COMPILER " main.c -o program && ./program").status == 3);
+  bpnn::Random random(1);
+  const bpnn::Model model(random_mlp({3, 1}, bpnn::Linear{}, random));
+  std::string header = integer_text(model);
+  const std::string body = R"(printf("%d", m_self_test());)";
+  CHECK(run_integer(header, body).out == "1");
+  // After the last weight come the bias, its shift, and seven words about the output.
+  const IntegerModel fixed(model, 0.95);
+  const unsigned weight = fixed.prediction_words().end()[-11];
+  const std::string right = bpnn::detail::text(' ', weight, ',');
+  header.replace(header.find(right, header.find("Prediction[]")), right.size(),
+                 bpnn::detail::text(' ', weight ^ 16U, ','));
+  CHECK(run_integer(header, body).out == "0");
+}
+
+TEST_CASE("integers: a classifier names the likeliest class, or none for a gap" * needs_shell) {
+  const bpnn::Model model = sample_model(true);
+  const Outcome run = run_integer(integer_text(model), R"(int32_t x[3] = {0, 1, 0};
+      printf("%d", m_classify(x) == m_CLASS_sound);
+      x[m_INPUT_load] = m_MISSING;
+      printf(" %d", m_classify(x));)");
+  CHECK(run.out == (model.classify({0, 1, 0})[0] == "sound" ? "1 -1" : "0 -1"));
 }
 
 TEST_CASE("integers: dates fill their inputs, and a placeholder is a gap" * needs_shell) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bpnn/fit/checked_options.hpp>
-#include <bpnn/fit/compress/size_limit.hpp>
+#include <bpnn/fit/compress/shrinking.hpp>
 #include <bpnn/fit/finishing.hpp>
 #include <bpnn/fit/search/catalogue.hpp>
 #include <bpnn/fit/search/target_groups.hpp>
@@ -10,7 +10,7 @@
 namespace bpnn::detail {
 
 /// The whole of `fit`: it races the candidates for each group of targets, blends the best, shrinks
-/// the result if it is over the size limit, and adds the intervals and the summary.
+/// the result if it has a size limit, and adds the intervals and the summary.
 class FitPipeline {
  public:
   FitPipeline(const DatasetView& data, const FitOptions& options, const Engines& engines)
@@ -53,8 +53,9 @@ class FitPipeline {
     }
     Selection selection =
         select(data, limit ? control.part(0.48, 0.45) : control.part(1), may_take_logarithms);
-    if (limit && !limit->holds(selection.members)) {
-      selection = shrink(data, *limit, selection, control.part(0.52, 0.95));
+    if (limit) {
+      return Shrinking(data, folds_, options_, *limit, selection, fallback())
+          .run(control.part(0.52, 0.95));
     }
     return selection;
   }
@@ -115,31 +116,6 @@ class FitPipeline {
     return options_.layers || options_.method != Method::automatic || options_.weight_decay
                ? Fallback::if_cut_short
                : Fallback::if_better;
-  }
-
-  Selection shrink(const DatasetView& data, const SizeLimit& limit, const Selection& teacher,
-                   const RunControl& control) const {
-    DatasetView ordered = data;
-    ordered.fitted = ordered_outputs(data, folds_);
-    const CrossValidation validation(ordered, folds_, options_);
-    Race race(validation, limit.candidates(teacher), 1);
-    race.run(
-        std::min(teacher.held_out.folds(), folds_.count_to_hold(tuning::student_held_out_rows)),
-        control.part(0.9, 0.8));
-    Selection selection =
-        joined({Selector(validation, race)
-                    .select(1, limit.holds_linear_model() ? fallback() : Fallback::never,
-                            control.part(0.1))},
-               data, folds_);
-    selection.ingredients = teacher.ingredients;  // since a student cannot be trained without it
-    selection.notices.insert(selection.notices.begin(), teacher.notices.begin(),
-                             teacher.notices.end());
-    OutOfFold unlimited = teacher.held_out.first(race.folds_done());
-    unlimited.limit(options_.bounds);
-    selection.notices.push_back(
-        text("Without the limit on parameters, the held-out error would be ",
-             rounded(unlimited.error()), '.'));
-    return selection;
   }
 
   /// A free network, which shows whether the data contradict a monotonic constraint.

@@ -265,6 +265,8 @@ inline constexpr double contradiction_ratio = 1.5;
 
 /// Students have no early stopping and are slow, so they are held to the rows that are needed.
 inline constexpr std::size_t student_held_out_rows = 2000;
+/// A smaller model counts as being as good only while its squared error is within this factor.
+inline constexpr double most_loss_for_size = 1.04;
 /// Embeddings may take one parameter in so many, and so may the offsets of groups.
 inline constexpr std::size_t parameters_for_each_embedded = 4;
 /// A larger student would be no smaller than one of its teacher's networks.

@@ -29,7 +29,11 @@ class SizeLimit {
   /// Throws if not even a linear model, or the user's layers, would fit.
   SizeLimit(const DatasetView& data, const Folds& folds, const FitOptions& options,
             const Engines& engines)
-      : data_(data), folds_(folds), options_(options), recipes_(data, folds, options, engines) {
+      : data_(data),
+        folds_(folds),
+        options_(options),
+        recipes_(data, folds, options, engines),
+        most_(options.max_parameters) {
     ModelParts bare{data.inputs, data.outputs(), {}};
     for (const auto& span : data.columns()) {
       bare.domain.push_back(blank_domain(span));
@@ -49,24 +53,83 @@ class SizeLimit {
     }
   }
 
-  /// Whether these members fit with room to spare for the intervals' networks.
-  bool holds(const std::vector<Member>& members) const {
-    std::size_t count = overhead_ + noise_reserve();
+  /// Of a model of these members, without the intervals' networks.
+  std::size_t size_of(const std::vector<Member>& members) const {
+    std::size_t count = overhead_;
     for (const Member& member : members) {
       count += member.parameter_count();
     }
-    return count <= options_.max_parameters;
+    return count;
+  }
+
+  /// Whether these members fit with room to spare for the intervals' networks.
+  bool holds(const std::vector<Member>& members) const {
+    return size_of(members) + noise_reserve() <= most_;
+  }
+
+  /// A limit that leaves these members half of their size. Embeddings keep their room, so that the
+  /// linear model stays the same.
+  SizeLimit halving(const std::vector<Member>& members) const {
+    SizeLimit half = *this;
+    half.most_ = (size_of(members) + overhead_) / 2;
+    return half;
   }
 
   bool holds_linear_model() const {
-    return size_of(encoder_size(recipes_.plain_plan()), {}) <= options_.max_parameters;
+    return size_of(encoder_size(recipes_.plain_plan()), {}) <= most_;
   }
 
   /// The first is the linear baseline. The `teacher` must outlive the candidates.
   std::vector<Candidate> candidates(const Selection& teacher) const {
+    std::vector<Candidate> all{baseline()};
+    for (auto& [candidate, is_refinement] : each_kind(teacher)) {
+      if (candidate) {
+        (is_refinement ? all.back().refinements : all).push_back(std::move(*candidate));
+      }
+    }
+    return all;
+  }
+
+  /// The baseline and, if it fits, the kind of candidate that was `chosen` under a `larger` limit.
+  std::vector<Candidate> candidates_like(const Selection& chosen, const SizeLimit& larger,
+                                         const Selection& teacher) const {
+    const std::vector<Kind> before = larger.each_kind(teacher);
+    const auto kind = std::ranges::find_if(before, [&](const Kind& one) {
+      return one.candidate && one.candidate->name == chosen.ingredients.front().candidate.name;
+    });
+    std::vector<Candidate> all{baseline()};
+    if (kind != before.end()) {
+      std::vector<Kind> now = each_kind(teacher);
+      auto same = now.begin() + (kind - before.begin());
+      same -= !same->candidate && same->is_refinement ? 1 : 0;
+      if (same->candidate) {
+        all.push_back(std::move(*same->candidate));
+      }
+    }
+    return all;
+  }
+
+ private:
+  struct EncoderSize {
+    std::size_t features;
+    std::size_t parameters;
+  };
+
+  struct Kind {
+    std::optional<Candidate> candidate{};  // unless none fits
+    bool is_refinement = false;            // of the kind before
+  };
+
+  Candidate baseline() const {
+    Candidate linear = recipes_.linear(recipes_.plain_plan(), false);
+    linear.prior = options_.layers ? 0 : linear.prior;
+    return linear;
+  }
+
+  /// The largest candidate of each kind. The kinds are the same under every limit.
+  std::vector<Kind> each_kind(const Selection& teacher) const {
     const std::vector<EncodingPlan> plans = recipes_.plans();
-    std::vector<Candidate> all{recipes_.linear(plans.front(), false)};
-    all[0].prior = options_.layers ? 0 : all[0].prior;
+    std::vector<Kind> all;
     for (const EncodingPlan& plan : plans) {
       if (options_.method != Method::adam) {
         add_solvers(plan, all);
@@ -79,12 +142,6 @@ class SizeLimit {
     }
     return all;
   }
-
- private:
-  struct EncoderSize {
-    std::size_t features;
-    std::size_t parameters;
-  };
 
   /// A fold's encoder is never larger than that of all rows, and scaling is counted even where it
   /// happens to change nothing.
@@ -109,8 +166,7 @@ class SizeLimit {
   }
 
   bool fits(const EncodingPlan& plan) const {
-    return size_of(encoder_size(plan), options_.layers.value_or(Indices{})) <=
-           options_.max_parameters;
+    return size_of(encoder_size(plan), options_.layers.value_or(Indices{})) <= most_;
   }
 
   /// Room for the smallest noise network, unless that would be over a tenth of the limit.
@@ -118,7 +174,7 @@ class SizeLimit {
     const std::size_t outputs = data_.outputs();
     const std::size_t size =
         Topology{outputs, tuning::small_noise_units, outputs}.parameters() + 5 * outputs;
-    return recipes_.task().is_classes() || 10 * size > options_.max_parameters ? 0 : size;
+    return recipes_.task().is_classes() || 10 * size > most_ ? 0 : size;
   }
 
   /// The widest `depth` hidden layers that fit and have at most `most_weights`, if any do.
@@ -131,7 +187,7 @@ class SizeLimit {
     std::optional<Indices> best;
     Indices hidden(depth, depth == 1 ? 1 : 3);
     for (std::size_t turn = 0;
-         size_of(encoder, hidden) + noise_reserve() <= options_.max_parameters &&
+         size_of(encoder, hidden) + noise_reserve() <= most_ &&
          topology_of(encoder.features, hidden, data_.outputs()).parameters() <= most_weights;
          ++hidden[depth - 1 - turn++ % depth]) {
       best = hidden;
@@ -139,28 +195,27 @@ class SizeLimit {
     return best;
   }
 
-  void add_solvers(const EncodingPlan& plan, std::vector<Candidate>& all) const {
+  void add_solvers(const EncodingPlan& plan, std::vector<Kind>& all) const {
     const std::size_t usual =
         topology_of(recipes_.profile().width, recipes_.shallow_layers(), data_.outputs())
             .parameters();
-    if (const auto shallow = widest(plan, 1, usual)) {
-      all.push_back(recipes_.solver(plan, *shallow));
-      if (const auto deep = widest(plan, 2, tuning::deep_weights)) {
-        all.back().refinements.push_back(recipes_.solver(plan, *deep));
-      }
-    }
+    const auto shallow = widest(plan, 1, usual);
+    const auto deep = shallow ? widest(plan, 2, tuning::deep_weights) : std::nullopt;
+    all.push_back({shallow ? std::optional(recipes_.solver(plan, *shallow)) : std::nullopt});
+    all.push_back({deep ? std::optional(recipes_.solver(plan, *deep)) : std::nullopt, true});
   }
 
   /// Lookups and layers compete for the room, so several divisions of it are tried.
   void add_students(const EncodingPlan& plan, const Selection& teacher,
-                    std::vector<Candidate>& all) const {
+                    std::vector<Kind>& all) const {
     EncodingPlan only_numbers = plan;
     only_numbers.embedding_room = 0;
     const std::size_t numbers = std::max<std::size_t>(1, encoder_size(only_numbers).parameters / 2);
     for (const auto& [lookup_share, width] :
          {std::pair(0.0, 1), std::pair(0.2, 1), std::pair(0.35, 1), std::pair(0.3, 2)}) {
-      const double knots = lookup_share * static_cast<double>(options_.max_parameters) /
-                           static_cast<double>(numbers * (1 + width));
+      Kind& kind = all.emplace_back();
+      const double knots =
+          lookup_share * static_cast<double>(most_) / static_cast<double>(numbers * (1 + width));
       StochasticRecipe recipe = recipes_.adam_recipe(plan);
       recipe.settings.muon_rate = recipes_.main_recipe(plan).settings.muon_rate;
       recipe.plan.lookup_width = width;
@@ -175,8 +230,8 @@ class SizeLimit {
         const std::string remark =
             lookup_share > 0 ? text(" of ", recipe.plan.segments + 1, " knots and width ", width)
                              : "";
-        all.push_back(distilled(recipes_.stochastic(recipe, remark), recipe, teacher,
-                                options_.max_parameters - overhead_));
+        kind.candidate =
+            distilled(recipes_.stochastic(recipe, remark), recipe, teacher, most_ - overhead_);
       }
     }
   }
@@ -185,6 +240,7 @@ class SizeLimit {
   const Folds& folds_;
   const FitOptions& options_;
   Recipes recipes_;
+  std::size_t most_;
   std::size_t overhead_ = 0;  // ranges and calibration
 };
 
