@@ -36,6 +36,7 @@ struct FitOptions {
   /// `Progress()` shows a bar on a terminal.
   std::function<void(double)> progress{};
   /// The most numbers that the model may store, as `Model::parameter_count` counts; 0 for no limit.
+  /// Within it, the model is the smallest that the held-out rows cannot tell from the largest.
   std::size_t max_parameters = 0;
   /// For each input or each column: +1 if the outputs may only rise with it, -1 if only fall, or 0.
   /// For two classes it constrains the probability of the second.

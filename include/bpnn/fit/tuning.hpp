@@ -267,6 +267,8 @@ inline constexpr double contradiction_ratio = 1.5;
 inline constexpr std::size_t student_held_out_rows = 2000;
 /// A smaller model counts as being as good only while its squared error is within this factor.
 inline constexpr double most_loss_for_size = 1.04;
+/// Within this one it always does. Near twins differ clearly by amounts that matter to nobody.
+inline constexpr double trifling_loss_for_size = 1.01;
 /// Embeddings may take one parameter in so many, and so may the offsets of groups.
 inline constexpr std::size_t parameters_for_each_embedded = 4;
 /// A larger student would be no smaller than one of its teacher's networks.

@@ -92,8 +92,9 @@ class Shrinking {
     const OutOfFold rows = within_bounds(largest, folds);
     const std::vector<double> least = rows.losses(task);
     const std::vector<double> losses = within_bounds(smaller, folds).losses(task);
-    return rows.excess(losses, least) < 1 &&
-           rows.moments(losses).mean() <= tuning::most_loss_for_size * rows.moments(least).mean();
+    const double ratio = rows.moments(losses).mean() / rows.moments(least).mean();
+    return ratio <= tuning::trifling_loss_for_size ||
+           (ratio <= tuning::most_loss_for_size && rows.excess(losses, least) < 1);
   }
 
   Selection with_teacher(Selection selection) const {

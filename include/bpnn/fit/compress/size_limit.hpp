@@ -82,28 +82,32 @@ class SizeLimit {
   /// The first is the linear baseline. The `teacher` must outlive the candidates.
   std::vector<Candidate> candidates(const Selection& teacher) const {
     std::vector<Candidate> all{baseline()};
-    for (auto& [candidate, is_refinement] : each_kind(teacher)) {
+    for (auto& [form, candidate] : each_kind(teacher)) {
       if (candidate) {
-        (is_refinement ? all.back().refinements : all).push_back(std::move(*candidate));
+        (form == Form::deep ? all.back().refinements : all).push_back(std::move(*candidate));
       }
     }
     return all;
   }
 
   /// The baseline and, if it fits, the kind of candidate that was `chosen` under a `larger` limit.
+  /// If that was halved already, the data are simple, and shallow solvers are tried again: they
+  /// stay accurate at sizes where students fail.
   std::vector<Candidate> candidates_like(const Selection& chosen, const SizeLimit& larger,
                                          const Selection& teacher) const {
     const std::vector<Kind> before = larger.each_kind(teacher);
-    const auto kind = std::ranges::find_if(before, [&](const Kind& one) {
-      return one.candidate && one.candidate->name == chosen.ingredients.front().candidate.name;
-    });
+    std::vector<Kind> now = each_kind(teacher);
     std::vector<Candidate> all{baseline()};
-    if (kind != before.end()) {
-      std::vector<Kind> now = each_kind(teacher);
-      auto same = now.begin() + (kind - before.begin());
-      same -= !same->candidate && same->is_refinement ? 1 : 0;
-      if (same->candidate) {
-        all.push_back(std::move(*same->candidate));
+    const auto was_chosen = [&](std::size_t k) {
+      return k < before.size() && before[k].candidate &&
+             before[k].candidate->name == chosen.ingredients.front().candidate.name;
+    };
+    for (std::size_t k = 0; k < now.size(); ++k) {
+      const bool is_recalled =
+          now[k].form == Form::shallow &&
+          (larger.most_ < options_.max_parameters || (was_chosen(k + 1) && !now[k + 1].candidate));
+      if (now[k].candidate && (was_chosen(k) || is_recalled)) {
+        all.push_back(std::move(*now[k].candidate));
       }
     }
     return all;
@@ -115,9 +119,11 @@ class SizeLimit {
     std::size_t parameters;
   };
 
+  enum class Form { shallow, deep, student };  // a deep solver refines the shallow one before it
+
   struct Kind {
+    Form form;
     std::optional<Candidate> candidate{};  // unless none fits
-    bool is_refinement = false;            // of the kind before
   };
 
   Candidate baseline() const {
@@ -201,8 +207,9 @@ class SizeLimit {
             .parameters();
     const auto shallow = widest(plan, 1, usual);
     const auto deep = shallow ? widest(plan, 2, tuning::deep_weights) : std::nullopt;
-    all.push_back({shallow ? std::optional(recipes_.solver(plan, *shallow)) : std::nullopt});
-    all.push_back({deep ? std::optional(recipes_.solver(plan, *deep)) : std::nullopt, true});
+    all.push_back(
+        {Form::shallow, shallow ? std::optional(recipes_.solver(plan, *shallow)) : std::nullopt});
+    all.push_back({Form::deep, deep ? std::optional(recipes_.solver(plan, *deep)) : std::nullopt});
   }
 
   /// Lookups and layers compete for the room, so several divisions of it are tried.
@@ -213,7 +220,7 @@ class SizeLimit {
     const std::size_t numbers = std::max<std::size_t>(1, encoder_size(only_numbers).parameters / 2);
     for (const auto& [lookup_share, width] :
          {std::pair(0.0, 1), std::pair(0.2, 1), std::pair(0.35, 1), std::pair(0.3, 2)}) {
-      Kind& kind = all.emplace_back();
+      Kind& kind = all.emplace_back(Kind{Form::student});
       const double knots =
           lookup_share * static_cast<double>(most_) / static_cast<double>(numbers * (1 + width));
       StochasticRecipe recipe = recipes_.adam_recipe(plan);
