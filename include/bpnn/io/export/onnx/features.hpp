@@ -107,7 +107,16 @@ inline Value embedded(OnnxGraph& graph, const Embedding& embedding, const Value&
   }
   const Value found = graph.rows_at(graph.floats(values, {embedding.rows() + 1, embedding.width}),
                                     graph.apply("Floor", {positions}));
-  return graph.apply("ReduceSum", {found, graph.indices({1})}, {{"keepdims", 0}});
+  // OpenCV's ReduceSum goes wrong when the number of rows changes.
+  Value side_by_side = graph.apply("Flatten", {found});
+  if (embedding.count == 1) {
+    return side_by_side;
+  }
+  std::vector<double> sums(embedding.count * embedding.width * embedding.width);
+  for (std::size_t i = 0; i < embedding.count * embedding.width; ++i) {
+    sums[i * embedding.width + i % embedding.width] = 1;
+  }
+  return graph.product(side_by_side, sums, embedding.width);
 }
 
 /// The features, in an order of their own. `order` receives the position that `encode` gives each.
