@@ -178,14 +178,38 @@ TEST_CASE("parts that do not fit together are refused, with the place and the re
   CHECK_REFUSES("got both", changed([](auto& parts) { parts.schema = {{}, {"a", "b"}}; }));
 }
 
+namespace {
+
+/// The recipe of docs/files.md.
+bpnn::Model from_pytorch(const nlohmann::json& torch) {
+  const auto tensor = [&](const char* key) { return torch.at(key).get<xt::xarray<double>>(); };
+  const auto list = [&](const char* key) { return values_of(tensor(key)); };
+  const bpnn::Mlp mlp{{{tensor("0.weight"), tensor("0.bias"), bpnn::Gelu{}},
+                       {tensor("2.weight"), tensor("2.bias"), bpnn::Tanh{}},
+                       {tensor("4.weight"), tensor("4.bias"), bpnn::Linear{}}}};
+  return bpnn::Model(mlp, {list("x_mean"), list("x_std")}, {list("y_mean"), list("y_std")});
+}
+
+}  // namespace
+
+TEST_CASE("from PyTorch, a single target's statistics may be scalars, and a missing key is named") {
+  auto torch = nlohmann::json::parse(std::ifstream(BPNN_SOURCE "/tests/formats/pytorch.json"));
+  const double both = from_pytorch(torch).predict({0.5, 110.0, -5.0})(0);
+  for (const char* const key : {"4.weight", "4.bias"}) {
+    torch[key].erase(1);
+  }
+  for (const char* const key : {"y_mean", "y_std"}) {
+    torch[key] = torch[key][0].get<double>();
+  }
+  CHECK(from_pytorch(torch).predict({0.5, 110.0, -5.0})(0) == doctest::Approx(both));
+  torch.erase("2.bias");
+  CHECK_REFUSES("2.bias", from_pytorch(torch));
+}
+
 TEST_CASE("weights from PyTorch give PyTorch's outputs, also after saving") {
   const auto torch =
       nlohmann::json::parse(std::ifstream(BPNN_SOURCE "/tests/formats/pytorch.json"));
-  const bpnn::Mlp mlp{{{torch["0.weight"], torch["0.bias"], bpnn::Gelu{}},
-                       {torch["2.weight"], torch["2.bias"], bpnn::Tanh{}},
-                       {torch["4.weight"], torch["4.bias"], bpnn::Linear{}}}};
-  const bpnn::Model model(mlp, {torch["x_mean"], torch["x_std"]},
-                          {torch["y_mean"], torch["y_std"]});
+  const bpnn::Model model = from_pytorch(torch);
   std::stringstream file;
   bpnn::save(model, file);
   const Matrix inputs = torch["inputs"];
