@@ -204,8 +204,9 @@ TEST_CASE("a calibration of a 10-bit input takes under 600 cycles at every count
   }
   const Measured measured = check_integers_on_device(calibration_model(), counts);
   CHECK(measured.most_cycles() <= 600);
-  std::cout << "calibration: " << measured.predict.flash << " bytes of flash; at most "
-            << measured.most_cycles() << " cycles to predict\n";
+  std::cout << "calibration: " << measured.predict.flash << " bytes of flash, "
+            << measured.all.flash << " with every function, " << measured.run.number("stack=")
+            << " of stack; at most " << measured.most_cycles() << " cycles to predict\n";
 }
 
 TEST_CASE("bounds hold on the device, and cost the flash that the export says") {

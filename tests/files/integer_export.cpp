@@ -202,13 +202,13 @@ TEST_CASE("integers: a calibration becomes a table, which is right for every cou
   CHECK(fixed.integers().scale_of(0).exponent == 0);
   const bpnn::detail::IntegerScale& scale = fixed.integers().outputs()[0].scale;
   double worst = 0;
-  for (std::int32_t x = -12; x <= 1035; ++x) {
+  for (std::int32_t x = -117; x <= 1140; ++x) {
     worst =
         std::max(worst, std::abs(scale.real(fixed.predict(&x)[0]) - model.predict({1.0 * x})(0)));
   }
   CHECK(worst / 30 <= 1.05 * fixed.error());
   CHECK(fixed.error() < 0.001);
-  const std::array<std::int32_t, 3> x{1035, 2'000'000'000, missing};
+  const std::array<std::int32_t, 3> x{1140, 2'000'000'000, missing};
   CHECK(fixed.predict(&x[1]) == fixed.predict(x.data()));
   CHECK(fixed.predict(&x[2])[0] == missing);
   CHECK(IntegerModel(model.guessing_gaps(), 0.95).predict(&x[2])[0] ==
@@ -226,7 +226,7 @@ TEST_CASE("integers: a monotonic model stays so at every input, as a table and a
         int rises = 0;
         int falls = 0;
         x.back() = -5;
-        for (std::int32_t before = fixed.predict(x.data()).back(); ++x.back() < 6005;) {
+        for (std::int32_t before = fixed.predict(x.data()).back(); ++x.back() < 6605;) {
           const std::int32_t y = fixed.predict(x.data()).back();
           rises += y > before ? 1 : 0;
           falls += y < std::exchange(before, y) ? 1 : 0;
@@ -308,7 +308,7 @@ TEST_CASE("integers: the export reports its error, or is refused with the remedy
   const bpnn::ExportSize size = bpnn::export_c(sample_model(false), out, {.integer = true});
   CHECK(size.error > 0);
   CHECK(size.error < 0.005);
-  CHECK(contains(out.str().substr(0, 400), "its error is at most"));
+  CHECK(contains(out.str().substr(0, 400), "its largest measured error is"));
   CHECK_REFUSES("choose one", bpnn::check({.single_precision = true, .integer = true}));
 
   bpnn::Random random(1);

@@ -49,13 +49,11 @@ class CycleCount {
   }
 
   void print(const op::Dense& layer) {
-    const std::string_view name = layer.activation.name();
-    const bool curved = name != Linear::name && name != Relu::name && name != LeakyRelu::name;
     units_ = static_cast<double>(layer.outputs());
-    cycles_ +=
-        units_ * (prices_.weight * (static_cast<double>(layer.inputs()) - zeros_) +
-                  prices_.weight_on_zero * zeros_ + prices_.unit + (curved ? prices_.curve : 0));
-    zeros_ = name == Relu::name ? units_ / 2 : 0;
+    cycles_ += units_ * (prices_.weight * (static_cast<double>(layer.inputs()) - zeros_) +
+                         prices_.weight_on_zero * zeros_ + prices_.unit +
+                         (op::is_curved(layer) ? prices_.curve : 0));
+    zeros_ = layer.activation.name() == Relu::name ? units_ / 2 : 0;
   }
 
   void print(const op::Softmax& /*softmax*/) { cycles_ += units_ * prices_.exponential; }

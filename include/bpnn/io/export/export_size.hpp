@@ -24,9 +24,10 @@ struct ExportSize {
     return out << text("about ", size.flash, " bytes of flash (", size.full_flash,
                        " with every function) and ", size.stack, " of stack",
                        size.cycles > 0 ? text(", and ", size.cycles, " cycles on an AVR") : "",
-                       size.error > 0 ? text("; its error is at most ", std::setprecision(2),
-                                             size.error, " standard deviations")
-                                      : "");
+                       size.error > 0
+                           ? text("; its largest measured error is ", std::setprecision(2),
+                                  size.error, " standard deviations")
+                           : "");
   }
 };
 

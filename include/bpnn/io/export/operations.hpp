@@ -24,6 +24,12 @@ struct Encode {
 /// values = activation(weights * values + biases)
 using Dense = Mlp::Layer;
 
+/// Whether the activation is not a straight line on each side of zero.
+inline bool is_curved(const Dense& layer) {
+  const std::string_view name = layer.activation.name();
+  return name != Linear::name && name != Relu::name && name != LeakyRelu::name;
+}
+
 /// The values become probabilities.
 struct Softmax {};
 

@@ -4,6 +4,7 @@
 #include <bpnn/io/export/input_names.hpp>
 #include <iomanip>
 #include <map>
+#include <utility>
 
 // The constants by which a C program names inputs, positions and classes.
 namespace bpnn::detail {

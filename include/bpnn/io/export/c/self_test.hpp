@@ -2,8 +2,44 @@
 
 #include <bpnn/io/export/c/arrays.hpp>
 
-// Chooses the samples and the tolerances with which an exported header tests itself.
+// The code, the samples and the tolerances with which an exported header tests itself.
 namespace bpnn::detail {
+
+namespace c_runtime {
+
+inline constexpr const char* self_test = R"(
+@FUNCTION int @passes(@reader* from, $_real* x, $_real* y) {
+  /* volatile, so that the device computes the result, and not the compiler */
+  for (size_t i = 0; i < $_INPUTS; ++i) ((volatile $_real*)x)[i] = @next(from);
+  const @code gap = @next_code(from);
+  if (gap < $_INPUTS) @set_missing(x + gap);
+  $_predict(x, y);
+  for (size_t k = 0; k < $_OUTPUTS; ++k) {
+    if (@is_missing(y + k)) return 0;
+    const $_real error = @math(fabs)(@next(from) - y[k]);
+    if (error > @next(from)) return 0;
+  }
+  return 1;
+}
+
+/* 1 if $_predict gives the expected outputs for a few made-up samples, and for a NaN.
+   Otherwise 0. */
+@FUNCTION int $_self_test(void) {
+  $_real x[$_INPUTS], y[$_OUTPUTS];
+  @reader from;
+  from.codes = @self_test_codes;
+  from.numbers = @self_test_numbers;
+  for (@code samples = @next_code(&from); samples > 0; --samples)
+    if (!@passes(&from, x, y)) return 0;
+  const @code required = @next_code(&from);
+  if (required >= $_INPUTS) return 1;
+  @set_missing(x + required);
+  $_predict(x, y);
+  return @is_missing(y);
+}
+)";
+
+}  // namespace c_runtime
 
 /// Each sample's inputs, then each output's expected value and tolerance. The last sample has a
 /// gap, if the model takes one. A code gives its place, since NAN is no constant for every

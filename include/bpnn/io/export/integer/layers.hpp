@@ -76,7 +76,7 @@ class IntegerLayers {
 
   void add_hidden(const op::Dense& layer) {
     const std::string_view name = layer.activation.name();
-    const bool curved = name != Linear::name && name != Relu::name && name != LeakyRelu::name;
+    const bool curved = op::is_curved(layer);
     words_.add_steps(
         {{IntegerShape::Curved, curved}, {IntegerShape::Leaky, name == LeakyRelu::name}});
     std::vector<double> sums = sums_of(layer);
@@ -203,8 +203,8 @@ class IntegerLayers {
                   result.step / 0x1p24});
     const int shift = std::max(std::ilogb(result.step / finest), -30);
     const double step = std::ldexp(result.step, -shift);
-    double bias =
-        middle / step + (shift > 0 ? std::ldexp(0.5, shift) : 0);  // the shift rounds down
+    // Half a count makes the shift round to the nearest.
+    double bias = middle / step + (shift > 0 ? std::ldexp(0.5, shift) : 0);
     double bound = 0;
     std::vector<double> weights;
     for (std::size_t i = 0; i < features_.size(); ++i) {

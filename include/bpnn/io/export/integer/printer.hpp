@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/io/export/integer/layers.hpp>
+#include <bpnn/io/export/integer/rewriting.hpp>
 #include <bpnn/io/export/integer/runtime_intervals.hpp>
 #include <optional>
 
@@ -88,10 +89,13 @@ class IntegerPrinter {
     const std::size_t width = blend.targets.size();
     if (waiting_->activation.name() != Linear::name) {
       add_waiting_layer();
-      waiting_ = identity(width);
+      waiting_ = identity_layer(width);
     }
     if (softmax_ && width == 2) {
-      replace_softmax_by_sigmoid();
+      const auto [chance, both] = softmax_by_sigmoid(*waiting_);
+      layers_.add_hidden(chance);
+      waiting_ = both;
+      softmax_ = false;
     }
     std::vector<Quantum> quanta;
     std::vector<TargetEncoding> targets = blend.targets;
@@ -236,32 +240,6 @@ class IntegerPrinter {
       make_room(shape_.Widest, waiting_->outputs());
       layers_.add_hidden(*std::exchange(waiting_, std::nullopt));
     }
-  }
-
-  /// That takes a third of the code, and half of the last weights.
-  void replace_softmax_by_sigmoid() {
-    const std::size_t inputs = waiting_->inputs();
-    op::Dense odds{Array<double>::from_shape({1, inputs}),
-                   {waiting_->biases(1) - waiting_->biases(0)},
-                   Sigmoid{}};
-    for (std::size_t i = 0; i < inputs; ++i) {
-      odds.weights(0, i) = waiting_->weights(1, i) - waiting_->weights(0, i);
-    }
-    layers_.add_hidden(odds);
-    waiting_ = {Array<double>::from_shape({2, 1}), {1.0, 0.0}, Linear{}};
-    waiting_->weights(0, 0) = -1;
-    waiting_->weights(1, 0) = 1;
-    softmax_ = false;
-  }
-
-  static op::Dense identity(std::size_t width) {
-    op::Dense layer{Array<double>::from_shape({width, width}), Array<double>::from_shape({width}),
-                    Linear{}};
-    for (std::size_t at = 0; at < width * width; ++at) {
-      layer.weights.data()[at] = at % (width + 1) == 0 ? 1 : 0;
-    }
-    std::fill_n(layer.biases.data(), width, 0);
-    return layer;
   }
 
   /// What the integer of unit `j` must stand for, so that the code gets `factor` times the target.

@@ -60,6 +60,8 @@ class InputScaling {
  public:
   /// A model without ranges is taken to get inputs within so many scales of their centres.
   static constexpr double assumed_scales = 8;
+  /// A number saturates this share of its training range beyond it, where new rows still fall.
+  static constexpr double reach = 0.1;
   /// The exponent of the phase, sine and cosine of a date.
   static constexpr int cycle_exponent = -5;
 
@@ -146,12 +148,21 @@ class InputScaling {
       range = {std::min(range.low, one->unscaled(-most)),
                std::max(range.high, one->unscaled(most))};
     }
-    return readers.column == nullptr ? range : Bounds{readers.column->low, readers.column->high};
+    if (const ColumnDomain* const column = readers.column) {
+      const double margin = reach * (column->high - column->low);
+      range = {column->low - margin, column->high + margin};
+    }
+    // A logarithm's tangent is followed only to zero, and on that scale the margin would be vast.
+    if (std::ranges::any_of(readers.encodings, [](const auto* one) { return one->log_from > 0; })) {
+      const double least = std::max(0.0, readers.column == nullptr ? 0 : readers.column->low / 2);
+      range = {std::max(range.low, least), std::max(range.high, least)};
+    }
+    return range;
   }
 
   IntegerScale number_scale(std::size_t input) const {
     const Readers& readers = readers_[input];
-    Bounds range = range_of(readers);
+    const Bounds range = range_of(readers);
     const double size = std::max(std::abs(range.low), std::abs(range.high));
     double usual = range.high > range.low ? (range.high - range.low) / 4 : size;
     double finest = usual;
@@ -160,15 +171,14 @@ class InputScaling {
       usual =
           std::min(usual, one->scale * (logarithm ? std::max(one->unscaled(0), one->log_from) : 1));
       finest = std::min(finest, one->scale * (logarithm ? one->log_from : 1));
-      if (logarithm) {  // whose tangent is followed only to zero
-        range = {std::max(range.low, 0.0), std::max(range.high, 0.0)};
-      }
     }
     constexpr double most = std::numeric_limits<std::int32_t>::max();
     const bool stays_whole = readers.column != nullptr && readers.column->is_whole &&
                              std::abs(readers.column->middle) < most &&
                              range.high - range.low < most / 2;
-    const IntegerScale scale{stays_whole ? 0 : IntegerScale::exponent_for(finest, size, most / 4)};
+    // The span from -size to size must fit too.
+    const IntegerScale scale{stays_whole ? 0
+                                         : IntegerScale::exponent_for(finest, size, most / 2.2)};
     if (constexpr double coarsest = 0.005; !stays_whole && !readers.encodings.empty() &&
                                            usual > 0 && scale.step() > coarsest * usual) {
       reject_integer(column_text("input", input, exported_input_names(parts_.schema)),

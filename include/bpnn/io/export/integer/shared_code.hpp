@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bpnn/io/export/c/code.hpp>
+#include <utility>
 
 /// Declares member functions that are also C99, and keeps their text under this `name`. So the
 /// export measures its error with the very code that it writes.
