@@ -2,18 +2,22 @@
 
 #include <bpnn/io/c_export.hpp>
 #include <bpnn/io/export/c/source.hpp>
+#include <bpnn/io/export/integer/source.hpp>
 #include <bpnn/io/streams.hpp>
 
 namespace bpnn {
 
 namespace detail {
 
-inline CSource c_source(const Model& model, const ExportOptions& options) {
+inline CHeader c_header(const Model& model, const ExportOptions& options) {
   check(options);
+  if (options.integer) {
+    return IntegerSource(model, options.name, options.level).header();
+  }
   if (options.single_precision) {
     check_fits_float(model);
   }
-  return {model, options.name, options.single_precision, options.level};
+  return CSource(model, options.name, options.single_precision, options.level).header();
 }
 
 }  // namespace detail
@@ -22,6 +26,9 @@ void check(const ExportOptions& options) {
   if (!std::isalpha(options.name[0], std::locale::classic()) ||
       !std::ranges::all_of(options.name, detail::is_identifier_character)) {
     detail::reject("name: expected a letter, then letters, digits or _, got \"", options.name, '"');
+  }
+  if (options.integer && options.single_precision) {
+    detail::reject("integer: expected integers or float, got both; choose one");
   }
   detail::require_positive("level", options.level);
   detail::require_fraction("level", options.level);
@@ -36,15 +43,15 @@ void check(const ExportOptions& options, const Dataset& data) {
 
 ExportSize export_c(const Model& model, const std::filesystem::path& path,
                     const ExportOptions& options) {
-  detail::CSource source = detail::c_source(model, options);
-  replace_file(path, source.header());
-  return source.size();
+  const detail::CHeader header = detail::c_header(model, options);
+  replace_file(path, header.content);
+  return header.size;
 }
 
 ExportSize export_c(const Model& model, std::ostream& out, const ExportOptions& options) {
-  detail::CSource source = detail::c_source(model, options);
-  detail::write_all(out, source.header());
-  return source.size();
+  const detail::CHeader header = detail::c_header(model, options);
+  detail::write_all(out, header.content);
+  return header.size;
 }
 
 }  // namespace bpnn
