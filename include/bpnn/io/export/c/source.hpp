@@ -1,10 +1,9 @@
 #pragma once
 
-#include <bpnn/io/export/c/frame.hpp>
+#include <bpnn/io/export/c/reals.hpp>
 #include <bpnn/io/export/c/runtime.hpp>
 #include <bpnn/io/export/c/runtime_intervals.hpp>
 #include <bpnn/io/export/c/size.hpp>
-#include <charconv>
 
 namespace bpnn::detail {
 
@@ -31,7 +30,7 @@ class CSource {
   CSource(const Model& model, std::string name, bool single, double level)
       : model_(model),
         code_{std::move(name)},
-        single_(single),
+        reals_{single},
         level_(level),
         constants_(model, single, level) {}
 
@@ -41,50 +40,22 @@ class CSource {
     add_functions();
     CCode inputs{code_.name};
     add_input_list(model_.names(), "NAN", inputs);
-    return framed(code_, inputs, export_size(model_, constants_, real_bytes()));
+    return framed(code_, inputs, export_size(model_, constants_, reals_.bytes()));
   }
 
  private:
-  std::size_t real_bytes() const { return single_ ? 4 : 8; }
-
   template <class... Parts>
   void add(const Parts&... parts) {
     code_.add(parts...);
   }
 
-  std::string literal(double value) const {
-    if (!std::isfinite(value)) {
-      reject_not_finite(value);
-    }
-    std::array<char, 32> digits{};
-    char* const first = digits.data();
-    constexpr auto style = std::chars_format::scientific;
-    char* const last = single_ ? std::to_chars(first, first + 32, narrowed(value), style).ptr
-                               : std::to_chars(first, first + 32, value, style).ptr;
-    return std::string(first, last) + (single_ ? "f" : "");
-  }
-
   void add_types() {
     add("#include <float.h>\n#include <math.h>\n");
-    add_declarations(model_, single_ ? "float" : "double", code_);
+    add_declarations(model_, reals_.type(), code_);
     if (model_.has_intervals()) {
-      add("\n#define $_LEVEL ", literal(level_), '\n');
+      add("\n#define $_LEVEL ", reals_.literal(level_), '\n');
     }
-    if (!single_) {
-      add("\n#if DBL_MANT_DIG < 53\n#error \"This compiler's double has only 32 bits. Export $ "
-          "again with --float or ExportOptions::single_precision.\"\n#endif\n");
-    }
-    add_platform(constants_.prediction.numbers.size() * real_bytes(), code_);
-    const std::size_t bytes = constants_.code_bytes;
-    add("\ntypedef uint", 8 * bytes, "_t @code;\ntypedef uint", 8 * real_bytes(),
-        "_t @bits;\n#define @INFINITY_BITS ((@bits)", single_ ? "0xFF << 23" : "0x7FF << 52",
-        ")\n#define @math(function) ", single_ ? "(float)function##f" : "function", '\n');
-    add_flash_reader("@code_at", "@code",
-                     bytes == 1   ? "byte"
-                     : bytes == 2 ? "word"
-                                  : "dword",
-                     code_);
-    add_flash_reader("@number_at", "$_real", single_ ? "float" : "", code_);
+    reals_.add_types(constants_.prediction.numbers.size(), constants_.code_bytes, code_);
   }
 
   void add_steps() {
@@ -113,9 +84,9 @@ class CSource {
         model_.parts().domain.size(), "\n#define @HAS_INTERVALS ", model_.has_intervals(),
         "\n#define @HAS_FURTHER_INPUTS ", has_further_inputs(model_.parts()),
         "\n#define @HAS_BOUNDS ", constants_.has_bounds(), "\n#define @CLIP_BOUND ",
-        literal(InputEncoding::clip_bound), "\n#define @MAX_EXPONENT ",
-        literal(TargetEncoding::max_exponent), "\n#define @EXTRAPOLATION ",
-        literal(model_.parts().uncertainty.extrapolation), '\n');
+        reals_.literal(InputEncoding::clip_bound), "\n#define @MAX_EXPONENT ",
+        reals_.literal(TargetEncoding::max_exponent), "\n#define @EXTRAPOLATION ",
+        reals_.literal(model_.parts().uncertainty.extrapolation), '\n');
   }
 
   void add_functions() {
@@ -153,8 +124,7 @@ class CSource {
   void add_arrays(const std::string& label, const CArrays& arrays) {
     code_.add_array("@code", label + "_codes", arrays.codes.size(), 20,
                     [&](std::size_t i) { return std::to_string(arrays.codes[i]); });
-    code_.add_array("$_real", label + "_numbers", arrays.numbers.size(), single_ ? 5 : 3,
-                    [&](std::size_t i) { return literal(arrays.numbers[i]); });
+    reals_.add_array(label + "_numbers", arrays.numbers, code_);
   }
 
   void add_activations() {
@@ -170,7 +140,7 @@ class CSource {
 
   Model model_;
   CCode code_;
-  bool single_;
+  CReals reals_;
   double level_;
   CConstants constants_;
 };
