@@ -3,6 +3,7 @@
 #include <bpnn/core/hide_macros.inc>
 
 #include <bpnn/data/dataset.hpp>
+#include <bpnn/dynamics/model.hpp>
 #include <bpnn/io/export/export_size.hpp>
 #include <bpnn/io/files.hpp>
 #include <bpnn/model/model.hpp>
@@ -33,6 +34,15 @@ BPNN_API ExportSize export_c(const Model& model, const std::filesystem::path& pa
 
 /// The same to a stream.
 BPNN_API ExportSize export_c(const Model& model, std::ostream& out,
+                             const ExportOptions& options = {});
+
+/// Writes a dynamic model as one C99 header, with `NAME_state`, `NAME_start`, `NAME_step` and
+/// `NAME_correct`. It has no integer form, and its size has no `cycles`.
+BPNN_API ExportSize export_c(const DynamicModel& model, const std::filesystem::path& path,
+                             const ExportOptions& options = {});
+
+/// The same to a stream.
+BPNN_API ExportSize export_c(const DynamicModel& model, std::ostream& out,
                              const ExportOptions& options = {});
 
 }  // namespace bpnn
