@@ -142,12 +142,14 @@ Interval DynamicState::interval(const Samples<double>& u, double level) const {
   return ends;
 }
 
-/// A run up to the end of the given outputs.
+/// @cond
+// A run up to the end of the given outputs.
 struct DynamicModel::Beginning {
   detail::SignalRows u;
   detail::SignalRows y;  // with its gaps filled
   DynamicState state;
 };
+/// @endcond
 
 DynamicModel::DynamicModel(DynamicParts parts) {
   detail::validate(parts);
