@@ -43,8 +43,8 @@ inline Log excerpt(const Log& log, std::size_t output, std::size_t rows) {
   const std::size_t end = std::min(first + rows, log.rows());
   Log part{{.inputs = log.inputs(), .outputs = 1, .trust = {log.parts.trust[output]}}, {}};
   for (std::size_t r = first; r < end; ++r) {
-    part.signals.insert(part.signals.end(), log.row(r), log.row(r) + log.inputs());
-    part.signals.push_back(log.output(r, output));
+    part.values.insert(part.values.end(), log.row(r), log.row(r) + log.inputs());
+    part.values.push_back(log.output(r, output));
     if (r + 1 == end || std::ranges::binary_search(log.starts, r + 1)) {
       part.starts.push_back(r + 1 - first);
     }

@@ -9,17 +9,17 @@ namespace bpnn::detail {
 
 /// The standardised records of a system, one after another.
 struct Log {
-  DynamicParts parts;           // with the sizes and the scaling, and no networks yet
-  std::vector<double> signals;  // each row has the inputs, and then the outputs or NaN
-  Indices starts{0};            // the first row of each record, and then the end
+  DynamicParts parts;          // with the sizes and the scaling, and no networks yet
+  std::vector<double> values;  // each row has the inputs, and then the outputs or NaN
+  Indices starts{0};           // the first row of each record, and then the end
 
   std::size_t inputs() const { return parts.inputs; }
   std::size_t outputs() const { return parts.outputs; }
   std::size_t width() const { return inputs() + outputs(); }
   std::size_t rows() const { return starts.back(); }
   std::size_t records() const { return starts.size() - 1; }
-  const double* row(std::size_t r) const { return &signals[r * width()]; }
-  double* row(std::size_t r) { return &signals[r * width()]; }
+  const double* row(std::size_t r) const { return &values[r * width()]; }
+  double* row(std::size_t r) { return &values[r * width()]; }
   double output(std::size_t r, std::size_t k) const { return row(r)[inputs() + k]; }
 
   /// Whether any of the row's outputs is.
@@ -129,7 +129,7 @@ inline Log log_of(const std::vector<GivenRecord>& records) {
   }
   for (const auto& [u, y] : records) {
     const std::vector<double> rows = standard_rows(log.parts, u, y);
-    log.signals.insert(log.signals.end(), rows.begin(), rows.end());
+    log.values.insert(log.values.end(), rows.begin(), rows.end());
   }
   for (std::size_t k = 0; k < log.outputs(); ++k) {
     // With no inputs, all of a run comes from its start, however rough.

@@ -104,14 +104,16 @@ class SimulationError final : public LeastSquares<double> {
   /// An output with a gap there runs on, unless it has no run yet.
   template <bool Derivatives>
   void return_to_measurements(std::size_t r, bool is_first) {
-    const auto earlier = std::views::iota(r - pass_.depth(), r);
+    const std::size_t first = r - pass_.depth();
     for (std::size_t k = 0; k < log_.outputs(); ++k) {
-      if (!is_first && std::ranges::any_of(earlier, [&](std::size_t row) {
-            return std::isnan(log_.output(row, k));
-          })) {
+      bool has_gap = false;
+      for (std::size_t row = first; row < r; ++row) {
+        has_gap = has_gap || std::isnan(log_.output(row, k));
+      }
+      if (has_gap && !is_first) {
         continue;
       }
-      for (const std::size_t row : earlier) {
+      for (std::size_t row = first; row < r; ++row) {
         run_.row(row)[log_.inputs() + k] = filled_.output(row, k);
         if constexpr (Derivatives) {
           std::ranges::fill(sensitivities_.of(row, k), 0.0);
