@@ -249,6 +249,7 @@ TEST_CASE("the header is C++ for Arduino too, and names the remedy where it cann
   folder.succeed(build);
   bpnn::export_c(sensor_model(bpnn::Gelu{}), folder / "model.h", {.integer = true});
   folder.succeed(build + " -Wconversion");
+  folder.succeed(build + " -O0");
 
   bpnn::export_c(sensor_model(bpnn::Relu{}), folder / "model.h");
   CHECK(contains(folder.run(build).errors, "again with --float"));

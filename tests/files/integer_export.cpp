@@ -323,5 +323,12 @@ TEST_CASE("integers: the export reports its error, or is refused with the remedy
   bpnn::ModelParts far = sample_model(false).parts();
   far.domain[0] = {.low = 1e12, .middle = 1e12 + 10, .high = 1e12 + 20};
   CHECK_REFUSES("input \"load\" varies by only 4", integer_text(bpnn::Model(far)));
+  far.domain[0] = {.low = 1e-9, .middle = 1, .high = 1e3};
+  for (bpnn::Member& member : far.members) {
+    member.encoder.inputs[0] = {.scale = 8, .log_from = 5e-10};
+  }
+  CHECK_REFUSES("input \"load\" spans too many powers of ten", integer_text(bpnn::Model(far)));
+  const bpnn::Model offset(random_mlp({3, 2, 1}, bpnn::Tanh{}, random), {}, {{1e7}, {0.3}});
+  CHECK_REFUSES("subtract a constant from the target", integer_text(offset));
   CHECK_REFUSES("no integer lies between", integer_text(bounded_line({0.123456789, 0.12345679})));
 }

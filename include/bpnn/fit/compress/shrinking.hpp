@@ -92,7 +92,10 @@ class Shrinking {
     const OutOfFold rows = within_bounds(largest, folds);
     const std::vector<double> least = rows.losses(task);
     const std::vector<double> losses = within_bounds(smaller, folds).losses(task);
-    const double ratio = rows.moments(losses).mean() / rows.moments(least).mean();
+    constexpr double rounding =
+        1e-14;  // of the variance, below which two exact fits differ by chance
+    const double ratio =
+        rows.moments(losses).mean() / std::max(rows.moments(least).mean(), rounding);
     return ratio <= tuning::trifling_loss_for_size ||
            (ratio <= tuning::most_loss_for_size && rows.excess(losses, least) < 1);
   }

@@ -24,9 +24,16 @@ class IntegerModel {
     for (const ColumnDomain& column : model.parts().domain) {
       add_range(integers_, column, range_);
     }
-    // A finer table costs only flash, so it takes the finest that fits.
-    for (const double aim : {0.0002, 0.0005, 0.001, 0.002, 0.004}) {
-      is_table_ = suits_table() && make_tables(aim);
+    // A finer table costs only flash, so it takes the finest that fits. A table is so much faster
+    // than networks that a coarse one may take twice their flash.
+    for (const auto& [aim, share] : {std::pair(0.0002, 1),
+                                     {0.0005, 1},
+                                     {0.001, 1},
+                                     {0.002, 1},
+                                     {0.004, 1},
+                                     {0.002, 2},
+                                     {0.004, 2}}) {
+      is_table_ = suits_table() && make_tables(aim, table_room(share));
       if (is_table_ && (error_ = measured_error()) <= integer_tolerance) {
         return;
       }
@@ -47,9 +54,14 @@ class IntegerModel {
     }
     make_networks(best);
     if (!(error_ <= integer_tolerance)) {
+      const bool is_coarse =
+          std::ranges::any_of(integers_.outputs(), [](const IntegerOutput& output) {
+            return output.scale.step() > 0.001 * output.deviation;
+          });
       reject_integer("they would be off by up to ", std::setprecision(2), error_,
-                     " of an output's standard deviation, and ", integer_tolerance,
-                     " is allowed; fit it with weight decay or a lower max_parameters");
+                     " of an output's standard deviation, and ", integer_tolerance, " is allowed; ",
+                     is_coarse ? "subtract a constant from the target before fitting"
+                               : "fit it with a lower max_parameters or with weight decay");
     }
   }
 
@@ -106,11 +118,11 @@ class IntegerModel {
            });
   }
 
-  /// A table is always the faster. It may take the flash of the networks with their code, but must
-  /// fit an AVR beside the rest.
-  std::size_t table_room() const {
+  /// So many `times` the flash of the networks with their code, but it must fit an AVR beside the
+  /// rest.
+  std::size_t table_room(std::size_t times) const {
     constexpr std::size_t network_code = 2500;
-    return std::min<std::size_t>(network_code + 2 * model().parameter_count(), 12'000);
+    return std::min<std::size_t>(times * (network_code + 2 * model().parameter_count()), 12'000);
   }
 
   IntegerGrid::Values predictions_at(const Array<double>& rows) const {
@@ -152,11 +164,10 @@ class IntegerModel {
     return values;
   }
 
-  bool make_tables(double aim) {
+  bool make_tables(double aim, std::size_t room) {
     const ModelParts& parts = model().parts();
     const auto predictions = [this](const Array<double>& rows) { return predictions_at(rows); };
-    const auto table =
-        IntegerGrid(integers_, predictions, parts.monotonic).words(aim, table_room());
+    const auto table = IntegerGrid(integers_, predictions, parts.monotonic).words(aim, room);
     prediction_ = {table.value_or(Words{})};
     if (!table || !model().has_intervals()) {
       return table.has_value();
@@ -164,8 +175,7 @@ class IntegerModel {
     const Ensemble mean(parts.members, parts.inputs, parts.outputs);
     const Ensemble noise(parts.uncertainty.networks, parts.inputs + parts.outputs, parts.outputs);
     const auto sigmas = [&](const Array<double>& rows) { return sigmas_at(rows, mean, noise); };
-    const auto sigma_table =
-        IntegerGrid(integers_, sigmas, {}).words(std::max(aim, 0.001), table_room());
+    const auto sigma_table = IntegerGrid(integers_, sigmas, {}).words(std::max(aim, 0.001), room);
     if (!sigma_table) {
       return false;
     }

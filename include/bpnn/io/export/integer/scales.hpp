@@ -185,6 +185,12 @@ class InputScaling {
                      " varies by only ", usual, " but reaches ", size,
                      "; subtract a constant from it or remove its outliers before fitting");
     }
+    // Half a count at the least value moves a logarithm by step / (4 * finest) of its scale.
+    if (!stays_whole && readers.column != nullptr && finest < usual &&
+        scale.step() > 0.02 * finest) {
+      reject_integer(column_text("input", input, exported_input_names(parts_.schema)),
+                     " spans too many powers of ten; fit with its logarithm instead");
+    }
     return scale.within(range.low, range.high);
   }
 

@@ -54,7 +54,7 @@ static inline void @set_cycle(int32_t* x, int64_t seconds, int64_t period) {
 
 /* The time since the origin, of which `counts` take `period` seconds. */
 static inline int32_t @days(int64_t seconds, int64_t origin, int64_t counts, int64_t period) {
-  const int64_t most = INT32_MAX * period / counts;
+  const int64_t most = 2147483647LL * period / counts;
   seconds = seconds > origin + most ? most : seconds < origin - most ? -most : seconds - origin;
   return (int32_t)((seconds * counts + (seconds < 0 ? -period : period) / 2) / period);
 }
@@ -160,7 +160,8 @@ class IntegerSource {
     add_words("ClipCurve", unit_curves().clip);
     add_words("HypotenuseCurve", unit_curves().hypotenuse);
     add_words("Ranges", Runtime::fixed_ranges());
-    add("\n#if defined(__AVR_HAVE_MUL__) && defined(__AVR_HAVE_LPMX__) && defined(@PROGRAM_SPACE) "
+    add("\n#if defined(__OPTIMIZE__) && defined(__AVR_HAVE_MUL__) && defined(__AVR_HAVE_LPMX__) && "
+        "defined(@PROGRAM_SPACE) "
         "&& \\\n"
         "    !defined(BPNN_READ_FLASH)",
         avr_code, "#else", as_c(Runtime::portable_code), "#endif\n");
