@@ -81,7 +81,7 @@ std::string every_call(const bpnn::Model& model) {
          (model.has_intervals() ? "model_interval(in, out, out);" : "");
 }
 
-Outcome simulate(const Folder& folder, const std::string& firmware) {
+Outcome run_in_simavr(const Folder& folder, const std::string& firmware) {
   return folder.succeed(
       avr_gcc + "-std=c99 '" BPNN_SOURCE "/tests/avr/" + firmware +
       "' -lm -o run.elf && timeout 60 simavr -m atmega328p -f 16000000 run.elf 2>&1");
@@ -98,7 +98,7 @@ Outcome run_on_avr(const Folder& folder, const Matrix& rows) {
     code << "},\n";
   }
   folder.write("rows.h", code.str() + "};\n");
-  return simulate(folder, "firmware.c");
+  return run_in_simavr(folder, "firmware.c");
 }
 
 std::vector<double> floats(const Outcome& run, const char* label) {
@@ -153,7 +153,7 @@ Measured check_integers_on_device(const bpnn::Model& model, IntegerRows rows = {
   rows = rows.empty() ? integer_rows(fixed, 40) : rows;
   folder.write("rows.h",
                "static const int32_t rows[][model_INPUTS] PROGMEM = " + c_rows(rows) + ";\n");
-  const Outcome run = simulate(folder, "integer_firmware.c");
+  const Outcome run = run_in_simavr(folder, "integer_firmware.c");
   CHECK(run.numbers("y=") == integer_results(fixed, rows));
   // Placing the constants by hand takes the plain C in place of the assembly.
   const std::string header = contents(folder / "model.h");
@@ -161,7 +161,7 @@ Measured check_integers_on_device(const bpnn::Model& model, IntegerRows rows = {
       "model.h",
       "#include <avr/pgmspace.h>\n#define BPNN_FLASH PROGMEM\n#define BPNN_READ_FLASH memcpy_P\n" +
           header);
-  CHECK(simulate(folder, "integer_firmware.c").numbers("y=") == run.numbers("y="));
+  CHECK(run_in_simavr(folder, "integer_firmware.c").numbers("y=") == run.numbers("y="));
   folder.write("model.h", header);
   Measured measured = measure(folder, model, size, run);
   CHECK_FALSE(contains(folder.succeed("avr-nm size.elf").out, "sf3"));  // as in __addsf3

@@ -325,7 +325,7 @@ TEST_CASE("integers: the export reports its error, or is refused with the remedy
   CHECK_REFUSES("input \"load\" varies by only 4", integer_text(bpnn::Model(far)));
   far.domain[0] = {.low = 1e-9, .middle = 1, .high = 1e3};
   for (bpnn::Member& member : far.members) {
-    member.encoder.inputs[0] = {.scale = 8, .log_from = 5e-10};
+    member.encoder.inputs[0] = {.centre = 21, .scale = 8, .log_from = 5e-10};
   }
   CHECK_REFUSES("input \"load\" spans too many powers of ten", integer_text(bpnn::Model(far)));
   const bpnn::Model offset(random_mlp({3, 2, 1}, bpnn::Tanh{}, random), {}, {{1e7}, {0.3}});

@@ -23,17 +23,19 @@ struct Run : bpnn::Record {
 };
 
 /// Each input jumps to a new level within ±1 about every eighth step.
-inline Run run(Plant plant, std::size_t rows, double noise, std::uint64_t seed) {
+inline Run run(const Plant& plant, std::size_t rows, double noise, std::uint64_t seed) {
   using Array = bpnn::Array<double>;
   bpnn::Random random(seed);
   const Array outputs = Array::from_shape({rows, plant.outputs});
   Run log{{Array::from_shape({rows, plant.inputs}), outputs}, outputs};
   Values u(plant.inputs);
+  const auto step =
+      plant.step;  // NOLINT(performance-unnecessary-copy-initialization): a fresh state
   for (std::size_t r = 0; r < rows; ++r) {
     for (std::size_t i = 0; i < u.size(); ++i) {
       log.inputs(r, i) = u[i] = r == 0 || random.below(8) == 0 ? random.uniform(-1, 1) : u[i];
     }
-    for (std::size_t k = 0; const double y : plant.step(u)) {
+    for (std::size_t k = 0; const double y : step(u)) {
       log.exact(r, k) = y;
       log.outputs(r, k++) = y + noise * random.normal();
     }

@@ -17,7 +17,7 @@ struct LaggedValue {
   std::size_t lag = 0;     ///< Steps before the predicted one. An output's is at least 1.
 
   /// By signal, and then by lag.
-  auto operator<=>(const LaggedValue&) const = default;
+  auto operator<=>(const LaggedValue&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// A NARX network: a linear function of the `values`, plus a layer of tanh units on the same ones.
