@@ -84,6 +84,23 @@ TEST_CASE("a held-out measurement never starts its own run") {
         0.7);
 }
 
+TEST_CASE("a value that the model misses is a glitch only beyond the usual range") {
+  plants::Run record = plants::run(plants::linear(), 300, 0.01, 1);
+  record.outputs(100, 0) += record.outputs(100, 0) > 0 ? -0.9 : 0.9;
+  record.outputs(200, 0) = 4;
+  const bpnn::detail::Log log = log_of(record);
+  const bpnn::detail::Blocks blocks(log, 2, 0);
+  bpnn::detail::OutOfFold exact(blocks.no_evidence().data(), blocks.folds(),
+                                blocks.folds().count());
+  for (std::size_t i = 0; i < exact.size(); ++i) {
+    exact.predicted(i, 0) = (record.exact(exact.rows()[i], 0) - log.parts.scaling.offset[1]) /
+                            log.parts.scaling.scale[1];
+  }
+  const auto glitches = bpnn::detail::find_glitches(log, exact);
+  REQUIRE(glitches.size() == 1);
+  CHECK(glitches[0].row == 200);
+}
+
 TEST_CASE("networks that run away, or are chaotic, are found unstable  unless all are") {
   const bpnn::detail::Log log = log_of(plants::run(plants::linear(), 300, 0.05, 1));
   const bpnn::DynamicNetwork calm{{{0, 1}, {1, 1}}, 0, {0.2, 0.8, 0}};
