@@ -38,6 +38,17 @@ TEST_CASE("far values do not bend the logistic regression") {
   CHECK(bpnn::fit(data).summary.linear_error < 0.1);
 }
 
+TEST_CASE("without far values, the logistic regression keeps its straight logit") {
+  const auto draw = [](Row x, bpnn::Random& random) {
+    x[0] = random.normal();
+    return random.uniform() < 1 / (1 + std::exp(2 - x[0])) ? 1 : 0;
+  };
+  const bpnn::Model model = bpnn::fit(Simulation(400, 1, draw, two_classes()).train).model;
+  const bpnn::Member& linear = model.parts().members.front();
+  REQUIRE(linear.mlp.layers.size() == 1);
+  CHECK_FALSE(linear.encoder.inputs.front().clipped);
+}
+
 TEST_CASE("a long tail that is real still fits") {
   const auto draw = [](Row x, bpnn::Random& random) {
     x[0] = std::sinh(5 * x[0]);

@@ -155,9 +155,10 @@ class Recipes {
     const std::string name =
         text(describe({}, Linear{}), sparse ? ", elastic net" : ", ridge", describe(plan));
     if (baseline) {
-      // It is the plain line that users know. But a probability cannot follow an input far, and a
-      // few far values would bend a logistic regression for all the rest.
-      plan.clip = task_.is_classes() && !options_.layers ? Clip::all : Clip::none;
+      // It is the plain line that users know. But a few far values would bend a logistic regression
+      // for all the rest, and in a series any input may drift far.
+      const Clip for_classes = data_.trend == Trend::unrestricted ? Clip::long_tails : Clip::all;
+      plan.clip = task_.is_classes() && !options_.layers ? for_classes : Clip::none;
     }
     Candidate candidate = linear_candidate(name, {plan, engines_.solver_loss, sparse}, data_);
     candidate.family = baseline ? Family::none : family(Family::linear);
