@@ -55,6 +55,18 @@ TEST_CASE("dead times are found for each input, and none where an input does not
   CHECK(found[2] == 0);
 }
 
+TEST_CASE("a dead time that was found outlasts the time budget") {
+  const bpnn::detail::Log log = log_of(plants::run(plants::linear(12), 400, 0.05, 1));
+  const auto expired = bpnn::detail::RunControl(bpnn::FitOptions{.time_budget = 100}).part(1, 0);
+  CHECK(bpnn::detail::best_dead_time(log, {12}, 0, expired) == 12);
+}
+
+TEST_CASE("a log without glitches has no spikes, so its one fit gets all the time") {
+  for (const plants::Plant& plant : {plants::linear(), plants::saturation(), plants::coupled()}) {
+    CHECK(bpnn::detail::find_spikes(log_of(plants::run(plant, 1000, 0.1, 1))).empty());
+  }
+}
+
 TEST_CASE("one step from rest shows its dead time") {
   for (const std::size_t delay : {0, 12}) {
     for (std::uint64_t seed = 0; seed < 4; ++seed) {
@@ -96,7 +108,7 @@ TEST_CASE("a value that the model misses is a glitch only beyond the usual range
     exact.predicted(i, 0) = (record.exact(exact.rows()[i], 0) - log.parts.scaling.offset[1]) /
                             log.parts.scaling.scale[1];
   }
-  const auto glitches = bpnn::detail::find_glitches(log, exact);
+  const auto glitches = bpnn::detail::glitches_among(bpnn::detail::find_spikes(log), exact);
   REQUIRE(glitches.size() == 1);
   CHECK(glitches[0].row == 200);
 }

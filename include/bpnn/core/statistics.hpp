@@ -63,8 +63,11 @@ inline std::vector<double> distinct_values(std::vector<double> values) {
   return values;
 }
 
-/// Of sorted values, interpolated linearly.
+/// Of sorted values, interpolated linearly. NaN if there are none.
 inline double quantile(const std::vector<double>& sorted, double share) {
+  if (sorted.empty()) {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
   const double place = share * static_cast<double>(sorted.size() - 1);
   const auto below = static_cast<std::size_t>(place);
   return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],

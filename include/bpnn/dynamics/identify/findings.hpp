@@ -3,49 +3,62 @@
 #include <bpnn/dynamics/identify/log.hpp>
 #include <bpnn/fit/validation/out_of_fold.hpp>
 
-// What a first fit shows about the log itself.
+// What is amiss with the log itself.
 namespace bpnn::detail {
 
-struct Glitch {
+/// A measurement that may be a glitch, as when a sensor fails for a moment.
+struct Spike {
   std::size_t row;  // of the log
   std::size_t output;
+  double height;  // over its neighbours, or under them
 };
 
-/// The few measurements that lie far from the held-out run, from their own neighbours and from the
-/// output's usual range, as when a sensor fails for a moment.
-inline std::vector<Glitch> find_glitches(const Log& log, const OutOfFold& free_run) {
-  constexpr double far_beyond = 15;      // times the 90th percentile of the errors
+/// The measurements that lie far from both their neighbours and the output's usual range.
+inline std::vector<Spike> find_spikes(const Log& log) {
   constexpr std::size_t neighbours = 5;  // on each side
-  std::vector<Glitch> glitches;
-  for (std::size_t k = 0; k < log.outputs(); ++k) {
-    std::vector<double> errors;
-    std::vector<double> measured;
-    for (std::size_t i = 0; i < free_run.size(); ++i) {
-      errors.push_back(std::abs(free_run.predicted(i, k) - free_run.actual(i, k)));
-      measured.push_back(free_run.actual(i, k));
+  constexpr double least_height = 0.5;   // in standard deviations
+  const auto sorted_outputs = [&](std::size_t k, std::size_t first, std::size_t end) {
+    std::vector<double> values;
+    for (std::size_t r = first; r < std::min(end, log.rows()); ++r) {
+      values.push_back(log.output(r, k));
     }
-    measured = sorted_values(std::move(measured));
-    const double low = quantile(measured, 0.02);
-    const double high = quantile(measured, 0.98);
-    // In exact data an error can dwarf the others, and still be nothing beside the output's
-    // deviation of 1.
-    const double limit = std::max(1.0, far_beyond * quantile(sorted_values(errors), 0.9));
-    for (std::size_t i = 0; i < errors.size(); ++i) {
-      const std::size_t row = free_run.rows()[i];
-      if (!(errors[i] > limit && std::abs(log.output(row, k) - (low + high) / 2) > high - low)) {
-        continue;
-      }
-      std::vector<double> around;
-      for (std::size_t r = row - std::min(row, neighbours);
-           r < std::min(log.rows(), row + neighbours + 1); ++r) {
-        around.push_back(log.output(r, k));
-      }
-      if (std::abs(log.output(row, k) - quantile(sorted_values(around), 0.5)) > errors[i] / 2) {
-        glitches.push_back({row, k});
+    return sorted_values(std::move(values));
+  };
+  std::vector<Spike> spikes;
+  for (std::size_t k = 0; k < log.outputs(); ++k) {
+    const std::vector<double> all = sorted_outputs(k, 0, log.rows());
+    const double low = quantile(all, 0.02);
+    const double high = quantile(all, 0.98);
+    for (std::size_t r = 0; r < log.rows(); ++r) {
+      if (const double y = log.output(r, k); std::abs(y - (low + high) / 2) > high - low) {
+        const auto around = sorted_outputs(k, r - std::min(r, neighbours), r + neighbours + 1);
+        spikes.push_back({r, k, std::abs(y - quantile(around, 0.5))});
       }
     }
   }
-  return glitches;
+  std::erase_if(spikes, [](const Spike& spike) { return spike.height <= least_height; });
+  return spikes;
+}
+
+/// Those of the `spikes` that the held-out run comes nowhere near.
+inline std::vector<Spike> glitches_among(std::vector<Spike> spikes, const OutOfFold& free_run) {
+  constexpr double far_beyond = 15;  // times the 90th percentile of the errors
+  std::vector<std::vector<double>> errors(free_run.width());
+  std::vector<double> limits;
+  for (std::size_t k = 0; k < errors.size(); ++k) {
+    errors[k].resize(free_run.data().rows, std::numeric_limits<double>::quiet_NaN());
+    for (std::size_t i = 0; i < free_run.size(); ++i) {
+      errors[k][free_run.rows()[i]] = std::abs(free_run.predicted(i, k) - free_run.actual(i, k));
+    }
+    // In exact data an error can dwarf the others, and still be nothing beside the output's
+    // deviation of 1.
+    limits.push_back(std::max(1.0, far_beyond * quantile(sorted_values(errors[k]), 0.9)));
+  }
+  std::erase_if(spikes, [&](const Spike& spike) {
+    const double error = errors[spike.output][spike.row];
+    return !(error > limits[spike.output] && spike.height > error / 2);
+  });
+  return spikes;
 }
 
 /// Whether an output follows a step of this input in the same row, and then falls back or turns

@@ -14,12 +14,13 @@ namespace bpnn::detail {
 /// stable networks of the best, and measures the errors and the intervals.
 class Identification {
  public:
-  Identification(const Log& log, const DynamicsOptions& options, const RunControl& control)
-      : log_(log), options_(options), control_(control) {
+  Identification(const Log& log, const DynamicsOptions& options, RunControl control)
+      : log_(log), options_(options), control_(std::move(control)) {
     check_options(log_, options);
   }
 
-  DynamicsFit run() {
+  /// Of the `spikes`, it leaves those that prove to be glitches.
+  DynamicsFit run(std::vector<Spike>& spikes) {
     const DeadTimes dead_times = dead_times_of(log_, options_, control_.part(0.05, 0.2));
     for (std::size_t i = 0; i < log_.inputs(); ++i) {
       summary_.dead_times.push_back(
@@ -57,12 +58,9 @@ class Identification {
     summary_.held_out_rows = free_run.size();
     summary_.cut_short = control_.was_cut_short();
     add_notices(parts, free_run, calibration.effective_rows());
-    glitches_ = find_glitches(log_, free_run);
+    spikes = glitches_among(std::move(spikes), free_run);
     return {DynamicModel(std::move(parts)), std::move(summary_)};
   }
-
-  /// That `run` found.
-  const std::vector<Glitch>& glitches() const { return glitches_; }
 
  private:
   using Errors = DynamicsSummary::Errors;
@@ -163,8 +161,7 @@ class Identification {
 
   const Log& log_;
   const DynamicsOptions& options_;
-  const RunControl& control_;
-  std::vector<Glitch> glitches_;
+  RunControl control_;
   DynamicsSummary summary_;
 };
 
@@ -175,10 +172,11 @@ inline DynamicsFit identify(std::vector<GivenRecord> records, const DynamicsOpti
                                       .progress = options.progress,
                                       .should_stop = options.should_stop});
   const Log log = log_of(records);
-  Identification first(log, options, control);
-  DynamicsFit fit = first.run();
+  std::vector<Spike> spikes = find_spikes(log);
+  const double share = spikes.empty() ? 1 : 0.5;  // so that a second fit has as much time
+  DynamicsFit fit = Identification(log, options, control.part(share, share)).run(spikes);
   std::vector<std::string> places;
-  for (const auto [row, output] : first.glitches()) {
+  for (const auto [row, output, height] : std::exchange(spikes, {})) {
     const auto n =
         static_cast<std::size_t>(std::ranges::upper_bound(log.starts, row) - log.starts.begin()) -
         1;
@@ -188,9 +186,9 @@ inline DynamicsFit identify(std::vector<GivenRecord> records, const DynamicsOpti
     value = std::numeric_limits<double>::quiet_NaN();
   }
   if (!places.empty()) {
-    fit = Identification(log_of(records), options, control).run();
+    fit = Identification(log_of(records), options, control.part(0.5)).run(spikes);
     fit.summary.notices.push_back(
-        "Took as missing what lies far from both its neighbours and the model: " +
+        "Took as missing what lies far from its neighbours, the usual range and the model: " +
         first_few(places) + " (counting from 0).");
   }
   control.finish();

@@ -80,40 +80,51 @@ inline bool runs_better(const Log& log, const DynamicNetwork& longer, const Dyna
          (wins_by_far || error_from_rest(log, longer) < error_from_rest(log, shorter));
 }
 
-/// For a log of one output. Input by input, it tries each dead time in a linear model of the second
-/// order, and takes a longer one only if its run is clearly better.
-inline Indices find_dead_times(const Log& log, const RunControl& control) {
+/// For a log of one output. It tries each dead time of one `input` in a linear model of the second
+/// order, beside the others' `times`, and takes a longer one only if its run is clearly better. If
+/// time runs out before it has tried the input's present one, that stays.
+inline std::size_t best_dead_time(const Log& log, Indices times, std::size_t input,
+                                  const RunControl& control) {
   constexpr std::size_t least_rows = 60;  // so that enough are left after a dead time
   const std::size_t longest =
       log.rows() < least_rows ? 0
                               : std::min(tuning::longest_dead_time, log.affordable_lag(1.0 / 3));
   const auto rows = static_cast<double>(log.rows());
-  const auto train = [&](const Indices& times) {
+  const std::size_t present = times[input];
+  const auto train = [&](std::size_t time) {
+    times[input] = time;
     return train_linear(log, lagged_values(log, {times}, {2, 2, 0}), whole_record, 3,
                         control.part(0));
   };
-  Indices best(log.inputs());
-  // A second round sees each input without the noise that the others' wrong dead times made.
-  for (std::size_t turn = 0; turn < 2 * log.inputs() - 1; ++turn) {
-    Indices times = best;
-    std::size_t& time = times[turn % log.inputs()];
-    time = 0;
-    const DynamicNetwork prompt = train(best = times);
-    DynamicNetwork leader = prompt;
-    // On few rows, or where a linear model explains little, one of so many tries would gain much by
-    // chance.
-    const bool explains_most = 2 * SimulationError(log, prompt).value(prompt.parameters) < 0.25;
-    const double over_none = explains_most ? 1.1 : 1.25 + 150 / rows;
-    const double over_shorter = 1 + std::max(0.02, 12 / rows);
-    while (++time <= longest && control.proceed()) {
-      if (DynamicNetwork rival = train(times); runs_better(log, rival, leader, over_shorter) &&
-                                               runs_better(log, rival, prompt, over_none)) {
-        leader = std::move(rival);
-        best = times;
-      }
+  const DynamicNetwork prompt = train(0);
+  // On few rows, or where a linear model explains little, one of so many tries would gain much by
+  // chance.
+  const bool explains_most = 2 * SimulationError(log, prompt).value(prompt.parameters) < 0.25;
+  const double over_none = explains_most ? 1.1 : 1.25 + 150 / rows;
+  const double over_shorter = 1 + std::max(0.02, 12 / rows);
+  DynamicNetwork leader = prompt;
+  std::size_t best = 0;
+  for (std::size_t time = 1; time <= longest; ++time) {
+    DynamicNetwork rival = train(time);
+    if (!control.proceed()) {
+      return time <= present ? present : best;
+    }
+    if (runs_better(log, rival, leader, over_shorter) &&
+        runs_better(log, rival, prompt, over_none)) {
+      leader = std::move(rival);
+      best = time;
     }
   }
   return best;
+}
+
+inline Indices find_dead_times(const Log& log, const RunControl& control) {
+  Indices times(log.inputs());
+  // A second round sees each input without the noise that the others' wrong dead times made.
+  for (std::size_t turn = 0; turn < 2 * log.inputs() - 1 && control.proceed(); ++turn) {
+    times[turn % log.inputs()] = best_dead_time(log, times, turn % log.inputs(), control);
+  }
+  return times;
 }
 
 inline DeadTimes dead_times_of(const Log& log, const DynamicsOptions& options,
