@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/io/export/c/printer.hpp>
+#include <bpnn/io/export/c/reals.hpp>
 #include <bpnn/io/export/c/self_test.hpp>
 #include <bpnn/io/export/lowering.hpp>
 
@@ -52,7 +53,7 @@ struct CConstants {
       largest =
           arrays->codes.empty() ? largest : std::max(largest, std::ranges::max(arrays->codes));
     }
-    code_bytes = largest <= 0xFF ? 1 : largest <= 0xFFFF ? 2 : 4;
+    code_bytes = code_bytes_for(largest);
   }
 
   bool has_bounds() const { return !bounds.numbers.empty(); }

@@ -29,8 +29,7 @@ inline CHeader dynamics_header(const DynamicParts& parts, const std::string& nam
     values = std::max(values, network.values.size());
     units = std::max(units, network.units);
   }
-  const std::size_t largest = std::ranges::max(codes);
-  const std::size_t code_bytes = largest <= UINT8_MAX ? 1 : largest <= UINT16_MAX ? 2 : 4;
+  const std::size_t code_bytes = code_bytes_for(std::ranges::max(codes));
 
   CCode code{name};
   code.add(
@@ -44,9 +43,8 @@ inline CHeader dynamics_header(const DynamicParts& parts, const std::string& nam
            reals.literal(parts.gain), "\n#define @INPUT_LIMIT ",
            reals.literal(DynamicParts::input_limit), "\n#define @OUTPUT_LIMIT ",
            reals.literal(DynamicParts::output_limit), '\n');
-  code.add_array("@code", "codes", codes.size(), 20, [&](std::size_t i) { return text(codes[i]); });
-  code.add_array("@code", "depths", depths.size(), 20,
-                 [&](std::size_t i) { return text(depths[i]); });
+  add_code_array("codes", codes, code);
+  add_code_array("depths", depths, code);
   reals.add_array("parameters", parameters, code);
   reals.add_array("offset", parts.scaling.offset, code);
   reals.add_array("scale", parts.scaling.scale, code);

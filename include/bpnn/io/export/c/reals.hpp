@@ -6,6 +6,17 @@
 
 namespace bpnn::detail {
 
+/// The size of the smallest integer that holds every code.
+inline std::size_t code_bytes_for(std::size_t largest) {
+  return largest <= UINT8_MAX ? 1 : largest <= UINT16_MAX ? 2 : 4;
+}
+
+inline void add_code_array(const std::string& name, const std::vector<std::size_t>& codes,
+                           CCode& code) {
+  code.add_array("@code", name, codes.size(), 20,
+                 [&](std::size_t i) { return std::to_string(codes[i]); });
+}
+
 /// The floating-point type of a header, and how it writes and reads its constants.
 struct CReals {
   bool single;

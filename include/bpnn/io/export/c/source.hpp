@@ -122,8 +122,7 @@ class CSource {
   }
 
   void add_arrays(const std::string& label, const CArrays& arrays) {
-    code_.add_array("@code", label + "_codes", arrays.codes.size(), 20,
-                    [&](std::size_t i) { return std::to_string(arrays.codes[i]); });
+    add_code_array(label + "_codes", arrays.codes, code_);
     reals_.add_array(label + "_numbers", arrays.numbers, code_);
   }
 
