@@ -23,7 +23,14 @@ class Ensemble {
       encoders_.emplace_back(member, knots_.tickets(m));
       networks_.push_back(member.single_precision ? Packed(PackedMlp<float>(member.mlp))
                                                   : Packed(PackedMlp<double>(member.mlp)));
+      for (const InputEncoding& one : member.encoder.inputs) {
+        if (one.log_from > 0) {
+          logged_.push_back(one.input);
+        }
+      }
     }
+    std::ranges::sort(logged_);
+    logged_.erase(std::unique(logged_.begin(), logged_.end()), logged_.end());
     room_for_one_ = room_for(1);
   }
 
@@ -61,17 +68,18 @@ class Ensemble {
   template <class Visit>
   void each_encoded(const double* x, std::size_t rows, const Visit& visit) const {
     const Room room = rows == 1 ? room_for_one_ : room_for(std::min(rows, block));
-    with_scratch<double>(room.network + room.encoder + room.cells, [&](double* memory) {
+    with_scratch<double>(room.network + room.encoder + room.cells + room.logs, [&](double* memory) {
       double* const spare = memory + room.network;
       auto* const cells = reuse<std::size_t>(spare + room.encoder, room.cells);
       for (std::size_t first = 0; first < rows; first += block) {
         const std::size_t count = std::min(block, rows - first);
         const MatrixView<const double> some{x + first * inputs_, inputs_};
-        const SharedKnots::Guesses guesses = knots_.find(some, count, cells);
+        const SharedRows shared{some, take_logs(some, count, spare + room.encoder + room.cells),
+                                knots_.find(some, count, cells)};
         for (std::size_t m = 0; m < members_.size(); ++m) {
           const auto run = [&]<class Real>(const PackedMlp<Real>& network) {
             Real* const features = reuse<Real>(memory, network.memory_size(count));
-            encoders_[m].encode(some, count, guesses, spare, features);
+            encoders_[m].encode(shared, count, spare, features);
             visit(members_[m], network, features, first, count, spare);
           };
           std::visit(run, networks_[m]);
@@ -88,6 +96,7 @@ class Ensemble {
     std::size_t network = 0;
     std::size_t encoder = 0;
     std::size_t cells = 0;
+    std::size_t logs = 0;
   };
 
   /// One piece of memory serves every type, so that a sample takes little of the stack.
@@ -98,7 +107,7 @@ class Ensemble {
   }
 
   Room room_for(std::size_t rows) const {
-    Room room{.cells = rows * knots_.searches()};
+    Room room{.cells = rows * knots_.searches(), .logs = logged_.empty() ? 0 : rows * inputs_};
     const auto doubles = [rows]<class Real>(const PackedMlp<Real>& network) {
       return network.memory_size(rows) * sizeof(Real) / sizeof(double);
     };
@@ -108,6 +117,16 @@ class Ensemble {
           {room.encoder, encoders_[m].memory_size(rows), rows * members_[m].shares.size()});
     }
     return room;
+  }
+
+  MatrixView<const double> take_logs(MatrixView<const double> x, std::size_t rows,
+                                     double* out) const {
+    for (const std::size_t i : logged_) {
+      for (std::size_t r = 0; r < rows; ++r) {
+        out[r * inputs_ + i] = x.row(r)[i] > 0 ? std::log(x.row(r)[i]) : 0;
+      }
+    }
+    return {out, inputs_};
   }
 
   /// Calls `visit(row * outputs + output, share, value)` for each output of each member.
@@ -133,6 +152,7 @@ class Ensemble {
   SharedKnots knots_;
   std::vector<PackedEncoder> encoders_;
   std::vector<Packed> networks_;
+  std::vector<std::size_t> logged_;  // the inputs whose logarithm some member takes
   std::size_t inputs_;
   std::size_t outputs_;
   Room room_for_one_;

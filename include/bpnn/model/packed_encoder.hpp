@@ -5,6 +5,13 @@
 
 namespace bpnn::detail {
 
+/// Some rows of a model's inputs, and what is worked out from them once for all members.
+struct SharedRows {
+  MatrixView<const double> x;
+  MatrixView<const double> logs;  // of the positive values that some member takes the logarithm of
+  SharedKnots::Guesses guesses;
+};
+
 /// `Encoder::encode` for rows, with the scaling and the clip on SIMD vectors of inputs, and with
 /// guesses in place of the searches for knots. The member must outlive it.
 class PackedEncoder {
@@ -27,6 +34,7 @@ class PackedEncoder {
       in_order_ = in_order_ && one.input == i && one.log_from <= 0;
       clips_any_ = clips_any_ || one.clipped;
       clips_.data()[i] = one.clipped ? 1 : 0;
+      log_starts_.push_back(one.log_from > 0 ? std::log(one.log_from) : 0);
     }
     std::fill_n(scales_.data() + count_, max_lanes, 1);
     read_scaling();
@@ -44,32 +52,33 @@ class PackedEncoder {
 
   /// `out` must be padded like a `Buffer`.
   template <class Real>
-  void encode(MatrixView<const double> x, std::size_t rows, const SharedKnots::Guesses& guesses,
-              double* memory, Real* out) const {
-    if (rows == 1) {  // a copy without the loops over rows, which are slow to start
-      encode_rows(x, 1, guesses, memory, out);
-    } else {
-      encode_rows(x, rows, guesses, memory, out);
-    }
+  void encode(const SharedRows& shared, std::size_t rows, double* memory, Real* out) const {
+    dispatch<double>([&]<class V>() BPNN_INLINE_LAMBDA {
+      if (rows == 1) {  // a copy without the loops over rows, which are slow to start
+        encode_rows<V>(shared, 1, memory, out);
+      } else {
+        encode_rows<V>(shared, rows, memory, out);
+      }
+    });
   }
 
  private:
   static constexpr std::size_t usual_width = 4;  // of a lookup
 
-  template <class Real>
-  BPNN_INLINE void encode_rows(MatrixView<const double> x, std::size_t rows,
-                               const SharedKnots::Guesses& guesses, double* memory,
+  template <class V, class Real>
+  BPNN_INLINE void encode_rows(const SharedRows& shared, std::size_t rows, double* memory,
                                Real* out) const {
     double* const scaled = memory;
     double* const limited = memory + area(rows);
-    const MatrixView<const double> raw = in_order_ ? x : warp(x, rows, limited + area(rows));
+    const MatrixView<const double> raw =
+        in_order_ ? shared.x : warp(shared, rows, limited + area(rows));
     if constexpr (std::same_as<Real, double>) {
       if (features_ == count_) {
-        scale(raw, rows, scaled, out);
+        scale<V>(raw, rows, scaled, out);
         return;
       }
     }
-    scale(raw, rows, scaled, limited);
+    scale<V>(raw, rows, scaled, limited);
     for (std::size_t i = 0; i < count_; ++i) {
       const InputEncoding& one = encoder_->inputs[i];
       for (std::size_t r = 0; r < rows; ++r) {
@@ -80,15 +89,15 @@ class PackedEncoder {
       }
       out += one.marks_gaps ? 2 : 1;
       if (one.table.width == usual_width) {
-        look_up<usual_width>(i, scaled, rows, guesses, out);
+        look_up<usual_width>(i, scaled, rows, shared.guesses, out);
       } else if (one.table.width > 0) {
-        look_up<0>(i, scaled, rows, guesses, out);
+        look_up<0>(i, scaled, rows, shared.guesses, out);
       }
       out += one.table.width;
     }
     for (const Embedding& embedding : encoder_->embeddings) {
       for (std::size_t r = 0; r < rows; ++r) {
-        embedding.encode(x.row(r), out + r * features_);
+        embedding.encode(shared.x.row(r), out + r * features_);
       }
       out += embedding.width;
     }
@@ -134,20 +143,23 @@ class PackedEncoder {
     return round_up(rows * count_, max_lanes) + max_lanes;
   }
 
-  MatrixView<const double> warp(MatrixView<const double> x, std::size_t rows, double* out) const {
+  MatrixView<const double> warp(const SharedRows& shared, std::size_t rows, double* out) const {
     for (std::size_t i = 0; i < count_; ++i) {
       const InputEncoding& one = encoder_->inputs[i];
       for (std::size_t r = 0; r < rows; ++r) {
-        out[r * count_ + i] = one.warped(x.row(r)[one.input]);
+        const double x = shared.x.row(r)[one.input];
+        out[r * count_ + i] = one.log_from > 0 && x > one.log_from
+                                  ? shared.logs.row(r)[one.input] - log_starts_[i]
+                                  : one.warped(x);
       }
     }
     return {out, count_};
   }
 
   /// Writes u and the first feature of each input, row after row.
-  void scale(MatrixView<const double> raw, std::size_t rows, double* scaled,
-             double* limited) const {
-    using V = Pack<double>;
+  template <class V>
+  BPNN_INLINE void scale(MatrixView<const double> raw, std::size_t rows, double* scaled,
+                         double* limited) const {
     const V infinity(std::numeric_limits<double>::infinity());
     const V largest(largest_feature_);
     for (std::size_t r = 0; r < rows; ++r, scaled += count_, limited += count_) {
@@ -171,8 +183,9 @@ class PackedEncoder {
   double largest_feature_;
   Buffer<double> centres_;
   Buffer<double> scales_;
-  Buffer<double> clips_;  // 1 or 0
-  bool in_order_ = true;  // they are the model's first inputs, without logarithms
+  Buffer<double> clips_;            // 1 or 0
+  std::vector<double> log_starts_;  // the logarithms of `log_from`
+  bool in_order_ = true;            // they are the model's first inputs, without logarithms
   bool clips_any_ = false;
 };
 
