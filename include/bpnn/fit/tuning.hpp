@@ -62,6 +62,10 @@ inline constexpr double least_effect_deviation = 0.2;
 inline constexpr std::size_t trend_segments = 8;
 /// The last share of a series, on which networks that saw only the rest are checked.
 inline constexpr double later_share = 0.2;
+/// Where two of them have this many times the held-out error there, two more are trained.
+inline constexpr double doubtful_growth = 1.15;
+/// That is repeated until there are this many pairs.
+inline constexpr std::size_t forward_rounds = 4;
 /// The error for later rows is at least this share of the held-out one, and of that on the last
 /// rows. The model averages more networks than either had, and has seen more.
 inline constexpr double later_discount = 0.8;

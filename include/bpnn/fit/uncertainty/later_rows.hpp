@@ -68,15 +68,41 @@ class ForwardSplit {
   struct Growth {
     std::vector<double> error;
     std::vector<double> reach;  // of the intervals
+    bool is_in_doubt = false;
   };
 
-  /// Trains the selection's blend again. There is no result if that fails, or has no time.
+  /// Trains the selection's blend again. A few networks extrapolate more wildly than the model's
+  /// many, so it adds more for as long as they do clearly worse than the held-out ones. There is no
+  /// result if the first fail, or have no time.
   std::optional<Growth> growth(const Selection& selection, const RunControl& control) const {
-    const OutOfFold& held_out = selection.held_out;
-    const std::vector<double> forward = predict(selection.ingredients, control);
-    if (forward.empty()) {
-      return std::nullopt;
+    std::optional<Growth> found;
+    std::vector<double> mean(later_.size() * data_.outputs());
+    for (std::size_t round = 0; round < tuning::forward_rounds && (!found || found->is_in_doubt);
+         ++round) {
+      const std::vector<double> more = predict(selection.ingredients, round, control);
+      if (more.empty()) {
+        break;
+      }
+      for (std::size_t at = 0; at < mean.size(); ++at) {
+        mean[at] += (more[at] - mean[at]) / static_cast<double>(round + 1);
+      }
+      found = growth_of(mean, selection);
     }
+    return found;
+  }
+
+ private:
+  struct Errors {
+    Moments moments;
+    std::vector<double> sizes;  // on the scale of the intervals
+    std::vector<double> weights;
+
+    double size() const { return moments.root_mean_square(); }
+    double reach() const { return weighted_quantile(sizes, weights, 0.95); }
+  };
+
+  Growth growth_of(const std::vector<double>& forward, const Selection& selection) const {
+    const OutOfFold& held_out = selection.held_out;
     Indices places(data_.rows, later_.size());
     for (std::size_t i = 0; i < later_.size(); ++i) {
       places[later_[i]] = i;
@@ -106,19 +132,11 @@ class ForwardSplit {
     for (const auto& [all, later, ahead] : errors) {
       growth.error.push_back(ratio(all.size(), later.size(), ahead.size()));
       growth.reach.push_back(std::max(1.0, ratio(all.reach(), later.reach(), ahead.reach())));
+      growth.is_in_doubt =
+          growth.is_in_doubt || ahead.size() > tuning::doubtful_growth * later.size();
     }
     return growth;
   }
-
- private:
-  struct Errors {
-    Moments moments;
-    std::vector<double> sizes;  // on the scale of the intervals
-    std::vector<double> weights;
-
-    double size() const { return moments.root_mean_square(); }
-    double reach() const { return weighted_quantile(sizes, weights, 0.95); }
-  };
 
   /// How much the errors `ahead` exceed the held-out ones on the same `later` rows, so that a hard
   /// season does not count. The excess multiplies `all` held-out errors or adds to their square,
@@ -154,7 +172,7 @@ class ForwardSplit {
   }
 
   /// All the outputs, from two networks of each ingredient, so that both kinds of trend take part.
-  std::vector<double> predict(const std::vector<Ingredient>& ingredients,
+  std::vector<double> predict(const std::vector<Ingredient>& ingredients, std::size_t round,
                               const RunControl& control) const {
     std::vector<std::vector<double>> parts(2 * ingredients.size());
     const std::size_t threads = thread_count(options_.threads);
@@ -163,7 +181,7 @@ class ForwardSplit {
           1 / static_cast<double>(parts.size()),
           std::min(1.0, static_cast<double>(threads) / static_cast<double>(parts.size() - job)));
       if (own.proceed()) {
-        parts[job] = predict(ingredients[job / 2], data_, job % 2, own);
+        parts[job] = predict(ingredients[job / 2], data_, 2 * round + job % 2, own);
       }
       parts[job].resize(own.proceed() ? parts[job].size() : 0);
     });
