@@ -107,6 +107,7 @@ void add_all() {
                   [](const Model& model, Row x) { return model.jacobian(x); });
   add_for_one_row("model_interval_row",
                   [](const Model& model, Row x) { return model.interval(x); });
+  add_for_one_row("explain_row", [](const Model& model, Row x) { return bpnn::explain(model, x); });
   add_for_table("model_predict",
                 [](const Model& model, const Dataset& data) { return model.predict(data.inputs); });
   add_for_table("model_jacobian", [](const Model& model, const Dataset& data) {

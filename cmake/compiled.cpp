@@ -11,6 +11,7 @@
 #include <bpnn/fit/refit_impl.hpp>
 #include <bpnn/fit/summary_impl.hpp>
 #include <bpnn/inspect/evaluate_impl.hpp>
+#include <bpnn/inspect/explain_impl.hpp>
 #include <bpnn/inspect/importance_impl.hpp>
 #include <bpnn/inspect/metrics_impl.hpp>
 #include <bpnn/inspect/partial_dependence_impl.hpp>

@@ -10,6 +10,7 @@
 #include <bpnn/fit/refit.hpp>
 #include <bpnn/fixed_network.hpp>
 #include <bpnn/inspect/evaluate.hpp>
+#include <bpnn/inspect/explain.hpp>
 #include <bpnn/inspect/partial_dependence.hpp>
 #include <bpnn/network.hpp>
 

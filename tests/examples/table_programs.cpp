@@ -353,3 +353,23 @@ TEST_CASE("running out of memory is said in plain words") {
   CHECK(contains(run.errors, "ran out of memory; give it more"));
 }
 #endif
+
+TEST_CASE("predict_table adds the columns that moved each prediction most") {
+  const Folder folder;
+  folder.write("data.csv", timber());
+  folder.succeed(quick_fit);
+  folder.write("new.csv", "A,wood\n8,oak\n8,pine\n0,oak\n,oak\n");
+  const bpnn::Table out(folder.succeed("predict_table model.json new.csv --explain 5").out, "out");
+  REQUIRE(out.rows() == 4);
+  CHECK(out.names().back() == "reason 2 adds");
+  const auto number = [&](std::size_t row, const char* name) {
+    return out.text(row, out.find(name)).empty() ? 0 : out.number(row, out.find(name));
+  };
+  for (std::size_t row = 0; row < out.rows(); ++row) {
+    CHECK(number(row, "typical") + number(row, "reason 1 adds") + number(row, "reason 2 adds") ==
+          doctest::Approx(number(row, "Y")));
+    CHECK(std::abs(number(row, "reason 1 adds")) >= std::abs(number(row, "reason 2 adds")));
+  }
+  CHECK(out.text(2, out.find("reason 1")) == "A");
+  CHECK(out.text(2, out.find("explained")) == "Y");
+}

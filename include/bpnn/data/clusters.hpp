@@ -78,9 +78,7 @@ class Clusters {
   /// For each row, the first in random order with the same inputs.
   Indices first_with_equal_inputs(const DatasetView& data, Indices sorted) {
     const auto less = [&](std::size_t a, std::size_t b) {
-      return std::lexicographical_compare(
-          data.row(a), data.row(a + 1), data.row(b), data.row(b + 1),
-          [](double p, double q) { return p < q || (std::isnan(q) && !std::isnan(p)); });
+      return values_precede({data.row(a), data.inputs}, data.row(b));
     };
     std::stable_sort(sorted.begin(), sorted.end(), less);
     Indices first(data.rows);
@@ -221,9 +219,7 @@ class Clusters {
                      ? static_cast<double>(std::max_element(inputs, inputs + levels) - inputs)
                      : std::fmin(std::fmax(*inputs, 0), static_cast<double>(levels - 1)))];
              first = first == nullptr ? own : first;
-             return std::equal(own, own + column.count(), first, [](double a, double b) {
-               return a == b || (std::isnan(a) && std::isnan(b));
-             });
+             return same_values({own, column.count()}, first);
            });
   }
 

@@ -19,6 +19,19 @@ inline Indices first_indices(std::size_t count) {
   return indices;
 }
 
+/// Whether the `others` begin with these `values`, where NaN equals NaN.
+inline bool same_values(std::span<const double> values, const double* others) {
+  return std::equal(values.begin(), values.end(), others,
+                    [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); });
+}
+
+/// Whether they come before the `others`, where NaN comes last.
+inline bool values_precede(std::span<const double> values, const double* others) {
+  return std::lexicographical_compare(
+      values.begin(), values.end(), others, others + values.size(),
+      [](double a, double b) { return a < b || (std::isnan(b) && !std::isnan(a)); });
+}
+
 /// Which networks see the time of a series itself, besides its cycles.
 enum class Trend {
   none,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/data/typical_row.hpp>
 #include <bpnn/fit/notices.hpp>
 #include <bpnn/fit/precision.hpp>
 #include <bpnn/fit/uncertainty/calibration.hpp>
@@ -105,6 +106,7 @@ inline Fit finish(Selection selection, const Folds& folds, Domain domain, const 
     parts.bounds = options.bounds;
   }
   parts.offsets = selection.offsets;
+  parts.typical = typical_row(data, folds.shuffled_rows());
   if (!data.has_classes()) {
     // Blank calibrations, so that the count shows what room is left for the noise networks.
     parts.uncertainty.outputs.assign(data.outputs(),

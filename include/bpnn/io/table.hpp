@@ -35,6 +35,9 @@ struct Predictions {
   std::vector<std::vector<std::string>> outside_range{};
   std::vector<std::string> messages{};  ///< What was guessed or is outside the range. Often empty.
   std::vector<std::size_t> lines{};     ///< Where the row begins in the file.
+  /// (rows, inputs), as `Model::guessing_gaps` took them. Only `StreamOptions::keep_inputs` fills
+  /// it.
+  Array<double> inputs{};
 
   /// The number of rows.
   std::size_t rows() const { return lines.size(); }
@@ -54,6 +57,7 @@ struct StreamOptions {
   std::size_t block_bytes = 1U << 20U;  ///< About how much of the text makes one block.
   /// How many blocks are read before one is predicted, to learn the decimal mark and date order.
   std::size_t blocks_ahead = 16;
+  bool keep_inputs = false;  ///< Whether to fill `Predictions::inputs`, as for `explain`.
 };
 
 /// Gets a block of rows and its predictions, on several threads at once. It returns what must be

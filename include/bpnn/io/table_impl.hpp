@@ -43,7 +43,7 @@ inline Dataset table_dataset(const Table& table, const DatasetOptions& options,
 
 /// The `model` must guess gaps.
 inline Predictions predict_rows(const Model& model, const Table& table, const TableInputs& inputs,
-                                double level) {
+                                double level, bool keeps_inputs = false) {
   const std::vector<std::size_t>& empty_lines = table.empty_lines();
   const std::size_t rows = table.rows() + empty_lines.size();
   const std::size_t outputs = model.outputs();
@@ -51,6 +51,9 @@ inline Predictions predict_rows(const Model& model, const Table& table, const Ta
   Predictions all{Array<double>::from_shape({rows, outputs}), {}};
   if (model.has_intervals()) {
     all.bounds = {all.values, all.values};
+  }
+  if (keeps_inputs) {
+    all.inputs.resize({rows, model.inputs()});
   }
   all.outside_range.resize(rows);
   all.messages.reserve(rows);
@@ -69,6 +72,9 @@ inline Predictions predict_rows(const Model& model, const Table& table, const Ta
         all.lines.push_back(table.line(row));
         all.messages.push_back(inputs.write(row, sample, all.outside_range[r]));
       }
+    }
+    if (keeps_inputs) {
+      std::ranges::copy(x.storage(), &all.inputs(first, 0));
     }
     model.predict(x, {&all.values(first, 0), x.shape()[0] * outputs});
     if (model.has_intervals()) {
@@ -89,10 +95,10 @@ struct PredictedBlock {
   TableInputs inputs;
   Predictions predictions;
 
-  PredictedBlock(const Model& model, TableBlock rows, double level)
+  PredictedBlock(const Model& model, TableBlock rows, const StreamOptions& options)
       : block(std::move(rows)),
         inputs(model, block.table, block.date_orders),
-        predictions(predict_rows(model, block.table, inputs, level)) {}
+        predictions(predict_rows(model, block.table, inputs, options.level, options.keep_inputs)) {}
 };
 
 }  // namespace detail
@@ -134,8 +140,8 @@ void predict_stream(const Model& model, std::istream& in, const BlockHandler& ha
   detail::work_in_order(
       detail::thread_count(options.threads), [&] { return blocks.next(); },
       [&](detail::TableBlock block) {
-        const auto done = std::make_shared<const detail::PredictedBlock>(guessing, std::move(block),
-                                                                         options.level);
+        const auto done =
+            std::make_shared<const detail::PredictedBlock>(guessing, std::move(block), options);
         return [&readability, done, finish = handle(done->block.table, done->predictions)] {
           done->inputs.tell(readability);
           if (done->block.is_last) {

@@ -25,6 +25,8 @@ struct ModelParts {
   /// For each output, the range to which predictions and intervals are limited. Empty if none is.
   std::vector<Bounds> bounds{};
   GroupOffsets offsets{};  ///< They apply to the members' mean, before the bounds.
+  /// A typical sample, with which `explain` compares. Empty if it is unknown.
+  std::vector<double> typical{};
 
   /// For each input, whether NaN in it means a missing value, and not a NaN result.
   std::vector<bool> inputs_that_take_gaps() const {

@@ -207,6 +207,10 @@ inline void validate(const ModelParts& parts) {
   validate(parts.domain, parts.inputs);
   validate_uncertainty(parts);
   validate_offsets(parts);
+  if ((!parts.typical.empty() && parts.typical.size() != parts.inputs) ||
+      std::ranges::any_of(parts.typical, [](double value) { return std::isinf(value); })) {
+    reject("typical: expected a finite number or a gap for each of the ", parts.inputs, " inputs");
+  }
   validate_directions(parts.monotonic, parts.inputs);
   validate_bounds(parts.bounds, parts.outputs, !parts.schema.classes.empty());
 }

@@ -46,6 +46,7 @@ class Field {
   }
 
   bool is_text() const { return value_->is_string(); }
+  bool is_null() const { return value_->is_null(); }
 
   std::string string() const {
     expect(value_->is_string(), "text");

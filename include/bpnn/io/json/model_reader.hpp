@@ -182,6 +182,11 @@ inline ModelParts read_parts(const Field& root, KnownActivations known) {
   if (root.has("domain")) {
     parts.domain = read_domain(root["domain"]);
   }
+  if (root.has("typical")) {
+    parts.typical = root["typical"].each(0, max_width, [](const Field& item) {
+      return item.is_null() ? missing_value : item.number();
+    });
+  }
   if (root.has("intervals")) {
     const Field intervals = root["intervals"];
     parts.uncertainty.outputs = intervals["outputs"].each(1, max_width, read_calibration);

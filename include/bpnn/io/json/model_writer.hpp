@@ -145,6 +145,7 @@ inline std::string model_text(const Model& model) {
   for (const ColumnDomain& column : parts.domain) {
     document["domain"].push_back(domain_document(column));
   }
+  set_optional(document, "typical", parts.typical);  // NaN becomes null
   if (model.has_intervals()) {
     document["intervals"] = uncertainty_document(parts.uncertainty);
   }
