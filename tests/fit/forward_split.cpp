@@ -10,7 +10,8 @@ namespace {
 
 /// The growth of the error, and the networks that it took. Held-out blocks miss the target by 1,
 /// and each pair of forward networks by its entry in `misses`.
-std::pair<double, int> forward_check(const std::vector<double>& misses) {
+std::pair<double, int> forward_check(const std::vector<double>& misses,
+                                     const bpnn::FitOptions& options = {}) {
   std::vector<double> days(200);
   std::iota(days.begin(), days.end(), 0);
   const bpnn::Dataset rows = bpnn::dataset({{"day", {}, days}, {"y", {}, std::vector(200, 0.0)}},
@@ -30,7 +31,6 @@ std::pair<double, int> forward_check(const std::vector<double>& misses) {
   selection.members = train({data, {}, {}, {}}).members;
   selection.ingredients = {{{"constant", train}, data.fitted, 1, 0, {}}};
   networks = 0;
-  const bpnn::FitOptions options;
   const auto growth = bpnn::detail::ForwardSplit(data, folds, options).growth(selection, {});
   return {growth ? growth->error.at(0) : 0, networks};
 }
@@ -47,6 +47,10 @@ TEST_CASE("forward networks that go wild by chance are averaged with more") {
   const auto [growth, networks] = forward_check({5, -3});
   CHECK(growth == doctest::Approx(1));
   CHECK(networks == 4);
+}
+
+TEST_CASE("a model of one network is as wild as one, so its check averages no more") {
+  CHECK(forward_check({5, -3}, {.networks = 1}).first == doctest::Approx(5));
 }
 
 TEST_CASE("an error that all forward networks share counts in full") {

@@ -57,8 +57,8 @@ class ForwardSplit {
         losses[p] += std::pow(sizes[p] / unit, 2);
       }
     }
-    const bool has_one_network = options_.networks == 1 || options_.max_parameters > 0;
-    if (!has_one_network && std::min(losses[0], losses[1]) >= tuning::decisive_trend * losses[2]) {
+    if (!has_one_network() &&
+        std::min(losses[0], losses[1]) >= tuning::decisive_trend * losses[2]) {
       return Trend::every_other;
     }
     return losses[0] < losses[1] ? Trend::none : Trend::all;
@@ -77,8 +77,7 @@ class ForwardSplit {
   std::optional<Growth> growth(const Selection& selection, const RunControl& control) const {
     std::optional<Growth> found;
     std::vector<double> mean(later_.size() * data_.outputs());
-    for (std::size_t round = 0; round < tuning::forward_rounds && (!found || found->is_in_doubt);
-         ++round) {
+    for (std::size_t round = 0; round < (has_one_network() ? 1 : tuning::forward_rounds); ++round) {
       const std::vector<double> more = predict(selection.ingredients, round, control);
       if (more.empty()) {
         break;
@@ -87,6 +86,11 @@ class ForwardSplit {
         mean[at] += (more[at] - mean[at]) / static_cast<double>(round + 1);
       }
       found = growth_of(mean, selection);
+      const double time_after_another =
+          control.time_spent() * (1 + 1 / static_cast<double>(round + 1));
+      if (!found->is_in_doubt || time_after_another > 1) {
+        break;
+      }
     }
     return found;
   }
@@ -100,6 +104,8 @@ class ForwardSplit {
     double size() const { return moments.root_mean_square(); }
     double reach() const { return weighted_quantile(sizes, weights, 0.95); }
   };
+
+  bool has_one_network() const { return options_.networks == 1 || options_.max_parameters > 0; }
 
   Growth growth_of(const std::vector<double>& forward, const Selection& selection) const {
     const OutOfFold& held_out = selection.held_out;
