@@ -6,6 +6,10 @@
 // What is amiss with the log itself.
 namespace bpnn::detail {
 
+/// In exact data an error can dwarf the others, and still be nothing beside the output's deviation
+/// of 1.
+inline constexpr double least_glitch_error = 1;
+
 /// A measurement that may be a glitch, as when a sensor fails for a moment.
 struct Spike {
   std::size_t row;  // of the log
@@ -16,7 +20,6 @@ struct Spike {
 /// The measurements that lie far from both their neighbours and the output's usual range.
 inline std::vector<Spike> find_spikes(const Log& log) {
   constexpr std::size_t neighbours = 5;  // on each side
-  constexpr double least_height = 0.5;   // in standard deviations
   const auto sorted_outputs = [&](std::size_t k, std::size_t first, std::size_t end) {
     std::vector<double> values;
     for (std::size_t r = first; r < std::min(end, log.rows()); ++r) {
@@ -36,7 +39,7 @@ inline std::vector<Spike> find_spikes(const Log& log) {
       }
     }
   }
-  std::erase_if(spikes, [](const Spike& spike) { return spike.height <= least_height; });
+  std::erase_if(spikes, [](const Spike& spike) { return spike.height <= least_glitch_error / 2; });
   return spikes;
 }
 
@@ -50,9 +53,8 @@ inline std::vector<Spike> glitches_among(std::vector<Spike> spikes, const OutOfF
     for (std::size_t i = 0; i < free_run.size(); ++i) {
       errors[k][free_run.rows()[i]] = std::abs(free_run.predicted(i, k) - free_run.actual(i, k));
     }
-    // In exact data an error can dwarf the others, and still be nothing beside the output's
-    // deviation of 1.
-    limits.push_back(std::max(1.0, far_beyond * quantile(sorted_values(errors[k]), 0.9)));
+    limits.push_back(
+        std::max(least_glitch_error, far_beyond * quantile(sorted_values(errors[k]), 0.9)));
   }
   std::erase_if(spikes, [&](const Spike& spike) {
     const double error = errors[spike.output][spike.row];

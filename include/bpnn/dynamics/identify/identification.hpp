@@ -19,8 +19,12 @@ class Identification {
     check_options(log_, options);
   }
 
-  /// Of the `spikes`, it leaves those that prove to be glitches.
-  DynamicsFit run(std::vector<Spike>& spikes) {
+  struct Result {
+    DynamicsFit fit;
+    std::vector<Spike> glitches;  // among the `spikes`
+  };
+
+  Result run(const std::vector<Spike>& spikes = {}) {
     const DeadTimes dead_times = dead_times_of(log_, options_, control_.part(0.05, 0.2));
     for (std::size_t i = 0; i < log_.inputs(); ++i) {
       summary_.dead_times.push_back(
@@ -58,8 +62,8 @@ class Identification {
     summary_.held_out_rows = free_run.size();
     summary_.cut_short = control_.was_cut_short();
     add_notices(parts, free_run, calibration.effective_rows());
-    spikes = glitches_among(std::move(spikes), free_run);
-    return {DynamicModel(std::move(parts)), std::move(summary_)};
+    return {{DynamicModel(std::move(parts)), std::move(summary_)},
+            glitches_among(spikes, free_run)};
   }
 
  private:
@@ -172,11 +176,11 @@ inline DynamicsFit identify(std::vector<GivenRecord> records, const DynamicsOpti
                                       .progress = options.progress,
                                       .should_stop = options.should_stop});
   const Log log = log_of(records);
-  std::vector<Spike> spikes = find_spikes(log);
+  const std::vector<Spike> spikes = find_spikes(log);
   const double share = spikes.empty() ? 1 : 0.5;  // so that a second fit has as much time
-  DynamicsFit fit = Identification(log, options, control.part(share, share)).run(spikes);
+  auto [fit, glitches] = Identification(log, options, control.part(share, share)).run(spikes);
   std::vector<std::string> places;
-  for (const auto [row, output, height] : std::exchange(spikes, {})) {
+  for (const auto [row, output, height] : glitches) {
     const auto n =
         static_cast<std::size_t>(std::ranges::upper_bound(log.starts, row) - log.starts.begin()) -
         1;
@@ -186,13 +190,13 @@ inline DynamicsFit identify(std::vector<GivenRecord> records, const DynamicsOpti
     value = std::numeric_limits<double>::quiet_NaN();
   }
   if (!places.empty()) {
-    fit = Identification(log_of(records), options, control.part(0.5)).run(spikes);
+    fit = Identification(log_of(records), options, control.part(0.5)).run().fit;
     fit.summary.notices.push_back(
         "Took as missing what lies far from its neighbours, the usual range and the model: " +
         first_few(places) + " (counting from 0).");
   }
   control.finish();
-  return fit;
+  return std::move(fit);
 }
 
 }  // namespace bpnn::detail
