@@ -28,6 +28,8 @@ def report(programs: Path, folder: Path, rows: int, repeats: int) -> None:
     fit: Command = [programs / "fit_table", "table.csv", "--target", "sales"]
     predict: Command = [programs / "predict_table", "model.json", "table.csv"]
     plain, plotted, predicting = least_times([[*fit, "--no-plots"], fit, predict], folder, repeats)
+    if not (folder / "model_plots.png").exists():
+        raise SystemExit("fit_table drew no plots; install gnuplot")
     print(f"{rows:8}{plain:12.2f}{plotted - plain:12.2f}{predicting:16.3f}")
 
 

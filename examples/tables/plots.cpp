@@ -42,7 +42,7 @@ void add_effects(std::vector<Panel>& panels, const std::vector<bpnn::Effect>& ef
 /// Enough rows to show the effects to about 1% of the predictions' spread. Each is drawn from its
 /// own stretch of the table, since even steps might meet only one store or weekday.
 bpnn::Dataset thinned(const bpnn::Dataset& data) {
-  constexpr std::size_t enough_rows = 20'000;
+  constexpr std::size_t enough_rows = 10'000;
   const std::size_t step = (data.rows() + enough_rows - 1) / enough_rows;
   std::minstd_rand random;
   std::vector<std::size_t> rows;
