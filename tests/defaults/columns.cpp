@@ -178,6 +178,15 @@ TEST_CASE("a guessed group has offsets, and an error and intervals for new and f
             .model.parameter_count() <= 100);
 }
 
+TEST_CASE("the error for known groups is not flattered where each has few rows") {
+  const TableSimulation pairs("patient_id,a", 900, 900, [](int i, bpnn::Random& random) {
+    const double a = random.normal();
+    return text(i % 450, ',', a, ',', a + 2 * effect_of(i % 450) + random.normal());
+  });
+  const auto [model, summary] = bpnn::fit(pairs.train, {.layers = {{}}});
+  CHECK(summary.known_group_error > pairs.errors_of(model).rmse);
+}
+
 TEST_CASE("a classifier has offsets for its groups too") {
   const TableSimulation clinics("clinic_id,a", 900, 900, [](int i, bpnn::Random& random) {
     const double a = random.normal();

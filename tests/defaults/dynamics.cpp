@@ -110,3 +110,13 @@ TEST_CASE("the summary says when a log shows only its controller") {
   }
   CHECK(contains(bpnn::fit_dynamics(commands, levels).summary.text(), "learned the controller"));
 }
+
+TEST_CASE("of the networks that far too short logs give, the unstable ones are left out") {
+  int logs_with_some = 0;
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    const bpnn::DynamicsFit fit = bpnn::fit_dynamics(
+        {plants::run(plants::coupled(), 40, 0.02, seed)}, {.output_lags = 4, .input_lags = 4});
+    logs_with_some += contains(fit.summary.text(), "for being unstable") ? 1 : 0;
+  }
+  CHECK(logs_with_some > 0);
+}

@@ -238,6 +238,24 @@ TEST_CASE("integers: a monotonic model stays so at every input, as a table and a
   }
 }
 
+TEST_CASE("integers: neither a table nor a spline adds a dip to a rising function") {
+  // The lookup ends in a dip such as a model's own rounding could make.
+  const bpnn::Encoder encoder{{{.table = {{0, 500, 1000}, 1, {0, 1, 0.999}}}}, {{0}}};
+  bpnn::ModelParts parts{1, 1, {{encoder, {{{{{0.0, 1.0}}, {0.0}, bpnn::Linear{}}}}, {1}}}};
+  parts.domain = {{.low = 0, .middle = 500, .high = 1000, .is_whole = true}};
+  parts.monotonic = {1};
+  const IntegerModel fixed(bpnn::Model(parts), 0.95);
+  std::vector<std::int32_t> y;
+  for (std::int32_t x = 0; x <= 1000; ++x) {
+    y.push_back(fixed.predict(&x).front());
+  }
+  CHECK(fixed.is_table());
+  CHECK(std::ranges::is_sorted(y));
+
+  const auto steep = [](double x) { return 30'000 + 10'000 * std::tanh(8 * (x - 4)); };
+  CHECK(std::ranges::is_sorted(bpnn::detail::spline_points(steep, 8)));
+}
+
 TEST_CASE("integers: two smooth inputs become a table, and plain networks of any activation work") {
   bpnn::Random random(1);
   bpnn::ModelParts parts = bpnn::Model(random_mlp({2, 5, 1}, bpnn::Tanh{}, random)).parts();

@@ -52,7 +52,7 @@ TEST_CASE("early stopping does not let a held-out row choose its own prediction"
   CHECK(best.predictions() == std::vector<double>{10, 21, 22});
 }
 
-TEST_CASE("a member computes what was trained, with tables, gaps and categories") {
+TEST_CASE("a member computes what was trained, with tables, gaps, categories and dropout") {
   bpnn::Dataset data = simulate(90, 5, 1, [](Row x, bpnn::Random& random) {
     const double y = wave(x, random) + static_cast<double>(draw_category(x.subspan(2), random));
     x[1] = random.below(5) == 0 ? not_a_number : x[1];
@@ -63,6 +63,7 @@ TEST_CASE("a member computes what was trained, with tables, gaps and categories"
     StochasticRecipe recipe = short_recipe();
     recipe.plan.lookup_width = width;
     recipe.stops_early = false;
+    recipe.settings.dropout = width == 2 ? 0.1 : 0;
     const bpnn::detail::Trained trained = train_once(recipe, data);
     const bpnn::Model model(bpnn::ModelParts{5, 1, {trained.members.at(0)}});
     CHECK(gap(model.guessing_gaps().predict(rows_of(data.inputs, 60, 30)), trained.predictions) <

@@ -1,3 +1,4 @@
+#include <bpnn/data/columns.hpp>
 #include <bpnn/fit/learners/objective.hpp>
 #include <set>
 
@@ -143,4 +144,18 @@ TEST_CASE("a series is held out in contiguous blocks, and a sweep or a shuffled 
                           0.1 * random.normal();
           })) > 400);
   }
+}
+
+TEST_CASE("a series by date is cut between its times, in whatever order its rows are") {
+  constexpr std::size_t days = 67;
+  std::vector<double> day;
+  std::vector<double> store;
+  for (std::size_t r = 0; r < 9 * days; ++r) {
+    day.push_back(static_cast<double>(r % days));
+    store.push_back(static_cast<double>(r % 9));
+  }
+  auto folds = folds_of(bpnn::dataset({{"day", {}, day}, {"a", {}, store}, {"y", {}, day}},
+                                      {.targets = {"y"}, .time = "day"}));
+  CHECK(std::equal(folds.begin() + days, folds.end(), folds.begin()));
+  CHECK(std::unique(folds.begin(), folds.begin() + days) - folds.begin() <= 20);
 }

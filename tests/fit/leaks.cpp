@@ -1,6 +1,8 @@
 // Whatever is measured on held-out rows must come from networks that never saw those rows.
 
+#include <bpnn/data/columns.hpp>
 #include <bpnn/fit/compress/size_limit.hpp>
+#include <bpnn/fit/learners/category_statistics.hpp>
 #include <bpnn/fit/uncertainty/noise.hpp>
 
 #include "../support/simulation.hpp"
@@ -111,4 +113,30 @@ TEST_CASE("in a fold, a student learns from the teacher that did not see that fo
   CHECK(learned(0, 20) == doctest::Approx(10));
   CHECK(learned(1, 20) == doctest::Approx(20));
   CHECK(learned(2, 30) == doctest::Approx(30));  // the final network holds out nothing
+}
+
+TEST_CASE(
+    "a row's target moves the statistics of its category for other rows, and not for itself") {
+  constexpr std::size_t rows = 600;
+  constexpr std::size_t brands = 149;  // so that the rows of one brand fall into different parts
+  std::vector<std::string> brand;
+  std::vector<double> y;
+  for (std::size_t r = 0; r < rows; ++r) {
+    brand.push_back('b' + std::to_string(r % brands));
+    y.push_back(bpnn::Random(r % brands).normal() + 0.3 * bpnn::Random(r, 1).normal());
+  }
+  const auto features_of = [&](std::size_t row, double first_target) {
+    y[0] = first_target;
+    const bpnn::Dataset data =
+        bpnn::dataset({bpnn::text_column("brand", brand), {"y", {}, y}}, {.targets = {"y"}});
+    const auto view = bpnn::detail::view_of(data);
+    const auto all = bpnn::detail::first_indices(rows);
+    const bpnn::detail::Features features({view, all, {}, all},
+                                          {.statistics = bpnn::detail::shared_statistics()});
+    std::vector<double> values(features.direct());
+    features.encode(row, values.data());
+    return values;
+  };
+  CHECK(gap(features_of(0, -2), features_of(0, 2)) < 0.05);
+  CHECK(gap(features_of(brands, -2), features_of(brands, 2)) > 0.5);
 }

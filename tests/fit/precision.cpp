@@ -32,13 +32,17 @@ TEST_CASE("networks that were trained in float stay so, also through refit") {
   CHECK(later.rmse_of(adapted) < 0.5 * later.rmse_of(model));
 }
 
-TEST_CASE("a network whose large weights cancel does not keep its digits in float") {
-  const std::vector<double> x{0.1, 0.7, -0.3};
+TEST_CASE("a network whose large weights cancel is moved to double") {
+  const bpnn::Dataset data = simulate(20, 1, 1, [](Row x, bpnn::Random&) { return x[0]; });
+  const auto view = bpnn::detail::view_of(data);
+  const bpnn::detail::Folds folds(view, 0);
   for (const double size : {1.0, 1e5}) {
     const Matrix one = xt::ones<double>({1, 1});
     const bpnn::Mlp mlp{{{one, Matrix{size}, bpnn::Relu{}}, {one, Matrix{-size}, bpnn::Linear{}}}};
-    CHECK(bpnn::detail::keeps_digits(bpnn::Model(mlp).parts().members[0], x, 1, 1e-5) ==
-          (size == 1));
+    bpnn::ModelParts parts = bpnn::Model(mlp).parts();
+    parts.members[0].single_precision = true;
+    bpnn::detail::settle_precision(parts, {view, folds, folds.count()});
+    CHECK(parts.members[0].single_precision == (size == 1));
   }
 }
 

@@ -163,3 +163,13 @@ TEST_CASE("text is used if its words help, and a rare word is never stored") {
   CHECK(title.words == Texts{"blue", "grün", "red"});
   CHECK(title.categories.empty());
 }
+
+TEST_CASE("a category that holds a rare word is not stored, if its column is used through words") {
+  Texts cells;
+  for (int i = 0; i < 200; ++i) {
+    cells.push_back(i < 2 ? "oak secret" : bpnn::detail::text("wood", i % 5, " size", i % 8));
+  }
+  const bpnn::Column column = dataset_of(cells).schema.inputs.at(0);
+  CHECK(column.words.size() == 13);
+  CHECK(column.categories.size() == 40);
+}

@@ -33,13 +33,13 @@ TEST_CASE("every row is answered, with a message where something was guessed") {
   CHECK(all.bounds.upper(4, 0) - 20 > 5 * (all.bounds.upper(0, 0) - 15));
 }
 
-TEST_CASE("a gap that training saw needs no message") {
+TEST_CASE("a gap that training saw needs no message, but an unseen category is still marked") {
   bpnn::ModelParts parts = linear_parts();
-  parts.domain[0].had_gaps = true;
+  parts.domain[0].had_gaps = parts.domain[1].had_gaps = true;
   const bpnn::Predictions all =
-      bpnn::predict(bpnn::Model(parts), table_of("a,wood\n,oak\n1,oak\n"));
-  CHECK(all.messages[0].empty());
-  CHECK(all.outside_range[0].empty());
+      bpnn::predict(bpnn::Model(parts), table_of("a,wood\n,oak\n1,\n1,elm\n"));
+  CHECK(all.messages[0] + all.messages[1] == "");
+  CHECK(all.outside_range == std::vector<Texts>{{}, {}, {"wood"}});
 }
 
 TEST_CASE("rows keep their order across blocks and blank lines") {
