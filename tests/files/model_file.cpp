@@ -52,8 +52,10 @@ TEST_CASE("packed floats are base64 of their bytes, and damage to them is refuse
   const auto refuses = [](const char* cause, auto attempt) {
     CHECK_THROWS_WITH_AS(attempt(), doctest::Contains(cause), bpnn::FileError);
   };
-  refuses("another character", [&] { load("AACAP!AAIMA="); });
-  refuses("a part of one", [&] { load("AACAPwAAIM"); });
+  for (const char* damaged : {"AACAP!AAIMA=", "AACAPw!AIMA=", "AACAPwAAIM", "AACAPwAA\\u00e9A="}) {
+    refuses("whole floats in base64", [&] { load(damaged); });
+  }
+
   refuses("finite", [&] { load("AACAPwAAwH8="); });
   refuses("equal rows", [&] { load(""); });
   refuses("equal rows", [&] { load("AACAPwAAIMA=", ""); });
