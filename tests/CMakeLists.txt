@@ -18,6 +18,12 @@ target_compile_definitions(test_main PUBLIC
   BPNN_INSTALLS_COMPILED=$<BOOL:${BPNN_BUILD_COMPILED}>
   BPNN_COMPILER="${CMAKE_CXX_COMPILER}" BPNN_C_COMPILER="${CMAKE_C_COMPILER}")
 
+# The names of a Windows object file's sections may take only 10 MB.
+set(batch_size 0)
+if(MINGW)
+  set(batch_size 10)
+endif()
+
 # A program is made of the SOURCES, or else of the folder of its name. Each source file becomes one
 # CTest test. The files are compiled together, since they share most template instantiations.
 # It links BPNN_TESTED_TARGET, unless it is HEADER_ONLY.
@@ -30,7 +36,8 @@ function(add_test_program name)
     file(GLOB arg_SOURCES CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp")
   endif()
   add_executable(test_${name} ${arg_SOURCES})
-  set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+    set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch_size}
+
     UNITY_BUILD_UNIQUE_ID BPNN_FILE_ID)
   target_link_libraries(test_${name} PRIVATE test_main ${arg_LINK}
     $<IF:$<BOOL:${arg_HEADER_ONLY}>,bpnn::io,${BPNN_TESTED_TARGET}>)
