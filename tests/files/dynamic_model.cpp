@@ -122,7 +122,8 @@ TEST_CASE("intervals widen with the steps since a measurement") {
 TEST_CASE("a dynamic model refuses bad arguments, and its state stays as it was") {
   const bpnn::DynamicModel system(halving());
   CHECK_REFUSES("at least the first 2 rows", system.simulate({1, 2, 3}, {7}));
-  CHECK_REFUSES("as many or more, got 3 and 2", system.simulate({1, 2}, {7, 4, 1}));
+  CHECK_REFUSES("inputs for the 3 rows to start from too, got 2",
+                system.simulate({1, 2}, {7, 4, 1}));
   CHECK_REFUSES("at row 2, column 0", system.simulate({1, 2, not_a_number}, {7, 4}));
   CHECK_REFUSES("of 1 values, got shape (2, 2)", system.simulate({{1, 2}, {3, 4}}, {7, 4}));
   CHECK_REFUSES("only NaN", system.simulate({1, 2, 3}, {not_a_number, not_a_number}));

@@ -17,7 +17,9 @@ int main(int count, char** arguments) {
   const size_t start = (size_t)atoi(arguments[count - 1]);
   plant_real u[40 * plant_INPUTS + 1] = {0}, y[40 * plant_OUTPUTS], bad[3];
   plant_state state;
+    printf("state=%d\n", (int)sizeof state);
   read_values(bad, 3);
+
   read_values(u, 40 * plant_INPUTS);
   read_values(y, start * plant_OUTPUTS);
   if (!plant_start(&state, u, y, start) || plant_start(&state, u, bad, 1) || plant_start(&state, u, y, 0)) return 1;
@@ -44,17 +46,19 @@ TEST_CASE("a dynamic model steps in C as in simulate, and passes over what is no
     const Matrix y = random_matrix(9, system.outputs(), random);
     folder.write("rows.txt", "nan inf nan\n" + rows_text(u) + rows_text(y));
     for (const bool single : {false, true}) {
-      bpnn::export_c(system, folder / "plant.h", {.name = "plant", .single_precision = single});
+      const bpnn::ExportSize size =
+          bpnn::export_c(system, folder / "plant.h", {.name = "plant", .single_precision = single});
       folder.succeed(std::string(single ? BPNN_C_COMPILER " -std=c99 -O2 -ffinite-math-only"
                                         : BPNN_COMPILER " -x c++") +
                      " -Wall -Wextra -Wpedantic -Wconversion -Wdouble-promotion -Wshadow -Werror "
                      "main.c -lm -o program");
       for (const std::size_t start : {1, 4, 9}) {
         const Matrix rest = xt::view(u, xt::range(start, 40));
-        CHECK(
-            gap(folder.succeed("./program " + std::to_string(start) + " < rows.txt").numbers("y="),
-                system.start(first_rows(u, start), first_rows(y, start)).simulate(rest)) <
-            (single ? 1e-5 : 1e-12));
+        const Outcome run = folder.succeed("./program " + std::to_string(start) + " < rows.txt");
+        CHECK(run.number("state=") == static_cast<double>(size.state));
+        CHECK(gap(run.numbers("y="),
+                  system.start(first_rows(u, start), first_rows(y, start)).simulate(rest)) <
+              (single ? 1e-5 : 1e-12));
       }
     }
   }

@@ -161,9 +161,14 @@ DynamicModel::Beginning DynamicModel::begin(const Samples<double>& u, const Samp
   Beginning run{detail::input_rows("u", u, inputs()),
                 detail::output_rows("the outputs to start from", y, outputs()),
                 DynamicState(parts_)};
-  if (run.y.rows < least_rows || run.y.rows > run.u.rows) {
-    detail::reject("expected outputs to start from for at least the first ", least_rows,
-                   " rows, and inputs for as many or more, got ", run.y.rows, " and ", run.u.rows);
+  if (run.y.rows < least_rows) {
+    detail::reject("expected the outputs of at least the first ", least_rows,
+                   least_rows > 1 ? " rows, which is lags()," : " row", " to start from, got ",
+                   run.y.rows);
+  }
+  if (run.y.rows > run.u.rows) {
+    detail::reject("u: expected inputs for the ", run.y.rows, " rows to start from too, got ",
+                   run.u.rows);
   }
   const std::size_t width = inputs() + outputs();
   std::vector<double> rows = detail::standard_rows(*parts_, run.u, run.y);

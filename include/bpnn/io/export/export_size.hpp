@@ -17,12 +17,15 @@ struct ExportSize {
   /// In integers, the largest error that the export measured, as a share of the output's standard
   /// deviation. Otherwise 0.
   double error = 0;
+  std::size_t state = 0;  ///< For a dynamic model, the size of `NAME_state`. Otherwise 0.
 
   /// Prints them as a phrase.
   friend std::ostream& operator<<(std::ostream& out, const ExportSize& size) {
     using detail::text;
     return out << text("about ", size.flash, " bytes of flash (", size.full_flash,
                        " with every function) and ", size.stack, " of stack",
+                       size.state > 0 ? text(", and ", size.state, " for each state") : "",
+
                        size.cycles > 0 ? text(", and ", size.cycles, " cycles on an AVR") : "",
                        size.error > 0
                            ? text("; its largest measured error is ", std::setprecision(2),

@@ -31,6 +31,8 @@ inline CHeader dynamics_header(const DynamicParts& parts, const std::string& nam
   }
   const std::size_t code_bytes = code_bytes_for(std::ranges::max(codes));
 
+  const std::size_t depth = std::max<std::size_t>(1, std::ranges::max(depths));
+
   CCode code{name};
   code.add(
       "#include <float.h>\n#include <math.h>\n#include <stdint.h>\n#include <string.h>\n\ntypedef ",
@@ -38,9 +40,8 @@ inline CHeader dynamics_header(const DynamicParts& parts, const std::string& nam
       parts.outputs, "\n#define $_LAGS ", parts.lags(), '\n');
   reals.add_types(parameters.size(), code_bytes, code);
   code.add("\n#define @NETWORKS ", parts.networks.size(), "\n#define @TRIMMED ", parts.trimmed(),
-           "\n#define @DEPTH ", std::max<std::size_t>(1, std::ranges::max(depths)),
-           "\n#define @VALUES ", values, "\n#define @UNITS ", units, "\n#define @GAIN ",
-           reals.literal(parts.gain), "\n#define @INPUT_LIMIT ",
+           "\n#define @DEPTH ", depth, "\n#define @VALUES ", values, "\n#define @UNITS ", units,
+           "\n#define @GAIN ", reals.literal(parts.gain), "\n#define @INPUT_LIMIT ",
            reals.literal(DynamicParts::input_limit), "\n#define @OUTPUT_LIMIT ",
            reals.literal(DynamicParts::output_limit), '\n');
   add_code_array("codes", codes, code);
@@ -58,7 +59,13 @@ inline CHeader dynamics_header(const DynamicParts& parts, const std::string& nam
   const std::size_t flash =
       function_bytes + (codes.size() + depths.size()) * code_bytes + numbers * reals.bytes();
   const std::size_t locals = std::max(values + units, parts.networks.size()) + 2 * parts.outputs;
-  return framed(code, CCode{name}, {flash, flash, locals * reals.bytes() + call_frames});
+  const std::size_t state =
+      (parts.lags() + 1) * parts.inputs + 1 + parts.networks.size() * depth * parts.outputs;
+  return framed(code, CCode{name},
+                {.flash = flash,
+                 .full_flash = flash,
+                 .stack = locals * reals.bytes() + call_frames,
+                 .state = state * reals.bytes()});
 }
 
 }  // namespace bpnn::detail
