@@ -34,6 +34,7 @@ std::string target_name(const bpnn::Model& model, std::size_t k) {
 struct Extras {
   std::vector<std::string> copied;
   std::size_t reasons = 0;  // for each target
+  bpnn::ExplainOptions explaining;
 };
 
 std::string header(const bpnn::Model& model) {
@@ -116,8 +117,11 @@ struct Block {
       row += is_filled ? 1 : 0;
       add_row(rows, model, all, r);
       if (extras.reasons > 0) {
-        add_reasons(rows, bpnn::explain(model, std::span(&all.inputs(r, 0), model.inputs())),
-                    extras.reasons);
+        add_reasons(
+            rows,
+            bpnn::explain(model, std::span(&all.inputs(r, 0), model.inputs()), extras.explaining),
+
+            extras.reasons);
       }
       rows += '\n';
     }
@@ -224,6 +228,9 @@ int main(int argc, char** argv) try {
       {"--explain", &extras.reasons,
        "Add this many columns that moved each prediction most, with what each adds (Shapley "
        "values)"},
+      {"--evaluations", &extras.explaining.evaluations,
+       "How many predictions to spend on explaining each row; more make sampled values more "
+       "precise"},
       {"--threads", &options.threads, "How many threads to use, or 0 for every core"}};
   reading.add_to(arguments);
   example::parse(argc, argv, "Predicts each row of a table, and writes CSV to standard output.",
