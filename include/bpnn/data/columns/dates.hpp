@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/data/column_inputs.hpp>
+#include <iomanip>
 #include <map>
 #include <set>
 
@@ -213,7 +214,9 @@ inline std::string date_notice(const Column& column, const std::vector<double>& 
       "Read ", in_quotes(column.name), " as dates from ", date_text(distinct.front()), " to ",
       date_text(distinct.back()),
       calendar.order == DateOrder::unknown ? "" : text(", written ", order_text(calendar.order)),
-      calendar.zone ? text(", on a clock ", *calendar.zone / 60.0, " hours ahead of UTC") : "",
+      calendar.zone
+          ? text(", in the zone UTC", std::setiosflags(std::ios::showpos), *calendar.zone / 60.0)
+          : "",
       cycles.empty() ? ""
                      : ", with inputs for the time of the " + first_few(cycles, 3, " and the "),
       words.empty() ? "" : ", and " + quoted_list(words, 5) + " as missing", '.');
