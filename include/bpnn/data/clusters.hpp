@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/data/series.hpp>
+#include <bpnn/data/standards.hpp>
 #include <unordered_map>
 
 namespace bpnn::detail {
@@ -30,8 +31,8 @@ inline Indices cluster_parts(std::span<const std::size_t> keys, std::span<const 
 }
 
 /// Rows that are not independent form a cluster: the user's groups, or else the contiguous blocks
-/// of a series, or else replicates, which are rows with equal inputs. A network that had seen a
-/// part of a cluster would look better on the rest than it is on new rows.
+/// of a series, or else replicates, which are rows with equal inputs or of one standard. A network
+/// that had seen a part of a cluster would look better on the rest than it is on new rows.
 class Clusters {
  public:
   /// With fewer distinct rows than this, held-out errors are too erratic to choose much by.
@@ -48,12 +49,20 @@ class Clusters {
     const Indices first_equal = first_with_equal_inputs(data, order);
     const bool may_be_series = data.groups.empty() && series.value_or(true);
     const Indices periods = may_be_series ? periods_of(data, order) : Indices{};
-    wandering_ =
-        may_be_series && !series && periods.empty() ? wandering_column(data) : std::nullopt;
+    if (periods.empty() && !series.value_or(false)) {
+      standards_ = find_standards(data, order);
+    }
+    if (standards_ && fills_a_grid(data, order)) {
+      standards_.reset();
+    }
+    distinct_ = standards_ ? standards_->count : distinct_;
+    wandering_ = may_be_series && !series && periods.empty() && !standards_ ? wandering_column(data)
+                                                                            : std::nullopt;
     is_series_ = series.value_or(wandering_ || !periods.empty());
     const Indices keys = !data.groups.empty() ? groups_of(data)
                          : !periods.empty()   ? periods
                          : is_series_         ? blocks_of(order, first_equal)
+                         : standards_         ? standards_->keys
                                               : replicates_of(data, order, first_equal);
     time_ = periods.empty() ? std::nullopt : data.column_for(Column::Role::time);
     const Indices ranks = cluster_ranks(keys, order);
@@ -73,6 +82,21 @@ class Clusters {
   std::optional<std::size_t> wandering() const { return wandering_; }
   /// The column by which the blocks of a series were cut, if they do not follow the rows.
   std::optional<std::size_t> time() const { return time_; }
+
+  const std::optional<Standards>& standards() const { return standards_; }
+
+  /// The clusters of the lowest and the highest standard, if the clusters are standards. A
+  /// calibration is used between them, so they are never held out.
+  Indices ends() const {
+    if (!standards_ ||
+        !std::ranges::all_of(
+            standards_->rows,
+            [&](std::size_t row) { return of_row_[row] == of_row_[standards_->keys[row]]; }) ||
+        count() != standards_->count) {
+      return {};
+    }
+    return {of_row_[standards_->rows.front()], of_row_[standards_->rows.back()]};
+  }
 
  private:
   /// For each row, the first in random order with the same inputs.
@@ -229,6 +253,7 @@ class Clusters {
   bool is_series_ = false;
   std::optional<std::size_t> wandering_;
   std::optional<std::size_t> time_;
+  std::optional<Standards> standards_;
 };
 
 }  // namespace bpnn::detail

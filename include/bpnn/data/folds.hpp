@@ -7,7 +7,7 @@
 namespace bpnn::detail {
 
 /// Splits the rows into folds at random, with each class spread evenly, and each of their
-/// `Clusters` in one fold. Rows of weight zero are in no fold.
+/// `Clusters` in one fold. Rows of weight zero are in no fold, nor are the `Clusters::ends`.
 class Folds {
  public:
   /// Each network then trains on 90% of the rows, and their mean is about as good as on all.
@@ -26,11 +26,12 @@ class Folds {
     // With many rows, networks differ less, so that averaging more of them gains less.
     constexpr std::size_t rows_for_one_fold = 400'000;
     const std::size_t affordable = std::max<std::size_t>(2, rows_for_one_fold / order_.size());
-    const std::size_t parts = clusters_.count() < Clusters::few_rows ? clusters_.count() : folds;
-    if (clusters_.count() < enough_clusters) {
+    const std::size_t spare = clusters_.count() - clusters_.ends().size();
+    const std::size_t parts = spare < Clusters::few_rows ? spare : folds;
+    if (spare < enough_clusters) {
       assign(data, std::min(parts, std::max(affordable, folds / 2)));
     } else {
-      assign(data, std::min(clusters_.count(), std::max(parts, order_.size() / most_fold_rows)));
+      assign(data, std::min(spare, std::max(parts, order_.size() / most_fold_rows)));
     }
     for (std::size_t fold = 0; fold < clusters_in_.size() &&
                                (fold < affordable || clusters_before(fold) < enough_clusters);
@@ -96,7 +97,12 @@ class Folds {
     std::sort(queue.begin(), queue.end(), [&](std::size_t a, std::size_t b) {
       return std::tuple(fold_[a], sizes[b], a) < std::tuple(fold_[b], sizes[a], b);
     });
+    for (const std::size_t end : clusters_.ends()) {
+      std::erase(queue, end);
+      fold_[end] = parts;
+    }
     Indices loads(parts);
+
     clusters_in_.resize(parts);
     for (const std::size_t cluster : queue) {
       fold_[cluster] = static_cast<std::size_t>(std::ranges::min_element(loads) - loads.begin());

@@ -80,13 +80,22 @@ class HeldOutNotices {
                               "set `series` to false (--series no)."));
     }
     const double independent = std::min(effective_rows, held_out_.effective_clusters());
-    if (independent < tuning::few_independent_rows &&
-        independent < 0.8 * static_cast<double>(held_out_.size())) {
+    if (const auto& standards = clusters.standards(); standards && !clusters.ends().empty()) {
+      notices_.push_back(
+          text("The rows look like repeats of ", standards->count, " standards, along \"",
+               data_.column_name(standards->column),
+               "\". Each but the lowest and the highest was held out whole, so the error is that "
+               "between standards.",
+               independent < tuning::few_independent_rows ? " With so few, it is rough." : ""));
+    } else if (independent < tuning::few_independent_rows &&
+
+               independent < 0.8 * static_cast<double>(held_out_.size())) {
       const bool has_replicates =
           data_.groups.empty() && !clusters.is_series() && std::ranges::max(clusters.sizes()) > 1;
       notices_.push_back(
-          text(clusters.is_series() ? "Since neighbouring rows err alike, the "
-                                    : "Given their groups, replicates and weights, the ",
+          text(clusters.is_series()
+                   ? "Since neighbouring rows err alike, the "
+                   : "Since they come in groups or replicates, or have uneven weights, the ",
                held_out_.size(), " held-out rows count as few independent ones: about ",
                std::round(independent), ". The error is therefore a rough estimate",
                data_.has_classes() ? "." : ", and the intervals allow for that.",

@@ -32,7 +32,7 @@ class FitPipeline {
       options_.bounds = natural_bounds(data, folds_.shuffled_rows());
       notices_ = bounds_notices(data, options_.bounds);
     }
-    domain_ = measure_domain(data, folds_.shuffled_rows(), control_.part(0));
+    domain_ = measure_domain(data, folds_, control_.part(0));
   }
 
   Fit run() const { return finished(choose(data_, control_.part(0.95, 0.9))); }

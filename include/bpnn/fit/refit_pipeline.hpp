@@ -255,7 +255,7 @@ class RefitPipeline {
   /// The old ranges, widened to the new rows.
   Domain joint_domain() const {
     if (old_.domain.empty()) {
-      return measure_domain(data_, folds_.shuffled_rows(), control_.part(0));
+      return measure_domain(data_, folds_, control_.part(0));
     }
     Domain domain;
     for (const auto& span : data_.columns()) {

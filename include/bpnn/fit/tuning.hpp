@@ -250,6 +250,8 @@ inline constexpr std::size_t stored_scores = 999;
 inline constexpr std::size_t rows_to_check_fifths = 1000;
 /// The share of ordinary rows to mark as outside the range. It leaves room for longer tails.
 inline constexpr double false_alarms = 0.02;
+/// The share of their range by which a reading may pass the standards of a calibration.
+inline constexpr double standards_margin = 0.02;
 /// Times the density of an even spread. A target that is this dense at 0, 1 or 100 is bounded
 /// there.
 inline constexpr double pile_density = 5;

@@ -5,6 +5,7 @@
 #include <bpnn/data/columns/rows.hpp>
 #include <bpnn/data/columns/word_test.hpp>
 #include <bpnn/data/conform.hpp>
+#include <bpnn/data/standards.hpp>
 
 namespace bpnn::detail {
 
@@ -166,6 +167,13 @@ class DatasetBuilder {
                        "it looks like a name or free text (most values occur once, such as " +
                            in_quotes(source.labels[0]) + "), and its words do not help",
                        data_.notices);
+    }
+    for (const std::size_t i : inputs.empty() ? Indices{} : names_of_standards(view_of(data_))) {
+      if (roles_.is_input(inputs[i].second) && !roles_.is_chosen(inputs[i].second)) {
+        roles_.leave_out(inputs[i].second,
+                         "it names the standards of a calibration, and so gives the target away",
+                         data_.notices);
+      }
     }
     if (std::erase_if(inputs, [&](const Input& input) { return !roles_.is_input(input.second); }) >
         0) {

@@ -12,6 +12,8 @@ enum class Naming {
   ordinary,    // "day", "Mach number"
   row_label,   // "index", "No.", "sample": an identifier only if no value repeats
   identifier,  // "SampleID", "patient", "batch no"
+  repeat,      // "replicate"
+
 };
 
 /// In lower case. They are separated by anything but letters and '#', or begin with a capital. A
@@ -64,6 +66,11 @@ inline Naming naming_of(const std::string& name) {
     }
   }
   const std::string& last = words.back();
+  if (is_among(" replicate repetition ", words[0]) &&
+      (words.size() == 1 || is_among(numbers, last))) {
+    return Naming::repeat;
+  }
+
   if (words.size() == 1) {
     return is_among(ids, last) || is_among(subjects, last) ? Naming::identifier
            : is_among(row_labels, last)                    ? Naming::row_label

@@ -40,6 +40,8 @@ class ColumnRoles {
         takes_inputs_(model == nullptr || model->inputs.empty()),
         classify_(options.classify) {
     follow(options);
+    given_ = uses_;
+
     std::vector<char> is_ready(uses_.size());
     for (std::size_t i = 0; !takes_inputs_ && i < model->inputs.size(); ++i) {
       const Column& column = model->inputs[i];
@@ -127,6 +129,8 @@ class ColumnRoles {
   ValueType type(std::size_t column) const { return types_[column]; }
   /// Whether the user said that it holds categories.
   bool are_codes(std::size_t column) const { return are_codes_[column] != 0; }
+  /// Whether an option settled its use.
+  bool is_chosen(std::size_t column) const { return given_[column] != Use::undecided; }
   bool classify() const { return classify_; }
   /// In the order of the options.
   const std::vector<std::size_t>& targets() const { return targets_; }
@@ -242,6 +246,10 @@ class ColumnRoles {
       return labels_rows || is_row_number_[c] ? "it looks like a row number" : "";
     }
     const Naming naming = naming_of(column.name);
+    if (numeric && naming == Naming::repeat && holds_whole_numbers(column)) {
+      return "it numbers the repeats of a measurement";
+    }
+
     if (numeric && (naming == Naming::ordinary || !holds_whole_numbers(column))) {
       return "";
     }
@@ -273,6 +281,8 @@ class ColumnRoles {
 
   SourceRows& source_;
   std::vector<Use> uses_;
+  std::vector<Use> given_;  // by the options
+
   std::vector<ValueType> types_;
   std::vector<char> are_codes_;
   std::vector<bool> is_row_number_;

@@ -20,6 +20,9 @@ struct SolverRecipe {
   /// factors favour small input weights and large output weights, which make a smoother function.
   double input_gain = 1;
   double target_gain = 1;
+  /// The clusters are standards. A target is the same for all of one's noisy readings, and a
+  /// network that saw them apart would learn a staircase.
+  bool averages_clusters = false;
 };
 
 inline std::vector<double> initial_weights(const Topology& topology, std::uint64_t seed) {
@@ -40,6 +43,9 @@ inline Trained train_smooth_network(const SolverRecipe& recipe, const Split& spl
   SolverRows rows(data, split.training, recipe.max_rows, features);
   if (rows.source.empty()) {
     return {.failure = Failure::no_complete_row};
+  }
+  if (recipe.averages_clusters) {
+    rows.average_features(split.clusters);
   }
   multiply_all(rows.x, recipe.input_gain);
   multiply_all(rows.y, recipe.target_gain);

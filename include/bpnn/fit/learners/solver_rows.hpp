@@ -60,6 +60,21 @@ struct SolverRows {
       : SolverRows(data, rows, limit, features.encoder().targets, features.direct(),
                    [&](std::size_t row, double* out) { features.encode(row, out); }) {}
 
+  /// Gives each row the mean features of its cluster.
+  void average_features(std::span<const std::size_t> clusters) {
+    const std::size_t width = x.size() / source.size();
+    std::vector<Moments> means(clusters.size() * width);
+    const auto mean = [&](std::size_t at) -> Moments& {
+      return means[clusters[source[at / width]] * width + at % width];
+    };
+    for (std::size_t at = 0; at < x.size(); ++at) {
+      mean(at).add(x[at], weights[at / width]);
+    }
+    for (std::size_t at = 0; at < x.size(); ++at) {
+      x[at] = mean(at).mean();
+    }
+  }
+
   Rows<double> all() const { return {x.data(), y.data(), weights.data(), weights.size()}; }
 };
 

@@ -199,6 +199,7 @@ class Recipes {
                         effort_.scaled(deep ? 150 : 100),
                         marquardt,
                         options_.weight_decay};
+    recipe.averages_clusters = profile_.has_standards;
     if (!marquardt) {
       recipe.iterations *= 3;  // each does less
       const double prior_precision = task_.is_classes() ? 0.3 : 0.03;
@@ -212,11 +213,13 @@ class Recipes {
     recipe.max_rows = effort_.scaled(
         std::max(tuning::most_solver_rows / data_.fitted.size(), tuning::most_solver_rows / 10));
     if (!options_.weight_decay) {
-      // Two layers overfit without a smoother prior. Monotonic units cannot cancel, so they need
+      // Two layers overfit without a smoother prior, and so does one between a few standards.
+      // Monotonic units cannot cancel, so they need
       // larger output weights whatever the depth.
       const bool monotonic = !plan.monotonic.empty();
-      recipe.input_gain = deep && !monotonic ? 0.3 : 1;
-      recipe.target_gain = monotonic ? 0.3 : deep ? 0.1 : 1;
+      const bool smooth = deep || profile_.has_standards;
+      recipe.input_gain = smooth && !monotonic ? 0.3 : 1;
+      recipe.target_gain = monotonic ? 0.3 : smooth ? 0.1 : 1;
     }
     return recipe;
   }

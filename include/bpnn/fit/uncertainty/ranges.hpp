@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/data/column_sample.hpp>
+#include <bpnn/data/folds.hpp>
 #include <bpnn/fit/tuning.hpp>
 #include <bpnn/fit/validation/run_control.hpp>
 #include <bpnn/model/domain.hpp>
@@ -68,8 +69,11 @@ inline ColumnDomain blank_domain(const DatasetView::ColumnSpan& span) {
 }
 
 /// Each column's range, with a margin that keeps false alarms rare however many columns there are.
-inline Domain measure_domain(const DatasetView& data, std::span<const std::size_t> rows,
+inline Domain measure_domain(const DatasetView& data, const Folds& folds,
                              const RunControl& control) {
+  const Indices& rows = folds.shuffled_rows();
+  const std::optional<Standards>& standards = folds.clusters().standards();
+
   const auto columns = data.columns();
   const auto numbers =
       static_cast<double>(std::ranges::count_if(columns, &DatasetView::ColumnSpan::is_quantity));
@@ -92,7 +96,12 @@ inline Domain measure_domain(const DatasetView& data, std::span<const std::size_
     const double seen =
         static_cast<double>(values.size() < ColumnSample::max_values ? values.size() : rows.size());
     const double rarity = 2 * numbers / (seen + 1) / tuning::false_alarms;
-    const auto [below, above] = range_margins(sample, seen, rarity);
+    // Standards are chosen to span the range, so only the noise of a reading may pass them.
+    const double noise = tuning::standards_margin * (values.back() - values.front());
+    const auto [below, above] = standards && standards->column == domain.size() - 1
+                                    ? std::pair(noise, noise)
+                                    : range_margins(sample, seen, rarity);
+
     column.is_whole = sample.is_whole && span.column.is_number();
     column.low = values.front() - below;
     column.high = values.back() + std::max(above, margin_for_later(span, sample));

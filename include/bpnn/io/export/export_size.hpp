@@ -28,7 +28,7 @@ struct ExportSize {
 
                        size.cycles > 0 ? text(", and ", size.cycles, " cycles on an AVR") : "",
                        size.error > 0
-                           ? text("; its largest measured error is ", std::setprecision(2),
+                           ? text("; it differs from the model by up to ", std::setprecision(2),
                                   size.error, " standard deviations")
                            : "");
   }
