@@ -97,7 +97,7 @@ struct PredictedBlock {
 
   PredictedBlock(const Model& model, TableBlock rows, const StreamOptions& options)
       : block(std::move(rows)),
-        inputs(model, block.table, block.date_orders),
+        inputs(model, {block.table, block.date_orders}),
         predictions(predict_rows(model, block.table, inputs, options.level, options.keep_inputs)) {}
 };
 
@@ -119,7 +119,7 @@ Dataset dataset(const Table& table, const Schema& model_schema, const DatasetOpt
 }
 
 Predictions predict(const Model& model, const Table& table, double level) try {
-  const detail::TableInputs inputs(model, table);
+  const detail::TableInputs inputs(model, {table});
   detail::Readability readability;
   inputs.tell(readability);
   readability.require();

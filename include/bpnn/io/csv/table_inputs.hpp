@@ -12,19 +12,19 @@ namespace bpnn::detail {
 /// column of nothing but such cells is the wrong column.
 class Readability {
  public:
-  /// Takes in the next rows of the model's column `c`, which is the table's column `position`.
-  void add(std::size_t c, const ColumnInputs& inputs, const Table& table, std::size_t position) {
+  /// Takes in the next rows of the model's column `c`, which is their column `position`.
+  template <class Rows>
+  void add(std::size_t c, const ColumnInputs& inputs, const Rows& rows, std::size_t position) {
     columns_.resize(std::max(columns_.size(), c + 1));
     Finding& found = columns_[c];
-    for (std::size_t r = 0; r < table.rows() && !found.is_readable; ++r) {
+    for (std::size_t r = 0; r < rows.size() && !found.is_readable; ++r) {
       const Reading::State state = inputs.reading(r).state;
       found.is_readable = state != Reading::State::unreadable && state != Reading::State::missing;
       if (state == Reading::State::unreadable && found.complaint.empty()) {
-        found.complaint =
-            text("line ", table.line(r), ", column ", position + 1, ": ", inputs.complaint(r));
+        found.complaint = rows.place(r, position) + ": " + inputs.complaint(r);
       }
     }
-    found.rows += table.rows();
+    found.rows += rows.size();
   }
 
   /// Throws for the first wrong column.
@@ -46,50 +46,39 @@ class Readability {
   std::vector<Finding> columns_;
 };
 
-/// Turns a table's rows into a model's inputs, and finds what is unusual about them.
-class TableInputs {
+/// Turns rows into a model's inputs, and finds what is unusual about them. `Rows` gives their
+/// `names`, `size` and each `column`, and for messages how a cell is `written` and its `place`.
+template <class Rows>
+class ModelInputs {
  public:
-  /// `date_orders` are those of the table's columns, where other rows have shown them.
-  TableInputs(const Model& model, const Table& table,
-              const std::map<std::size_t, DateOrder>& date_orders = {})
-      : table_(table), columns_(model.schema().inputs) {
-    const ColumnNames names(table.names());
+  ModelInputs(const Model& model, Rows rows)
+      : rows_(std::move(rows)), columns_(model.schema().inputs) {
+    const ColumnNames& names = rows_.names();
     const bool named = !columns_.empty();
-    if (!named && table.columns() != model.inputs()) {
+    if (!named && names.size() != model.inputs()) {
       reject_data("the model has no column names, so the table must have exactly ",
                   counted(model.inputs(), "column"));
     }
-    for (std::size_t c = 0; !named && c < table.columns(); ++c) {
+    for (std::size_t c = 0; !named && c < names.size(); ++c) {
       columns_.push_back({names[c]});
     }
     const Domain& domain = model.parts().domain;
-    std::size_t first = 0;
     for (const Column& column : columns_) {
-      const bool is_absent = column.role == Column::Role::group && !names.has(column.name);
-      const std::size_t position =
-          named && !is_absent ? names.by_name(column.name) : sources_.size();
-      SourceColumn values = is_absent
-                                ? SourceColumn{"", {}, std::vector(table.rows(), missing_value)}
-                                : table.column(position, !column.is_number());
-      if (const auto order = date_orders.find(position); order != date_orders.end()) {
-        values.format.date_order = order->second;
+      if (column.role == Column::Role::group && !names.has(column.name)) {
+        add(column, 0, SourceColumn{"", {}, std::vector(rows_.size(), missing_value)}, domain);
+      } else {
+        const std::size_t position = named ? names.by_name(column.name) : sources_.size();
+        add(column, position, rows_.column(position, !column.is_number()), domain);
       }
-      const bool guesses =
-          guesses_sentinels(values.format.missing) && guesses_sentinels(column.missing);
-      // A model that was named after fitting has a domain for each input, even of a category.
-      const auto known = std::ranges::lower_bound(domain, first, {}, &ColumnDomain::first);
-      sources_.push_back({column, position, first, known == domain.end() ? nullptr : &*known,
-                          ColumnInputs(column, std::move(values)), guesses});
-      first += column.inputs();
     }
   }
 
-  TableInputs(const TableInputs&) = delete;
-  TableInputs& operator=(const TableInputs&) = delete;
+  ModelInputs(const ModelInputs&) = delete;
+  ModelInputs& operator=(const ModelInputs&) = delete;
 
   void tell(Readability& readability) const {
     for (std::size_t c = 0; c < sources_.size(); ++c) {
-      readability.add(c, sources_[c].inputs, table_, sources_[c].position);
+      readability.add(c, sources_[c].inputs, rows_, sources_[c].position);
     }
   }
 
@@ -133,7 +122,7 @@ class TableInputs {
  private:
   struct Source {
     const Column& column;
-    std::size_t position;        // in the table
+    std::size_t position;        // among the given columns
     std::size_t first;           // of the inputs that it feeds
     const ColumnDomain* domain;  // null if the model knows no training range
     ColumnInputs inputs;
@@ -148,11 +137,24 @@ class TableInputs {
     }
   };
 
+  /// The `values` are kept if they are a temporary, and otherwise referred to.
+  template <class Values>
+  void add(const Column& column, std::size_t position, Values&& values, const Domain& domain) {
+    const std::size_t first =
+        sources_.empty() ? 0 : sources_.back().first + sources_.back().column.inputs();
+    const bool guesses =
+        guesses_sentinels(values.format.missing) && guesses_sentinels(column.missing);
+    // A model that was named after fitting has a domain for each input, even of a category.
+    const auto known = std::ranges::lower_bound(domain, first, {}, &ColumnDomain::first);
+    sources_.push_back({column, position, first, known == domain.end() ? nullptr : &*known,
+                        ColumnInputs(column, std::forward<Values>(values)), guesses});
+  }
+
   std::string remark(const Source& source, std::size_t row, Reading::State state) const {
     if (state == Reading::State::missing) {
       return " is missing, so a typical value was assumed";
     }
-    const std::string cell = table_.written(row, source.position);
+    const std::string cell = rows_.written(row, source.position);
     if (state == Reading::State::known) {
       return " is " + cell + ", outside the training range";
     }
@@ -167,9 +169,36 @@ class TableInputs {
                 in_quotes(cell), ", taken as missing");
   }
 
-  const Table& table_;
+  Rows rows_;
   std::vector<Column> columns_;
   std::vector<Source> sources_;
 };
+
+/// A table as the rows of `ModelInputs`.
+struct TableRows {
+  const Table& table;
+  std::map<std::size_t, DateOrder> date_orders{};  // of its columns, where other rows showed them
+
+  ColumnNames names() const { return ColumnNames(table.names()); }
+  std::size_t size() const { return table.rows(); }
+
+  SourceColumn column(std::size_t position, bool as_text) const {
+    SourceColumn values = table.column(position, as_text);
+    if (const auto order = date_orders.find(position); order != date_orders.end()) {
+      values.format.date_order = order->second;
+    }
+    return values;
+  }
+
+  std::string written(std::size_t row, std::size_t position) const {
+    return table.written(row, position);
+  }
+
+  std::string place(std::size_t row, std::size_t position) const {
+    return text("line ", table.line(row), ", column ", position + 1);
+  }
+};
+
+using TableInputs = ModelInputs<TableRows>;
 
 }  // namespace bpnn::detail
