@@ -22,6 +22,7 @@
 #include <bpnn/io/model_file_impl.hpp>
 #include <bpnn/io/table_impl.hpp>
 #include <bpnn/kernels/blas_impl.hpp>
+#include <bpnn/model/encode_rows_impl.hpp>
 #include <bpnn/model/model_impl.hpp>
 #include <bpnn/training/progress_impl.hpp>
 

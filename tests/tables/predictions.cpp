@@ -1,3 +1,5 @@
+#include <bpnn/model/encode_rows.hpp>
+
 #include "made_up.hpp"
 
 namespace {
@@ -62,4 +64,34 @@ TEST_CASE("a column that is absent, or holds no number at all, is an error") {
   const bpnn::Model model(linear_parts());
   CHECK_REFUSES("no column is named \"wood\"", bpnn::predict(model, table_of("a,b\n1,2\n")));
   CHECK_REFUSES("is not a number", bpnn::predict(model, table_of("a,wood\n1 m,oak\n2 m,oak\n")));
+}
+
+TEST_CASE("columns in memory get the inputs and messages of their table") {
+  bpnn::ModelParts parts = linear_parts();
+  parts.domain[0].has_sentinels = true;
+  const bpnn::Model model(parts);
+  const bpnn::Predictions all = bpnn::predict(
+      model, table_of("WOOD,other,a\nOak,1,2.5\nyew,1,99.5\nelm,1,1\noak,1,\noak,1,-999\n"));
+  const bpnn::EncodedRows rows =
+      bpnn::encode_rows(model, {bpnn::text_column("WOOD", {"Oak", "yew", "elm", "oak", "oak"}),
+                                {.name = "other", .values = {1, 1, 1, 1, 1}},
+                                {.name = "a", .values = {2.5, 99.5, 1, NAN, -999}}});
+  CHECK(model.guessing_gaps().predict(rows.inputs) == all.values);
+  REQUIRE(rows.remarks.size() == 4);
+  for (std::size_t row = 1; const bpnn::Remark& remark : rows.remarks) {
+    CHECK(remark.row == row);
+    CHECK(remark.message == all.messages[row]);
+    CHECK(remark.outside_range == all.outside_range[row]);
+    CHECK(remark.is_guessed == (row > 1));
+    ++row;
+  }
+}
+
+TEST_CASE("columns in memory that do not suit the model are refused") {
+  const bpnn::Model model(linear_parts());
+  const bpnn::SourceColumn wood = bpnn::text_column("wood", {"oak", "oak"});
+  CHECK_REFUSES("no column is named \"a\"", bpnn::encode_rows(model, {wood}));
+  CHECK_REFUSES("row 1, column \"a\": \"x\" is not a number",
+                bpnn::encode_rows(model, {wood, bpnn::text_column("a", {"x", "y"})}));
+  CHECK_REFUSES("expected 2 values", bpnn::encode_rows(model, {wood, {"a", {}, {1}}}));
 }

@@ -64,14 +64,12 @@ inline Predictions predict_rows(const Model& model, const Table& table, const Ta
     for (std::size_t r = first; r < first + x.shape()[0]; ++r) {
       double* const sample = &x(r - first, 0);
       const std::size_t row = r - empty;
-      if (row == table.rows() ||
-          (empty < empty_lines.size() && empty_lines[empty] < table.line(row))) {
-        all.lines.push_back(empty_lines[empty++]);
-        all.messages.push_back(inputs.write_empty(sample, all.outside_range[r]));
-      } else {
-        all.lines.push_back(table.line(row));
-        all.messages.push_back(inputs.write(row, sample, all.outside_range[r]));
-      }
+      const bool is_empty = row == table.rows() ||
+                            (empty < empty_lines.size() && empty_lines[empty] < table.line(row));
+      Remark remark = is_empty ? inputs.write_empty(sample) : inputs.write(row, sample);
+      all.lines.push_back(is_empty ? empty_lines[empty++] : table.line(row));
+      all.messages.push_back(std::move(remark.message));
+      all.outside_range[r] = std::move(remark.outside_range);
     }
     if (keeps_inputs) {
       std::ranges::copy(x.storage(), &all.inputs(first, 0));
@@ -120,9 +118,7 @@ Dataset dataset(const Table& table, const Schema& model_schema, const DatasetOpt
 
 Predictions predict(const Model& model, const Table& table, double level) try {
   const detail::TableInputs inputs(model, {table});
-  detail::Readability readability;
-  inputs.tell(readability);
-  readability.require();
+  inputs.require_readable();
   return detail::predict_rows(model.guessing_gaps(), table, inputs, level);
 } catch (const detail::DataError& error) {
   detail::reject_file(table.source(), error.cause());

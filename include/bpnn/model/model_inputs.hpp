@@ -3,6 +3,7 @@
 #include <bpnn/data/column_inputs.hpp>
 #include <bpnn/data/columns/names.hpp>
 #include <bpnn/model/model.hpp>
+#include <bpnn/model/remark.hpp>
 
 namespace bpnn::detail {
 
@@ -80,15 +81,24 @@ class ModelInputs {
     }
   }
 
+  /// Throws for a wrong column, if these are all the rows.
+  void require_readable() const {
+    Readability readability;
+    tell(readability);
+    readability.require();
+  }
+
   /// Fills `inputs`, and says what a user should know about the row.
-  std::string write(std::size_t row, double* inputs, std::vector<std::string>& outside) const {
+  Remark write(std::size_t row, double* inputs) const {
+    Remark found{row};
     std::vector<std::string> remarks;
     for (const Source& source : sources_) {
       source.inputs.write(row, inputs + source.first);
       const Reading::State state = source.inputs.reading(row).state;
       if (source.is_sentinel(inputs[source.first])) {
         source.inputs.write(Reading{}, inputs + source.first);
-        outside.push_back(source.column.name);
+        found.outside_range.push_back(source.column.name);
+        found.is_guessed = true;
         remarks.push_back(text(in_quotes(source.column.name), " is ", source.inputs.cell(row),
                                ", which was taken as the mark of a gap"));
         continue;
@@ -97,24 +107,29 @@ class ModelInputs {
                                   ? source.domain && source.domain->is_outside(inputs)
                                   : state == Reading::State::unseen || !source.had_gaps();
       if (is_outside) {
-        outside.push_back(source.column.name);
+        found.outside_range.push_back(source.column.name);
       }
       if (is_outside || (state != Reading::State::known && state != Reading::State::missing)) {
+        found.is_guessed = found.is_guessed || state != Reading::State::known;
         remarks.push_back(in_quotes(source.column.name) + remark(source, row, state));
       }
     }
-    return remarks.empty() ? "" : first_few(remarks, 5, "; ");
+    if (!remarks.empty()) {
+      found.message = first_few(remarks, 5, "; ");
+    }
+    return found;
   }
 
   /// The same for a row without any value.
-  std::string write_empty(double* inputs, std::vector<std::string>& outside) const {
+  Remark write_empty(double* inputs) const {
+    Remark found{.message = "the row is empty, so every input was taken as missing"};
     for (const Source& source : sources_) {
       source.inputs.write(Reading{}, inputs + source.first);
       if (!source.had_gaps()) {
-        outside.push_back(source.column.name);
+        found.outside_range.push_back(source.column.name);
       }
     }
-    return "the row is empty, so every input was taken as missing";
+    return found;
   }
 
  private:
