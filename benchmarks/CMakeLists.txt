@@ -44,6 +44,9 @@ add_executable(bench_dynamics dynamics.cpp)
 add_dependencies(speed_benchmarks bench_dynamics)
 target_link_libraries(bench_dynamics PRIVATE bpnn::compiled benchmark::benchmark)
 
+add_executable(predict_rows predict_rows.cpp)
+target_link_libraries(predict_rows PRIVATE bpnn::compiled)
+
 add_executable(accuracy accuracy.cpp)
 target_link_libraries(accuracy PRIVATE bpnn::compiled CLI11::CLI11)
 
