@@ -41,7 +41,7 @@ TEST_CASE("an integer header takes whole numbers as they are, and a refused one 
   const Folder folder;
   folder.write("data.csv", timber());
   CHECK(contains(folder.succeed(quick_fit + " --export-c m.h --name m --integer").out,
-                 "its largest measured error is"));
+                 "it differs from the model by up to"));
   folder.write("main.c", R"(#include <stdio.h>
       #include "m.h"
       int main(void) {

@@ -326,7 +326,7 @@ TEST_CASE("integers: the export reports its error, or is refused with the remedy
   const bpnn::ExportSize size = bpnn::export_c(sample_model(false), out, {.integer = true});
   CHECK(size.error > 0);
   CHECK(size.error < 0.005);
-  CHECK(contains(out.str().substr(0, 400), "its largest measured error is"));
+  CHECK(contains(out.str().substr(0, 400), "it differs from the model by up to"));
   CHECK_REFUSES("choose one", bpnn::check({.single_precision = true, .integer = true}));
 
   bpnn::Random random(1);
