@@ -4,33 +4,26 @@
 #include <bpnn/inspect/evaluate.hpp>
 #include <bpnn/inspect/model_rows.hpp>
 #include <bpnn/inspect/shuffling.hpp>
-#include <bpnn/model/predictor.hpp>
 
 namespace bpnn {
 
 namespace detail {
 
 inline Evaluation evaluate(const Model& model, const DatasetView& data) {
-  ModelParts parts = model.parts();
-  parts.guesses_gaps = true;
-  const Predictor predictor(std::move(parts));
+  const Model guessing = model.guessing_gaps();
+  const Samples<double> x(data.x, {2, data.rows, data.inputs});
   std::vector<double> y(data.rows * model.outputs());
-  std::vector<double> lower(model.has_intervals() ? y.size() : 0);
-  std::vector<double> upper(lower.size());
-  for (std::size_t first = 0; first < data.rows; first += Predictor::block) {
-    const std::size_t rows = std::min(Predictor::block, data.rows - first);
-    const std::size_t at = first * model.outputs();
-    if (model.has_intervals()) {
-      predictor.interval(data.row(first), rows, 0.95, &lower[at], &upper[at], &y[at]);
-    } else {
-      predictor.predict(data.row(first), rows, &y[at]);
-    }
+  Interval ends;
+  if (model.has_intervals()) {
+    ends = guessing.interval(x, 0.95, y);
+  } else {
+    guessing.predict(x, y);
   }
   Evaluation evaluation = evaluation_of(data, first_indices(data.rows), y);
   for (std::size_t k = 0; model.has_intervals() && k < data.targets; ++k) {
     Moments inside;
     for (std::size_t r = 0, at = k; r < data.rows; ++r, at += data.targets) {
-      const bool holds = lower[at] <= data.y[at] && data.y[at] <= upper[at];
+      const bool holds = ends.lower.data()[at] <= data.y[at] && data.y[at] <= ends.upper.data()[at];
       inside.add(holds ? 1 : 0, std::isnan(data.y[at]) ? 0 : data.weight(r));
     }
     evaluation.targets[k].coverage = inside.mean();

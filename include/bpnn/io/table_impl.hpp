@@ -74,11 +74,13 @@ inline Predictions predict_rows(const Model& model, const Table& table, const Ta
     if (keeps_inputs) {
       std::ranges::copy(x.storage(), &all.inputs(first, 0));
     }
-    model.predict(x, {&all.values(first, 0), x.shape()[0] * outputs});
+    const std::span values(&all.values(first, 0), x.shape()[0] * outputs);
     if (model.has_intervals()) {
-      const Interval bounds = model.interval(x, level);
+      const Interval bounds = model.interval(x, level, values);
       std::ranges::copy(bounds.lower.storage(), &all.bounds.lower(first, 0));
       std::ranges::copy(bounds.upper.storage(), &all.bounds.upper(first, 0));
+    } else {
+      model.predict(x, values);
     }
   }
   for (std::size_t r = 0; r < rows && !model.classes().empty(); ++r) {

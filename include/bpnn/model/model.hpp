@@ -57,6 +57,8 @@ class Model {
   /// Prediction intervals, which should contain the share `level` of new measurements. They lie
   /// within the bounds. Throws `std::logic_error` unless `has_intervals()`.
   BPNN_API Interval interval(const Samples<double>& x, double level = 0.95) const;
+  /// The same, and the predictions into `out`, which takes no longer.
+  BPNN_API Interval interval(const Samples<double>& x, double level, std::span<double> out) const;
 
   /// For each sample, whether a value lies clearly beyond the training data, or is missing in a
   /// column that had no gaps. Throws `std::logic_error` unless `has_range()`.

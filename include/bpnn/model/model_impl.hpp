@@ -85,15 +85,21 @@ Array<double> Model::jacobian(const Samples<double>& x) const {
 }
 
 Interval Model::interval(const Samples<double>& x, double level) const {
+  Array<double> out = result_for(x);
+  return interval(x, level, {out.data(), out.size()});
+}
+
+Interval Model::interval(const Samples<double>& x, double level, std::span<double> out) const {
   if (!has_intervals()) {
     throw std::logic_error("bpnn: interval: expected a regression model from bpnn::fit");
   }
   detail::require_positive("level", level);
   detail::require_fraction("level", level);
   Interval ends{result_for(x), result_for(x)};
+  detail::check_output_size(out.size(), shape_of(x).rows, outputs());
   for_blocks(x, [&](const double* rows, std::size_t first, std::size_t count) {
     predictor_->interval(rows, count, level, ends.lower.data() + first * outputs(),
-                         ends.upper.data() + first * outputs());
+                         ends.upper.data() + first * outputs(), &out[first * outputs()]);
   });
   return ends;
 }

@@ -169,7 +169,10 @@ class ModelInputs {
     }
     const std::string cell = rows_.written(row, source.position);
     if (state == Reading::State::known) {
-      return " is " + cell + ", outside the training range";
+      return " is " + cell + ", outside the training range" +
+             (source.column.is_number() ? text(" (with its margin, ", source.domain->low, " to ",
+                                               source.domain->high, ')')
+                                        : "");
     }
     if (state == Reading::State::unseen) {
       return " has the unseen category " + in_quotes(cell) + ", taken as " +

@@ -44,9 +44,9 @@ class Predictor {
     withhold(x, rows, out, size);
   }
 
-  /// It also writes the `predictions`, unless that is null.
+  /// It also writes the `predictions`.
   void interval(const double* x, std::size_t rows, double level, double* lower, double* upper,
-                double* predictions = nullptr) const {
+                double* predictions) const {
     const std::size_t inputs = parts_.inputs;
     const std::size_t outputs = parts_.outputs;
     std::vector<double> scores;
@@ -58,9 +58,7 @@ class Predictor {
     add_offsets(x, rows, lower);
     limit(lower, rows);
     withhold(x, rows, lower, outputs);
-    if (predictions != nullptr) {
-      std::copy_n(lower, rows * outputs, predictions);
-    }
+    std::copy_n(lower, rows * outputs, predictions);
     std::vector<double> extended(rows * (inputs + outputs));
     for (std::size_t r = 0; r < rows; ++r) {
       std::copy_n(lower + r * outputs, outputs,
