@@ -34,7 +34,8 @@ TEST_CASE("columns that act together share equally, and additive ones get their 
   CHECK(why.baseline == std::vector{0.0});
   CHECK(why.prediction == std::vector{43.0});
   CHECK(why.text(2) ==
-        "output 0 is 43, and 0 for a typical row\n  input 9: +9\n  input 8: +8\n  8 more: +26");
+        "output 0 is predicted as 43, and as 0 for a typical row\n  input 9: +9\n  input 8: +8\n  "
+        "8 more: +26");
 }
 
 TEST_CASE("sampling is exact for pairs, near for more, and always adds up") {

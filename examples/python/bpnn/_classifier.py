@@ -58,7 +58,7 @@ def _classes_of(y: Data) -> tuple[NDArray[Any], Positions]:
     elif is_pandas(y) and y.isna().any(axis=None):
         y = y.astype(object)
     labels = column_or_1d(np.asarray(y), warn=True)
-    is_known = np.array([not is_gap(label) for label in labels], bool)
+    is_known = np.array([not is_gap(label) and label != "" for label in labels], bool)
     known = labels[is_known]
     if known.dtype == object and not all(isinstance(label, str) for label in known):
         known = np.array(known.tolist())  # as numbers or truth values, if that is what they are

@@ -29,6 +29,7 @@ class ExportSize:
     stack: int
     cycles: int
     error: float
+    state: int
 
 class Remark:
     row: int

@@ -94,8 +94,11 @@ class Estimator(Parameters):
         table = frame_of(X, _LEAST_ROWS)
         names = list(table.names)
         options = self._fit_options(table)
+        index_name = table.add_dated_index(X, "date")
         roles = self._roles(table, targets, sample_weight, groups)
         roles.classify = classify
+        roles.keep = [*roles.keep, *options.increasing, *options.decreasing]
+
         columns = self._typed(table, fitting=True)
         if classify:  # a label such as "NA" is a class, since y has gaps of its own
             columns.set_format(len(names), [""], _core.DateOrder.unknown)
@@ -109,6 +112,7 @@ class Estimator(Parameters):
         data, model, fields = watched(work, self.progress)
         self._adopt(model, names, table.has_header and all(isinstance(n, str) for n in X.columns))
         self._matches_names = table.has_header
+        self._index_name = index_name
         return data, fields
 
     def _summarise(self, data: _core.Dataset, fields: dict[str, Any]) -> None:
@@ -125,6 +129,7 @@ class Estimator(Parameters):
         self._model = model
         self._names = names
         self._matches_names = has_feature_names
+        self._index_name = "date"  # for an index that has none, as that of `frame.iloc[0]`
         self.n_features_in_ = len(names)
         if has_feature_names:
             self.feature_names_in_ = np.array(names, object)
@@ -140,7 +145,8 @@ class Estimator(Parameters):
                     f"X has {len(table.names)} features, but {type(self).__name__} is expecting "
                     f"{self.n_features_in_} features as input."
                 )
-            table.names = self._names
+            table.names = list(self._names)
+        table.add_dated_index(X, self._index_name)
         return self._model.encode(self._typed(table.only(self._model.columns), fitting=False))
 
     def _is_encoded_already(self, X: Floats) -> bool:

@@ -29,6 +29,18 @@ class Frame:
         self.columns.append(values)
         return name
 
+    def add_dated_index(self, X: Data, default: str) -> str:
+        """An index with dates holds data, so its levels become columns. Returns the last's name."""
+        name = default
+        if is_frame(X) and is_pandas(X):
+            levels = [X.index.get_level_values(i).to_series() for i in range(X.index.nlevels)]
+            if any(level.dtype.kind == "M" or "period" in level.dtype.name for level in levels):
+                for level in levels:
+                    name = name_of(level, default)
+                    if name not in self.names:
+                        self.add(name, level)
+        return name
+
     def only(self, needed: list[str]) -> "Frame":
         """Saves converting the others. It keeps all if the library must look for a spelling."""
         wanted = set(needed)
@@ -72,6 +84,8 @@ def default_names(count: int) -> list[str]:
 
 
 def frame_of(X: Data, least_rows: int = 1) -> Frame:
+    if isinstance(X, dict) and all(np.ndim(value) == 0 for value in X.values()):  # one sample
+        return Frame(list(X), [np.array([value], object) for value in X.values()], has_header=True)
     if is_frame(X):
         columns = [column for _, column in X.items()] if is_pandas(X) else X.get_columns()
         return Frame([str(name) for name in X.columns], columns, has_header=True)
@@ -81,7 +95,7 @@ def frame_of(X: Data, least_rows: int = 1) -> Frame:
 
 def as_rows(X: Data) -> Data:
     """Makes a table of one row, such as `frame.iloc[0]`. A table stays as it is."""
-    if is_frame(X):
+    if is_frame(X) or isinstance(X, dict):
         return X
     return X.to_frame().T if is_pandas(X) else np.atleast_2d(X)
 

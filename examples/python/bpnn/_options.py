@@ -26,6 +26,7 @@ def filled(options: Options, **fields: object) -> Options:
 
 
 def chosen(choices: type[Choice], option: str, name: str) -> Choice:
+    name = str(name).replace("-", "_")  # the library's messages spell them as fit_table does
     if name not in choices.__members__:
         raise ValueError(
             f"bpnn: {option}: expected one of {list(choices.__members__)}, got {name!r}"

@@ -34,6 +34,7 @@ inline void add_export_size(nb::module_& module) {
       .def_ro("stack", &ExportSize::stack)
       .def_ro("cycles", &ExportSize::cycles)
       .def_ro("error", &ExportSize::error)
+      .def_ro("state", &ExportSize::state)
       .def("__repr__", printed<ExportSize>);
 }
 

@@ -205,3 +205,26 @@ def test_arrays_need_no_pandas():
         "print(bpnn.Regressor(effort=0.05).fit(X, range(30)).predict([[7, 'b', None]])[0])"
     )
     assert float(run(sys.executable, "-c", program)) == pytest.approx(7, abs=0.1)
+
+
+@pytest.mark.parametrize("index", ["day", ["wood", "day"]])
+def test_an_index_with_dates_is_used_as_columns(X, y, index):
+    indexed = X.set_index(index)
+    model = quick(bpnn.Regressor).fit(indexed, y)
+    as_columns = indexed.reset_index()[[*indexed.columns, *indexed.index.names]]
+    expected = quick(bpnn.Regressor).fit(as_columns, y).predict(X)
+    assert np.array_equal(model.predict(indexed), expected)
+    assert np.array_equal(model.predict(X), expected)
+
+
+def test_one_sample_may_be_a_dict_or_a_row_with_its_date_in_the_index(X, y):
+    model = quick(bpnn.Regressor).fit(X.set_index("day"), y)
+    expected = pytest.approx(model.predict(X[:1]))
+    assert model.predict(X.iloc[0].to_dict()) == expected
+    assert model.explain(X.set_index("day").iloc[0]).prediction == expected
+
+
+def test_a_monotonic_column_is_kept_even_if_it_looks_like_a_row_number(X, y):
+    X["index"] = np.arange(len(X))
+    model = quick(bpnn.Regressor, increasing="index", date_order="day-first").fit(X, y)
+    assert "index" in model.summary_.importance

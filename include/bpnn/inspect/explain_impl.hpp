@@ -57,9 +57,9 @@ std::vector<Explanation::Entry> Explanation::largest(std::size_t most, std::size
 std::string Explanation::text(std::size_t most) const {
   std::string lines;
   for (const std::size_t k : main_outputs) {
-    lines +=
-        detail::text(lines.empty() ? "" : "\n", outputs[k], " is ", detail::rounded(prediction[k]),
-                     ", and ", detail::rounded(baseline[k]), " for a typical row");
+    lines += detail::text(lines.empty() ? "" : "\n", outputs[k], " is predicted as ",
+                          detail::rounded(prediction[k]), ", and as ", detail::rounded(baseline[k]),
+                          " for a typical row");
     const auto add = [&](const std::string& name, double value) {
       lines += "\n  " + name + (value > 0 ? ": +" : ": ") + detail::rounded(value);
     };
