@@ -2,6 +2,7 @@
 
 #include <bpnn/io/checkpoint.hpp>
 #include <bpnn/io/model_file.hpp>
+#include <bpnn/io/table.hpp>
 #include <nlohmann/json.hpp>
 
 #include "../support/random_models.hpp"
@@ -16,16 +17,41 @@ std::vector<double> expected(const char* key) {
   return nlohmann::json::parse(std::ifstream(format_file("v1-expected.json"))).at(key);
 }
 
+nlohmann::json expected_of(int version, const std::string& kind) {
+  const std::string name = 'v' + std::to_string(version) + "-expected.json";
+  return nlohmann::json::parse(std::ifstream(format_file(name))).at(kind);
+}
+
 /// JSON has no NaN, so the file holds null.
-std::vector<double> expected_v2(const std::string& kind, const char* key) {
-  const auto file = nlohmann::json::parse(std::ifstream(format_file("v2-expected.json")));
+std::vector<double> numbers_in(const nlohmann::json& list) {
   std::vector<double> values;
-  for (const nlohmann::json& value : file.at(kind).at(key)) {
+  for (const nlohmann::json& value : list) {
     values.push_back(value.is_null()      ? not_a_number
                      : value.is_boolean() ? static_cast<double>(value.get<bool>())
                                           : value.get<double>());
   }
   return values;
+}
+
+/// Networks in float round differently with each instruction set.
+constexpr double float_tolerance = 1e-5;
+
+/// Loads the model, and checks it on the rows whose results were written with it.
+bpnn::Model checked_model(int version, const std::string& kind, double tolerance) {
+  const bpnn::Model model =
+      bpnn::load_model(format_file('v' + std::to_string(version) + '-' + kind + ".json"));
+  const nlohmann::json written = expected_of(version, kind);
+  const std::vector<double> values = numbers_in(written.at("rows"));
+  Matrix rows = Matrix::from_shape({values.size() / model.inputs(), model.inputs()});
+  std::ranges::copy(values, rows.data());
+  CHECK(relative_gap(model.predict(rows), numbers_in(written.at("predict"))) < tolerance);
+  CHECK(gap(model.outside_range(rows), numbers_in(written.at("outside_range"))) == 0);
+  if (kind == "regression") {
+    const auto [lower, upper] = model.interval(rows, 0.9);
+    CHECK(relative_gap(lower, numbers_in(written.at("lower"))) < tolerance);
+    CHECK(relative_gap(upper, numbers_in(written.at("upper"))) < tolerance);
+  }
+  return model;
 }
 
 }  // namespace
@@ -69,23 +95,39 @@ TEST_CASE("version 1 keeps its rules for constant inputs, NaN and a missing rang
 }
 
 TEST_CASE("version 2 models open whole") {
-  for (const std::string kind : {"regression", "classifier"}) {
-    const bpnn::Model model = bpnn::load_model(format_file("v2-" + kind + ".json"));
-    const std::vector<double> values = expected_v2(kind, "rows");
-    Matrix rows = Matrix::from_shape({values.size() / model.inputs(), model.inputs()});
-    std::ranges::copy(values, rows.data());
-    CHECK(relative_gap(model.predict(rows), expected_v2(kind, "predict")) < 1e-12);
-    CHECK(gap(model.outside_range(rows), expected_v2(kind, "outside_range")) == 0);
-    if (kind == "regression") {
-      CHECK(relative_gap(model.interval(rows, 0.9).lower, expected_v2(kind, "lower")) < 1e-12);
-      CHECK(relative_gap(model.interval(rows, 0.9).upper, expected_v2(kind, "upper")) < 1e-12);
-      CHECK(model.names().inputs.at(0).categories == std::vector<std::string>{"kind0", "kind1"});
-      CHECK(model.names().inputs.at(0).pooled == std::vector<std::string>{"rare"});
-      CHECK(model.names().targets == std::vector<std::string>{"y0", "y1"});
-    } else {
-      CHECK(model.classes().at(1) == "y1");
-    }
-  }
+  const bpnn::Names names = checked_model(2, "regression", 1e-12).names();
+  CHECK(names.inputs.at(0).categories == std::vector<std::string>{"kind0", "kind1"});
+  CHECK(names.inputs.at(0).pooled == std::vector<std::string>{"rare"});
+  CHECK(names.targets == std::vector<std::string>{"y0", "y1"});
+  CHECK(checked_model(2, "classifier", 1e-12).classes().at(1) == "y1");
+}
+
+TEST_CASE("version 3 models open whole, with embeddings, offsets, bounds and networks in float") {
+  CHECK(checked_model(3, "regression", float_tolerance).parts().members.at(0).single_precision);
+  CHECK(checked_model(3, "classifier", float_tolerance).classes().at(1) == "y1");
+}
+
+TEST_CASE("a version 3 model reads dates, units, words, codes and groups as it did") {
+  const bpnn::Model model = bpnn::load_model(format_file("v3-table.json"));
+  const nlohmann::json written = expected_of(3, "table");
+  const bpnn::Predictions all =
+      bpnn::predict(model, {written.at("csv").get<std::string>(), "new.csv"});
+  CHECK(relative_gap(all.values, numbers_in(written.at("predict"))) < float_tolerance);
+  CHECK(relative_gap(all.bounds.lower, numbers_in(written.at("lower"))) < float_tolerance);
+  CHECK(nlohmann::json(all.outside_range) == written.at("outside_range"));
+  CHECK(relative_gap(model.predict(model.parts().typical),
+                     std::vector{written.at("typical").get<double>()}) < float_tolerance);
+}
+
+TEST_CASE("a version 1 dynamic model opens whole") {
+  const nlohmann::json written = expected_of(3, "dynamics");
+  bpnn::DynamicState state = bpnn::load_dynamics(format_file("v1-dynamics.json"))
+                                 .start({0.3, -0.2, 0.1, 0.5}, {0.5, 0.1, 0.4, 0.2});
+  state.step({0.7});
+  state.correct({0.6});
+  const std::vector<double> plan{1, 0.5, -1, 0};
+  CHECK(gap(state.simulate(plan), numbers_in(written.at("simulate"))) < 1e-12);
+  CHECK(gap(state.interval(plan, 0.5).upper, numbers_in(written.at("upper"))) < 1e-12);
 }
 
 TEST_CASE("a version 1 checkpoint opens whole, and trains on as it did") {
@@ -112,4 +154,14 @@ TEST_CASE("a version 2 checkpoint opens whole, and resumes with its frozen layer
                                            .validation = {sample_rows(), {1, 0, 1, 0}, 9}});
   CHECK(gap(report.history, written("resumed_history")) < 1e-10);
   CHECK(gap(net.predict(sample_rows()), written("resumed")) < 1e-10);
+}
+
+TEST_CASE("a version 3 checkpoint opens whole, and resumes with its dropout and Muon's state") {
+  const nlohmann::json written = expected_of(3, "checkpoint");
+  MixedNet<bpnn::Muon> net({3, 4, 2, 3, 1});
+  bpnn::load_checkpoint(net, format_file("v3-checkpoint.json"));
+  const Matrix x = sample_rows() / 100.0;
+  CHECK(gap(net.forward(x), numbers_in(written.at("forward"))) < 1e-12);
+  bpnn::train(net, x, {1, 0, -1, 2}, {.max_epochs = 5, .batch_size = 2});
+  CHECK(gap(net.predict(x), numbers_in(written.at("resumed"))) < 1e-10);
 }
