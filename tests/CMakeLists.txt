@@ -37,7 +37,6 @@ function(add_test_program name)
   endif()
   add_executable(test_${name} ${arg_SOURCES})
     set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch_size}
-
     UNITY_BUILD_UNIQUE_ID BPNN_FILE_ID)
   target_link_libraries(test_${name} PRIVATE test_main ${arg_LINK}
     $<IF:$<BOOL:${arg_HEADER_ONLY}>,bpnn::io,${BPNN_TESTED_TARGET}>)

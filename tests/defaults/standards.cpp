@@ -67,20 +67,40 @@ TEST_CASE("standards are the same as the user's groups, and their names can be k
   CHECK(bpnn::dataset(table, {.targets = {"reading"}}).schema.inputs.at(0).name == "level");
 }
 
-TEST_CASE("scattered rows, a grid of two factors and a curve that turns are no standards") {
-  const auto at_levels = [](auto curve) {
-    return simulate(48, 2, 1, [&, row = 0](Row x, bpnn::Random& random) mutable {
-      x[0] = 1.5 * (row % 8);
-      x[1] = 2.5 * (row++ / 24);
-      return curve(x[0], x[1]) + 0.01 * random.normal();
-    });
+TEST_CASE("an empty reading does not hide the standards") {
+  bpnn::Dataset data = bpnn::dataset(standards_table(0), {.targets = {"level"}});
+  data.inputs(10, 0) = not_a_number;
+  CHECK(has_standards(data));
+}
+
+TEST_CASE("tables that only resemble a calibration are none") {
+  const auto is_one = [](std::size_t rows, std::size_t inputs, auto line) {
+    return has_standards(
+        simulate(rows, inputs, 1, [&, row = 0](Row x, bpnn::Random& random) mutable {
+          return line(row++, x, 0.01 * random.normal());
+        }));
   };
-  CHECK_FALSE(has_standards(at_levels([](double a, double b) { return a + 0.1 * b; })));
+  const auto at_levels = [](int levels) {
+    return [=](int row, Row x, double noise) { return (x[0] = 1.5 * (row % levels)) + 10 * noise; };
+  };
+  CHECK(is_one(24, 1, at_levels(8)));
+  CHECK_FALSE(is_one(160, 1, at_levels(40)));                   // a rounded column
+  CHECK_FALSE(is_one(400, 1, at_levels(8)));                    // ample rows at each setting
+  CHECK_FALSE(is_one(60, 1, [](int row, Row x, double noise) {  // mostly controls
+    const double dose = row < 15 ? 1 + row % 5 : 0;
+    x[0] = dose + noise;
+    return dose;
+  }));
+  CHECK_FALSE(
+      is_one(60, 2, [](int row, Row x, double noise) {  // the second input explains the scatter
+        x[0] = row % 6 + 0.1 * x[1] + noise;
+        return row % 6;
+      }));
   CHECK_FALSE(has_standards(simulate(24, 1, 1, [row = 0](Row x, bpnn::Random& random) mutable {
     x[0] = 1.5 * (row++ % 8) + 0.01 * random.normal();
     return std::sin(x[0]);
   })));
-  for (std::uint64_t seed = 0; seed < 50; ++seed) {
+  for (std::uint64_t seed = 0; seed < 50; ++seed) {  // values that lie close by chance
     CHECK_FALSE(has_standards(simulate(20, 1, seed, [](Row x, bpnn::Random&) { return x[0]; })));
   }
 }

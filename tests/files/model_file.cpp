@@ -55,7 +55,6 @@ TEST_CASE("packed floats are base64 of their bytes, and damage to them is refuse
   for (const char* damaged : {"AACAP!AAIMA=", "AACAPw!AIMA=", "AACAPwAAIM", "AACAPwAA\\u00e9A="}) {
     refuses("whole floats in base64", [&] { load(damaged); });
   }
-
   refuses("finite", [&] { load("AACAPwAAwH8="); });
   refuses("equal rows", [&] { load(""); });
   refuses("equal rows", [&] { load("AACAPwAAIMA=", ""); });

@@ -140,8 +140,8 @@ TEST_CASE("outside_range seldom marks an ordinary row at any width, but marks a 
       return 0;
     });
     bpnn::ModelParts parts = linear_model(xt::ones<double>({1, inputs})).parts();
-    parts.domain = bpnn::detail::measure_domain(bpnn::detail::view_of(data.train),
-                                                bpnn::detail::first_indices(rows), {});
+    const auto view = bpnn::detail::view_of(data.train);
+    parts.domain = bpnn::detail::measure_domain(view, {view, 0}, {});
     const bpnn::Model model(parts);
     const std::vector<bool> marks = model.outside_range(data.test.inputs);
     CHECK(std::count(marks.begin(), marks.end(), true) < 50);

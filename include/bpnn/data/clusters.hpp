@@ -52,18 +52,19 @@ class Clusters {
     if (periods.empty() && !series.value_or(false)) {
       standards_ = find_standards(data, order);
     }
-    if (standards_ && fills_a_grid(data, order)) {
+    if (standards_ && (fills_a_grid(data, order) || !are_the_groups(*standards_, data))) {
       standards_.reset();
     }
-    distinct_ = standards_ ? standards_->count : distinct_;
+    distinct_ = standards_ ? standards_->rows.size() : distinct_;
     wandering_ = may_be_series && !series && periods.empty() && !standards_ ? wandering_column(data)
                                                                             : std::nullopt;
     is_series_ = series.value_or(wandering_ || !periods.empty());
     const Indices keys = !data.groups.empty() ? groups_of(data)
                          : !periods.empty()   ? periods
                          : is_series_         ? blocks_of(order, first_equal)
-                         : standards_         ? standards_->keys
-                                              : replicates_of(data, order, first_equal);
+                         : standards_         ? standards_of(data, *standards_)
+
+                                      : replicates_of(data, order, first_equal);
     time_ = periods.empty() ? std::nullopt : data.column_for(Column::Role::time);
     const Indices ranks = cluster_ranks(keys, order);
     sizes_.resize(std::ranges::max(ranks) + 1);
@@ -83,19 +84,15 @@ class Clusters {
   /// The column by which the blocks of a series were cut, if they do not follow the rows.
   std::optional<std::size_t> time() const { return time_; }
 
+  /// If there are any, each is a cluster.
   const std::optional<Standards>& standards() const { return standards_; }
 
-  /// The clusters of the lowest and the highest standard, if the clusters are standards. A
-  /// calibration is used between them, so they are never held out.
+  /// The clusters of the lowest and the highest standard. A calibration is used between them, so
+  /// they are never held out.
   Indices ends() const {
-    if (!standards_ ||
-        !std::ranges::all_of(
-            standards_->rows,
-            [&](std::size_t row) { return of_row_[row] == of_row_[standards_->keys[row]]; }) ||
-        count() != standards_->count) {
-      return {};
-    }
-    return {of_row_[standards_->rows.front()], of_row_[standards_->rows.back()]};
+    return standards_
+               ? Indices{of_row_[standards_->rows.front()[0]], of_row_[standards_->rows.back()[0]]}
+               : Indices{};
   }
 
  private:
@@ -114,7 +111,31 @@ class Clusters {
     return first;
   }
 
+  /// True also if the user gave no groups.
+  static bool are_the_groups(const Standards& standards, const DatasetView& data) {
+    std::unordered_map<std::size_t, const Indices*> standard_of;  // each group
+    for (const Indices& rows : standards.rows) {
+      for (const std::size_t row : data.groups.empty() ? Indices{} : rows) {
+        if (data.groups[row] != data.groups[rows[0]] ||
+            standard_of.emplace(data.groups[row], &rows).first->second != &rows) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
   // These give each row a key that is the same throughout its cluster.
+
+  static Indices standards_of(const DatasetView& data, const Standards& standards) {
+    Indices keys = first_indices(data.rows);
+    for (const Indices& rows : standards.rows) {
+      for (const std::size_t row : rows) {
+        keys[row] = rows[0];
+      }
+    }
+    return keys;
+  }
 
   static Indices groups_of(const DatasetView& data) {
     std::unordered_map<std::size_t, std::size_t> first_rows;

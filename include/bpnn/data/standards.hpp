@@ -8,8 +8,13 @@ namespace bpnn::detail {
 
 /// Two ends, and two between them to hold out.
 inline constexpr std::size_t least_standards = 4;
+/// With more, the values of a column are merely rounded.
+inline constexpr std::size_t most_standards = 19;
+
 /// Repeats of one standard scatter by less than this share of a column's standard deviation.
 inline constexpr double most_scatter = 0.1;
+/// And their known values, which a reference instrument may have measured, by less than this.
+inline constexpr double known_scatter = 0.01;
 
 /// Divides sorted values into clumps, which are much narrower than the gaps around them.
 class Clumps {
@@ -70,16 +75,17 @@ class Clumps {
 /// Rows that clump along one column.
 struct Standards {
   std::size_t column;
-  Indices rows;  ///< In the order of that column.
-  Indices keys;  ///< For each row of the data, the first row of its clump.
-  std::size_t count;
+  std::vector<Indices> rows{};  ///< Of each clump of several, in the order of that column.
 
-  /// The moments of one column of a matrix in each clump, in order.
+  /// Those of one column of a matrix, for each clump that has a value in it.
   std::vector<Moments> moments(const double* values, std::size_t stride) const {
-    std::vector<Moments> all;
-    for (const std::size_t row : rows) {
-      (keys[row] == row ? all.emplace_back() : all.back()).add(values[row * stride]);
+    std::vector<Moments> all(rows.size());
+    for (std::size_t s = 0; s < rows.size(); ++s) {
+      for (const std::size_t row : rows[s]) {
+        all[s].add(values[row * stride]);
+      }
     }
+    std::erase_if(all, [](const Moments& one) { return one.total() == 0; });
     return all;
   }
 
@@ -99,95 +105,87 @@ struct Standards {
     return most;
   }
 
-  /// Whether a noisy reading meets known targets, or no column varies by more than noise. The first
-  /// target must also rise or fall throughout, as a calibration does.
-  bool are_repeats(const DatasetView& data) const {
-    const std::vector<Moments> targets = moments(data.y, data.targets);
-    double path = 0;
-    for (std::size_t i = 1; i < count; ++i) {
-      path += std::abs(targets[i].mean() - targets[i - 1].mean());
-    }
-    if (path >= (1 + most_scatter) * std::abs(targets.back().mean() - targets.front().mean())) {
-      return false;
-    }
+  /// Whether each target only rises or only falls from clump to clump, but for noise.
+  bool are_monotonic(const DatasetView& data) const {
+    return std::ranges::all_of(first_indices(data.targets), [&](std::size_t k) {
+      const std::vector<Moments> targets = moments(data.y + k, data.targets);
+      double path = 0;
+      for (std::size_t s = 1; s < targets.size(); ++s) {
+        path += std::abs(targets[s].mean() - targets[s - 1].mean());
+      }
+      return targets.size() >= least_standards &&
+             path < (1 + most_scatter) * std::abs(targets.back().mean() - targets.front().mean());
+    });
+  }
+
+  /// Whether the clumps are about equally large, and vary only by noise around known values. Those
+  /// are the targets or, with few repeats, the column itself.
+  bool are_a_calibration(const DatasetView& data, std::size_t input) const {
+    constexpr std::size_t few_repeats = 10;
+    const auto [least, most] = std::ranges::minmax(rows, {}, &Indices::size);
     const double of_targets = scatter(data.y, data.targets, data.targets);
-    return (of_targets < most_scatter / 10 &&
-            scatter(data.x + data.columns()[column].first, data.inputs, 1) > 0) ||
+    const bool are_known =
+        of_targets < known_scatter ||
+        (most.size() <= few_repeats && scatter(data.x + input, data.inputs, 1) < known_scatter);
+    return are_known && most.size() <= few_repeats / 2 * least.size() && are_monotonic(data) &&
            std::max(of_targets, scatter(data.x, data.inputs, data.inputs)) < most_scatter;
   }
 };
 
 /// The standards, if nearly all of the `rows` repeat some.
-inline std::optional<Standards> find_standards(const DatasetView& data, Indices rows) {
+inline std::optional<Standards> find_standards(const DatasetView& data, const Indices& rows) {
   constexpr std::size_t most_rows = 2000;
   if (data.has_classes() || rows.size() > most_rows) {
     return std::nullopt;
   }
-  const auto columns = data.columns();
-  for (std::size_t c = 0; c < columns.size(); ++c) {
-    const DatasetView::ColumnSpan& span = columns[c];
-
+  for (std::size_t c = 0; const auto& span : data.columns()) {
+    Standards found{c++};
     const auto value = [&](std::size_t row) { return data.row(row)[span.first]; };
-    if (!span.column.is_number() ||
-        std::ranges::any_of(rows, [&](std::size_t row) { return std::isnan(value(row)); })) {
+    Indices sorted = span.column.is_number() ? rows : Indices{};
+    std::erase_if(sorted, [&](std::size_t row) { return std::isnan(value(row)); });
+    if (sorted.empty()) {
       continue;
     }
-    std::ranges::sort(rows, {}, value);
-    std::vector<double> sorted(rows.size());
-    std::ranges::transform(rows, sorted.begin(), value);
-    const Indices keys = Clumps(sorted).keys();
-    Indices sizes(keys.size());
-    for (const std::size_t key : keys) {
-      ++sizes[key];
+    std::ranges::sort(sorted, {}, value);
+    std::vector<double> values(sorted.size());
+    std::ranges::transform(sorted, values.begin(), value);
+    const Indices keys = Clumps(values).keys();
+    for (std::size_t i = 0; i < sorted.size(); ++i) {
+      (keys[i] == i ? found.rows.emplace_back() : found.rows.back()).push_back(sorted[i]);
     }
-    const auto count = [&](std::size_t size) {
-      return static_cast<std::size_t>(std::ranges::count(sizes, size));
-    };
-    const std::size_t clumps = sizes.size() - count(0);
-    if (clumps - count(1) >= least_standards && 5 * count(1) < rows.size()) {
-      Standards found{c, rows, Indices(data.rows), clumps};
-      for (std::size_t i = 0; i < rows.size(); ++i) {
-        found.keys[rows[i]] = rows[keys[i]];
-      }
-      if (found.are_repeats(data)) {
-        return found;
-      }
+    const std::size_t repeated = sorted.size() - std::erase_if(found.rows, [](const Indices& own) {
+                                   return own.size() == 1;
+                                 });
+
+    if (found.rows.size() >= least_standards && found.rows.size() <= most_standards &&
+        5 * repeated > 4 * rows.size() && found.are_a_calibration(data, span.first)) {
+      return found;
     }
   }
   return std::nullopt;
 }
 
-/// Whether the rows with one value of this column are also alike in their targets.
-inline bool fixes_targets(const DatasetView& data, std::size_t column) {
-  const DatasetView::ColumnSpan span = data.columns()[column];
-  const auto precedes = [&](std::size_t a, std::size_t b) {
-    return values_precede({data.row(a) + span.first, span.count()}, data.row(b) + span.first);
-  };
-  Standards named{column, first_indices(data.rows), Indices(data.rows), 0};
-  std::ranges::sort(named.rows, precedes);
-  for (std::size_t first = named.rows.front(); const std::size_t row : named.rows) {
-    named.keys[row] = first = precedes(first, row) ? row : first;
-  }
-  return named.scatter(data.y, data.targets, data.targets) < most_scatter;
-}
-
 /// The columns that only name or number the standards, beside a reading that tells them apart too.
 inline Indices names_of_standards(const DatasetView& data) {
   const std::optional<Standards> standards = find_standards(data, first_indices(data.rows));
-  const auto columns = data.columns();
+  if (!standards) {
+    return {};
+  }
   Indices names;
   bool has_reading = false;
-  for (std::size_t c = 0; standards && c < columns.size(); ++c) {
-    const auto& [first, column] = columns[c];
-    const std::vector<double> values = distinct_values(data.values_of(c));
-    const bool counts = values.size() == standards->count && values.front() == 1 &&
-                        values.back() == static_cast<double>(values.size());
-    if ((column.is_number() ? counts : !column.categories.empty()) && fixes_targets(data, c)) {
+  for (std::size_t c = 0; const auto& [first, column] : data.columns()) {
+    const std::vector<Moments> values = standards->moments(data.x + first, data.inputs);
+    const bool counts = std::ranges::all_of(first_indices(values.size()), [&](std::size_t s) {
+      return values[s].mean() == static_cast<double>(s + 1) ||
+             values[s].mean() == static_cast<double>(values.size() - s);
+    });
+
+    if (column.is_number() ? counts : column.categories.size() >= least_standards) {
       names.push_back(c);
-    } else if (column.is_number() && values.size() > 1) {
-      has_reading =
-          has_reading || standards->scatter(data.x + first, data.inputs, 1) < most_scatter;
+    } else if (column.is_number()) {
+      has_reading = has_reading || values.front().mean() != values.back().mean();
     }
+    ++c;
   }
   return has_reading ? names : Indices{};
 }

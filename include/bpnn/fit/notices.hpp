@@ -45,7 +45,7 @@ class HeldOutNotices {
     }
     for (std::size_t k = 0; !data_.has_classes() && k < held_out_.width(); ++k) {
       const ColumnSample target(data_.y + k, data_.targets, held_out_.rows());
-      if (data_.targets == 1) {
+      if (data_.targets == 1 && !clusters.standards()) {
         note_whole_numbers(target);
       }
       if (!note_angle(k, target)) {
@@ -80,13 +80,12 @@ class HeldOutNotices {
                               "set `series` to false (--series no)."));
     }
     const double independent = std::min(effective_rows, held_out_.effective_clusters());
-    if (const auto& standards = clusters.standards(); standards && !clusters.ends().empty()) {
+    if (const auto& standards = clusters.standards()) {
       notices_.push_back(
-          text("The rows look like repeats of ", standards->count, " standards, along \"",
+          text("The rows look like repeats of ", standards->rows.size(), " standards, along \"",
                data_.column_name(standards->column),
                "\". Each but the lowest and the highest was held out whole, so the error is that "
-               "between standards.",
-               independent < tuning::few_independent_rows ? " With so few, it is rough." : ""));
+               "between standards. With so few, it is rough."));
     } else if (independent < tuning::few_independent_rows &&
 
                independent < 0.8 * static_cast<double>(held_out_.size())) {

@@ -13,7 +13,6 @@ enum class Naming {
   row_label,   // "index", "No.", "sample": an identifier only if no value repeats
   identifier,  // "SampleID", "patient", "batch no"
   repeat,      // "replicate"
-
 };
 
 /// In lower case. They are separated by anything but letters and '#', or begin with a capital. A
@@ -70,7 +69,6 @@ inline Naming naming_of(const std::string& name) {
       (words.size() == 1 || is_among(numbers, last))) {
     return Naming::repeat;
   }
-
   if (words.size() == 1) {
     return is_among(ids, last) || is_among(subjects, last) ? Naming::identifier
            : is_among(row_labels, last)                    ? Naming::row_label

@@ -41,7 +41,6 @@ class ColumnRoles {
         classify_(options.classify) {
     follow(options);
     given_ = uses_;
-
     std::vector<char> is_ready(uses_.size());
     for (std::size_t i = 0; !takes_inputs_ && i < model->inputs.size(); ++i) {
       const Column& column = model->inputs[i];
@@ -249,7 +248,6 @@ class ColumnRoles {
     if (numeric && naming == Naming::repeat && holds_whole_numbers(column)) {
       return "it numbers the repeats of a measurement";
     }
-
     if (numeric && (naming == Naming::ordinary || !holds_whole_numbers(column))) {
       return "";
     }
@@ -282,7 +280,6 @@ class ColumnRoles {
   SourceRows& source_;
   std::vector<Use> uses_;
   std::vector<Use> given_;  // by the options
-
   std::vector<ValueType> types_;
   std::vector<char> are_codes_;
   std::vector<bool> is_row_number_;

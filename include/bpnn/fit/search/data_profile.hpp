@@ -12,8 +12,7 @@ namespace bpnn::detail {
 struct DataProfile {
   std::size_t rows;
   bool few_rows;
-  bool has_standards;  // each of which is a cluster
-
+  bool has_standards;
   std::size_t width;        // the features, without those of lookups
   std::size_t numbers = 0;  // numeric columns that vary
   bool long_tails = false;  // in any of those
@@ -26,8 +25,7 @@ struct DataProfile {
   DataProfile(const DatasetView& data, const Folds& folds, const RunControl& control)
       : rows(folds.shuffled_rows().size()),
         few_rows(folds.clusters().has_few_distinct_rows()),
-        has_standards(!folds.clusters().ends().empty()),
-
+        has_standards(folds.clusters().standards().has_value()),
         width(plain_width(data)) {
     for (const auto& [first, column] : data.columns()) {
       has_dates_or_positions = has_dates_or_positions || (column.kind != Column::Kind::plain &&

@@ -213,9 +213,8 @@ class Recipes {
     recipe.max_rows = effort_.scaled(
         std::max(tuning::most_solver_rows / data_.fitted.size(), tuning::most_solver_rows / 10));
     if (!options_.weight_decay) {
-      // Two layers overfit without a smoother prior, and so does one between a few standards.
-      // Monotonic units cannot cancel, so they need
-      // larger output weights whatever the depth.
+      // Without a smoother prior two layers overfit, and so does one between a few standards.
+      // Monotonic units cannot cancel, so they need larger output weights whatever the depth.
       const bool monotonic = !plan.monotonic.empty();
       const bool smooth = deep || profile_.has_standards;
       recipe.input_gain = smooth && !monotonic ? 0.3 : 1;

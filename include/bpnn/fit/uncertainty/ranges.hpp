@@ -73,7 +73,6 @@ inline Domain measure_domain(const DatasetView& data, const Folds& folds,
                              const RunControl& control) {
   const Indices& rows = folds.shuffled_rows();
   const std::optional<Standards>& standards = folds.clusters().standards();
-
   const auto columns = data.columns();
   const auto numbers =
       static_cast<double>(std::ranges::count_if(columns, &DatasetView::ColumnSpan::is_quantity));
@@ -101,7 +100,6 @@ inline Domain measure_domain(const DatasetView& data, const Folds& folds,
     const auto [below, above] = standards && standards->column == domain.size() - 1
                                     ? std::pair(noise, noise)
                                     : range_margins(sample, seen, rarity);
-
     column.is_whole = sample.is_whole && span.column.is_number();
     column.low = values.front() - below;
     column.high = values.back() + std::max(above, margin_for_later(span, sample));

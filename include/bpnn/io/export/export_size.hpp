@@ -25,7 +25,6 @@ struct ExportSize {
     return out << text("about ", size.flash, " bytes of flash (", size.full_flash,
                        " with every function) and ", size.stack, " of stack",
                        size.state > 0 ? text(", and ", size.state, " for each state") : "",
-
                        size.cycles > 0 ? text(", and ", size.cycles, " cycles on an AVR") : "",
                        size.error > 0
                            ? text("; it differs from the model by up to ", std::setprecision(2),
