@@ -98,7 +98,6 @@ class Estimator(Parameters):
         roles = self._roles(table, targets, sample_weight, groups)
         roles.classify = classify
         roles.keep = [*roles.keep, *options.increasing, *options.decreasing]
-
         columns = self._typed(table, fitting=True)
         if classify:  # a label such as "NA" is a class, since y has gaps of its own
             columns.set_format(len(names), [""], _core.DateOrder.unknown)

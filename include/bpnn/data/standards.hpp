@@ -119,14 +119,16 @@ struct Standards {
   }
 
   /// Whether the clumps are about equally large, and vary only by noise around known values. Those
-  /// are the targets or, with few repeats, the column itself.
+  /// are the targets or the column itself. Many repeats are a calibration only if the targets are
+  /// exact.
   bool are_a_calibration(const DatasetView& data, std::size_t input) const {
     constexpr std::size_t few_repeats = 10;
     const auto [least, most] = std::ranges::minmax(rows, {}, &Indices::size);
     const double of_targets = scatter(data.y, data.targets, data.targets);
     const bool are_known =
-        of_targets < known_scatter ||
-        (most.size() <= few_repeats && scatter(data.x + input, data.inputs, 1) < known_scatter);
+        of_targets == 0 ||
+        (most.size() <= few_repeats &&
+         std::min(of_targets, scatter(data.x + input, data.inputs, 1)) < known_scatter);
     return are_known && most.size() <= few_repeats / 2 * least.size() && are_monotonic(data) &&
            std::max(of_targets, scatter(data.x, data.inputs, data.inputs)) < most_scatter;
   }
