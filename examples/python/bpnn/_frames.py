@@ -84,7 +84,7 @@ def default_names(count: int) -> list[str]:
 
 
 def frame_of(X: Data, least_rows: int = 1) -> Frame:
-    if isinstance(X, dict) and all(np.ndim(value) == 0 for value in X.values()):  # one sample
+    if type(X) is dict and all(np.ndim(value) == 0 for value in X.values()):  # one sample
         return Frame(list(X), [np.array([value], object) for value in X.values()], has_header=True)
     if is_frame(X):
         columns = [column for _, column in X.items()] if is_pandas(X) else X.get_columns()
@@ -95,7 +95,7 @@ def frame_of(X: Data, least_rows: int = 1) -> Frame:
 
 def as_rows(X: Data) -> Data:
     """Makes a table of one row, such as `frame.iloc[0]`. A table stays as it is."""
-    if is_frame(X) or isinstance(X, dict):
+    if is_frame(X) or type(X) is dict:
         return X
     return X.to_frame().T if is_pandas(X) else np.atleast_2d(X)
 

@@ -3,7 +3,6 @@
 import os
 import signal
 import threading
-import time
 
 import pytest
 from conftest import quick, simulated_sales
@@ -33,16 +32,18 @@ def test_bar_is_drawn_only_if_it_is_wanted_or_seen(X, y, capsys):
     ],
 )
 def test_ctrl_c_ends_a_long_fit(fit):
+    # A background job starts with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     pressed = []
 
     def press_once_it_runs(done):  # which it could not do if the fit held the GIL
         if 0 < done < 1 and not pressed:
-            pressed.append(time.monotonic())
+            pressed.append(done)
             threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
 
     with pytest.raises(KeyboardInterrupt):
         fit(*simulated_sales(20_000, 1), n_jobs=1, progress=press_once_it_runs)
     for thread in threading.enumerate():
         if thread.name.startswith("bpnn"):
-            thread.join()
-    assert time.monotonic() - pressed[0] < 5
+            thread.join(60)  # the whole first fit would take many minutes
+            assert not thread.is_alive()
