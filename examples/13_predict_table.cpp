@@ -120,7 +120,6 @@ struct Block {
         add_reasons(
             rows,
             bpnn::explain(model, std::span(&all.inputs(r, 0), model.inputs()), extras.explaining),
-
             extras.reasons);
       }
       rows += '\n';

@@ -19,7 +19,6 @@ int main(int count, char** arguments) {
   plant_state state;
     printf("state=%d\n", (int)sizeof state);
   read_values(bad, 3);
-
   read_values(u, 40 * plant_INPUTS);
   read_values(y, start * plant_OUTPUTS);
   if (!plant_start(&state, u, y, start) || plant_start(&state, u, bad, 1) || plant_start(&state, u, y, 0)) return 1;

@@ -24,7 +24,6 @@ std::pair<double, int> forward_check(const std::vector<double>& misses,
   const auto train = [&](const bpnn::detail::Split& split) {
     ++networks;
     CHECK(std::ranges::all_of(split.training, [](std::size_t day) { return day < 160; }));
-
     bpnn::Mlp constant{{{xt::zeros<double>({1, 1}), xt::zeros<double>({1}), bpnn::Linear{}}}};
     constant.layers[0].biases.fill(misses.at(split.fold / 2));
     return bpnn::detail::Trained{bpnn::Model(constant).parts().members};

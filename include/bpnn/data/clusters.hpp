@@ -63,8 +63,7 @@ class Clusters {
                          : !periods.empty()   ? periods
                          : is_series_         ? blocks_of(order, first_equal)
                          : standards_         ? standards_of(data, *standards_)
-
-                                      : replicates_of(data, order, first_equal);
+                                              : replicates_of(data, order, first_equal);
     time_ = periods.empty() ? std::nullopt : data.column_for(Column::Role::time);
     const Indices ranks = cluster_ranks(keys, order);
     sizes_.resize(std::ranges::max(ranks) + 1);

@@ -102,7 +102,6 @@ class Folds {
       fold_[end] = parts;
     }
     Indices loads(parts);
-
     clusters_in_.resize(parts);
     for (const std::size_t cluster : queue) {
       fold_[cluster] = static_cast<std::size_t>(std::ranges::min_element(loads) - loads.begin());

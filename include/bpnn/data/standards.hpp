@@ -10,7 +10,6 @@ namespace bpnn::detail {
 inline constexpr std::size_t least_standards = 4;
 /// With more, the values of a column are merely rounded.
 inline constexpr std::size_t most_standards = 19;
-
 /// Repeats of one standard scatter by less than this share of a column's standard deviation.
 inline constexpr double most_scatter = 0.1;
 /// And their known values, which a reference instrument may have measured, by less than this.
@@ -26,7 +25,6 @@ class Clumps {
     for (std::size_t i = 1; i < sorted.size(); ++i) {
       resolution_ = gap_before(i) > 0 ? std::min(resolution_, gap_before(i)) : resolution_;
     }
-
     divide(0, sorted.size(), std::numeric_limits<double>::infinity());
   }
 
@@ -38,7 +36,6 @@ class Clumps {
   /// more. Returns how much that is, summed over the values. `apart` is their distance from others.
   double divide(std::size_t first, std::size_t end, double apart) {
     constexpr double least_ratio = 3;
-
     if (end - first == 1) {
       keys_[first] = first;
       return 0;
@@ -48,8 +45,8 @@ class Clumps {
     const double whole = std::isfinite(ratio) && ratio >= least_ratio
                              ? static_cast<double>(end - first) * std::log(ratio)
                              : 0;
-    std::size_t cut = first + 1;
-    for (std::size_t i = cut; i < end; ++i) {
+    std::size_t cut = (first + end) / 2;  // among equal gaps, so that the recursion stays shallow
+    for (std::size_t i = first + 1; i < end; ++i) {
       cut = gap_before(i) > gap_before(cut) ? i : cut;
     }
     const double parts = width == 0
@@ -123,13 +120,14 @@ struct Standards {
   /// exact.
   bool are_a_calibration(const DatasetView& data, std::size_t input) const {
     constexpr std::size_t few_repeats = 10;
-    const auto [least, most] = std::ranges::minmax(rows, {}, &Indices::size);
+    constexpr std::size_t most_imbalance = 5;
+    const auto [least, most] = std::ranges::minmax(rows, {}, std::ranges::size);
     const double of_targets = scatter(data.y, data.targets, data.targets);
     const bool are_known =
         of_targets == 0 ||
         (most.size() <= few_repeats &&
          std::min(of_targets, scatter(data.x + input, data.inputs, 1)) < known_scatter);
-    return are_known && most.size() <= few_repeats / 2 * least.size() && are_monotonic(data) &&
+    return are_known && most.size() <= most_imbalance * least.size() && are_monotonic(data) &&
            std::max(of_targets, scatter(data.x, data.inputs, data.inputs)) < most_scatter;
   }
 };
@@ -155,12 +153,11 @@ inline std::optional<Standards> find_standards(const DatasetView& data, const In
     for (std::size_t i = 0; i < sorted.size(); ++i) {
       (keys[i] == i ? found.rows.emplace_back() : found.rows.back()).push_back(sorted[i]);
     }
-    const std::size_t repeated = sorted.size() - std::erase_if(found.rows, [](const Indices& own) {
-                                   return own.size() == 1;
-                                 });
-
+    const std::size_t alone =
+        std::erase_if(found.rows, [](const Indices& own) { return own.size() == 1; });
     if (found.rows.size() >= least_standards && found.rows.size() <= most_standards &&
-        5 * repeated > 4 * rows.size() && found.are_a_calibration(data, span.first)) {
+        5 * (sorted.size() - alone) > 4 * rows.size() &&
+        found.are_a_calibration(data, span.first)) {
       return found;
     }
   }
@@ -181,7 +178,6 @@ inline Indices names_of_standards(const DatasetView& data) {
       return values[s].mean() == static_cast<double>(s + 1) ||
              values[s].mean() == static_cast<double>(values.size() - s);
     });
-
     if (column.is_number() ? counts : column.categories.size() >= least_standards) {
       names.push_back(c);
     } else if (column.is_number()) {
