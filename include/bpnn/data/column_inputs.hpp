@@ -33,12 +33,7 @@ class ColumnInputs {
   }
 
   /// As it was written.
-  std::string cell(std::size_t row) const {
-    const double value = source_->values[row];
-    return std::isnan(value)   ? ""
-           : readings_.empty() ? text(value)
-                               : source_->labels[static_cast<std::size_t>(value)];
-  }
+  std::string cell(std::size_t row) const { return cell_text(*source_, row); }
 
   /// Each row's number, time or position.
   std::vector<double> values() const {

@@ -2,6 +2,7 @@
 
 #include <bpnn/core/errors.hpp>
 #include <bpnn/core/statistics.hpp>
+#include <bpnn/data/cells/dates.hpp>
 #include <bpnn/data/cells/gaps.hpp>
 #include <bpnn/data/dataset.hpp>
 #include <bpnn/data/distinct.hpp>
@@ -38,6 +39,15 @@ class LabelCollector {
  private:
   Distinct<std::string, std::string_view> labels_;
 };
+
+/// A row's value as a table would hold it, for messages.
+inline std::string cell_text(const SourceColumn& source, std::size_t row) {
+  const double value = source.values[row];
+  return std::isnan(value)        ? ""
+         : !source.labels.empty() ? source.labels[static_cast<std::size_t>(value)]
+         : source.holds_times     ? date_text(value)
+                                  : number_label(value);
+}
 
 /// Turns numeric codes into labels. A column of labels stays as it is.
 inline SourceColumn with_labels(SourceColumn source) {

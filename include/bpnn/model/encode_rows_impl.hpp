@@ -21,17 +21,7 @@ struct TypedRows {
   }
 
   std::string written(std::size_t row, std::size_t position) const {
-    const SourceColumn& values = source.columns[position];
-    const double value = values.values[row];
-    if (!values.labels.empty()) {
-      return values.labels[static_cast<std::size_t>(value)];
-    }
-    std::array<char, 32> digits{};
-    return values.holds_times
-               ? date_text(value)
-               : std::string(
-                     digits.data(),
-                     std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+    return cell_text(source.columns[position], row);
   }
 
   std::string place(std::size_t row, std::size_t position) const {
