@@ -1,3 +1,4 @@
+#include <bpnn/data/columns.hpp>
 #include <bpnn/model/encode_rows.hpp>
 
 #include "made_up.hpp"
@@ -85,6 +86,25 @@ TEST_CASE("columns in memory get the inputs and messages of their table") {
     CHECK(remark.is_guessed == (row > 1));
     ++row;
   }
+}
+
+TEST_CASE("times with their zones give the inputs that their text gives") {
+  const bpnn::SourceColumn written = bpnn::text_column(
+      "at", {"1970-01-01 03:00+05:30", "1970-01-02 00:00+01:00", "1970-01-02 06:00+02:00",
+             "1970-01-03 12:00+02:00", "1970-01-04 01:00-03:00"});
+  bpnn::SourceColumn typed{.name = "at",
+                           .values = {3 * 3600, 24 * 3600, 30 * 3600, 60 * 3600, 73 * 3600},
+                           .holds_times = true,
+                           .zones = {330, 60, 120, 120, -180}};
+  const bpnn::SourceColumn y{.name = "y", .values = {NAN, 2, 4, 3, 5}};  // so one row is left out
+  const bpnn::Dataset data = bpnn::dataset({typed, y}, {.targets = {"y"}});
+  CHECK(data.schema.inputs[0].calendar.zone == 120);
+  CHECK(data.inputs == bpnn::dataset({written, y}, {.targets = {"y"}}).inputs);
+
+  const bpnn::Model model = bpnn::fit(data, {.layers = std::vector<std::size_t>{}}).model;
+  CHECK(bpnn::encode_rows(model, {typed}).inputs == bpnn::encode_rows(model, {written}).inputs);
+  typed.zones.pop_back();
+  CHECK_REFUSES("or one for each time", bpnn::encode_rows(model, {typed}));
 }
 
 TEST_CASE("columns in memory that do not suit the model are refused") {

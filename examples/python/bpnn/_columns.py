@@ -27,6 +27,11 @@ def typed_columns(frame: Frame, *, fitting: bool) -> _core.Columns:
     typed = _core.Columns()
     for name, column in zip(frame.names, frame.columns, strict=True):
         values = column
+        if is_pandas(column) and hasattr(column.dtype, "tz") and not fitting:
+            clock, zones = _clock_and_zones(column.array)
+            _add_numbers(typed, name, clock, fitting)
+            typed.add_zones(zones)
+            continue
         if is_pandas(column):
             values = _from_pandas(column)
         elif is_polars(column):
@@ -108,10 +113,16 @@ def _from_pandas(series: Data) -> NDArray[Any] | Text:
     return Text([str(label) for label in labels.tolist()], positions)
 
 
+def _clock_and_zones(times: Data) -> tuple[NDArray[Any], NDArray[np.intc]]:
+    """The times on their own clocks, and how many minutes each of those is east of UTC."""
+    clock = times.tz_localize(None).to_numpy()
+    minutes = (clock - times.tz_convert(None).to_numpy()) / np.timedelta64(1, "m")
+    return clock, np.nan_to_num(minutes).astype(np.intc)
+
+
 def _with_offsets(times: Data) -> list[str]:
     """Times with a zone, as in 2024-03-01T18:30:00+01:00. `str` is much slower."""
-    clock = times.tz_localize(None).to_numpy()
-    minutes = (clock - times.tz_convert(None).to_numpy()) // np.timedelta64(1, "m")
+    clock, minutes = _clock_and_zones(times)
     zones, zone_of_time = np.unique(minutes, return_inverse=True)
     offsets = [f"{'-' if m < 0 else '+'}{abs(m) // 60:02}:{abs(m) % 60:02}" for m in zones]
     written = zip(np.datetime_as_string(clock).tolist(), zone_of_time.tolist(), strict=True)

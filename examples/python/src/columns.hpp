@@ -29,6 +29,13 @@ struct Columns {
     return true;
   }
 
+  /// Gives the times that were added last their zones, in minutes east of UTC.
+  void add_zones(const Vector<int>& zones) {
+    for (std::size_t r = 0; r < zones.size(); ++r) {
+      all.back().zones.push_back(zones(r));
+    }
+  }
+
   /// Each row has a position in `labels`, or -1 for a gap.
   void add_text(std::string name, const std::vector<std::string>& labels,
                 const Vector<std::int64_t>& positions) {
@@ -62,6 +69,7 @@ inline void add_columns(nb::module_& module) {
   nb::class_<Columns>(module, "Columns")
       .def(nb::init())
       .def("add_numbers", &Columns::add_numbers, "name"_a, "numbers"_a, "holds_times"_a = false)
+      .def("add_zones", &Columns::add_zones)
       .def("add_text", &Columns::add_text)
       .def("set_format", [](Columns& columns, std::size_t position,
                             std::vector<std::string> missing, bpnn::DateOrder date_order) {

@@ -162,6 +162,13 @@ def test_times_in_another_zone_are_converted():
     np.testing.assert_array_equal(model.encode(in_tokyo), model.encode(X))
 
 
+def test_model_without_a_zone_reads_the_local_clock():
+    X = pd.DataFrame({"a": COLUMNS["zone"]})
+    local = X.assign(a=X["a"].dt.tz_localize(None))
+    model = quick(bpnn.Regressor).fit(local, target)
+    np.testing.assert_array_equal(model.encode(X), model.encode(local))
+
+
 def test_polars_gives_the_model_of_pandas():
     kinds = ["Int64", "nullable long codes", "float32", "boolean", "category", "zone", "date"]
     X = pd.DataFrame({f"x{c}": COLUMNS[kind] for c, kind in enumerate(kinds)})

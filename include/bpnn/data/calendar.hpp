@@ -49,6 +49,9 @@ struct Calendar {
     }
   }
 
+  /// The seconds to add to a time on the clock of the `other` zone, to have it in this one's.
+  double shift_from(int other) const { return zone ? 60.0 * (*zone - other) : 0; }
+
   /// The time for which the first input is `days`, to a millisecond.
   double time_at(double days) const { return origin + std::round(1000 * days * day) / 1000; }
 

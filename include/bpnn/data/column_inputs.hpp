@@ -29,7 +29,11 @@ class ColumnInputs {
     if (std::isnan(value)) {
       return {};
     }
-    return is_verbatim_ ? Reading{Reading::State::known, value} : reading_of(value);
+    if (is_verbatim_) {
+      return {Reading::State::known, value};
+    }
+    const std::vector<int>& zones = source_->zones;
+    return reading_of(zones.empty() ? value : value + column_.calendar.shift_from(zones[row]));
   }
 
   /// As it was written.

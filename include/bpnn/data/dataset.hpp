@@ -22,6 +22,8 @@ struct SourceColumn {
   std::vector<double> values{};  ///< Each row's number, or position in `labels`. NaN if missing.
   bool holds_times = false;      ///< Whether the numbers are seconds since the start of 1970.
   CellFormat format{};           ///< Of the labels.
+  /// For times that name their zone, each row's minutes east of UTC. The `values` are on its clock.
+  std::vector<int> zones{};
 };
 
 /// Rows to fit or to test on, as numbers. `dataset` makes one from a `Table`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bpnn/core/buffer.hpp>
 #include <bpnn/core/errors.hpp>
 #include <bpnn/core/statistics.hpp>
 #include <bpnn/data/cells/dates.hpp>
@@ -93,6 +94,7 @@ inline void keep_rows(SourceColumn& source, const std::vector<std::size_t>& rows
       source.values[i] = source.values[rows[i]];
     }
     source.values.resize(rows.size());
+    source.zones = source.zones.empty() ? source.zones : gathered(source.zones.data(), 1, rows);
     relabel(source, [&](std::size_t label) { return source.labels[label]; });
   }
 }

@@ -72,8 +72,7 @@ class WrittenTime {
 
   /// NaN if there is no such day.
   double time(const Calendar& calendar) const {
-    const double seconds =
-        clock_.seconds + (clock_.zone && calendar.zone ? 60 * (*calendar.zone - *clock_.zone) : 0);
+    const double seconds = clock_.seconds + (clock_.zone ? calendar.shift_from(*clock_.zone) : 0);
     if (!has_date()) {
       return seconds - Calendar::day * std::floor(seconds / Calendar::day);
     }

@@ -155,6 +155,9 @@ inline Column date_column(const SourceColumn& source, bool has_dates) {
       column.missing.push_back(source.labels[i]);
     }
   }
+  for (std::size_t r = 0; r < source.zones.size(); ++r) {
+    zones[source.zones[r]] += std::isnan(source.values[r]) ? 0 : 1;
+  }
   if (!zones.empty()) {
     calendar.zone =
         std::ranges::max_element(zones, {}, [](const auto& zone) { return zone.second; })->first;

@@ -70,6 +70,9 @@ struct SourceRows {
       reject("columns: expected ", rows(), " values in ", in_quotes(column.name),
              " as in the first, and no labels for times");
     }
+    if (!column.zones.empty() && (!column.holds_times || column.zones.size() != rows())) {
+      reject("columns: expected no zones in ", in_quotes(column.name), ", or one for each time");
+    }
     const auto labels = static_cast<double>(column.labels.size());
     for (const double value : column.values) {
       if (std::isinf(value) ||
