@@ -64,7 +64,76 @@ TEST_CASE("standards are the same as the user's groups, and their names can be k
   const bpnn::Dataset grouped = bpnn::dataset(table, {.targets = {"level"}, .group = "name"});
   CHECK(bpnn::fit(grouped).summary.held_out_rows.size() == 18);
   CHECK(bpnn::dataset(table, {.targets = {"level"}, .keep = {"name"}}).schema.inputs.size() == 2);
-  CHECK(bpnn::dataset(table, {.targets = {"reading"}}).schema.inputs.at(0).name == "level");
+}
+
+TEST_CASE("a column that is the same throughout each standard is no input") {
+  for (const auto& label : std::vector<std::function<std::string(int)>>{
+           [](int n) { return std::to_string(n); },
+           [](int n) { return std::to_string(110 - 2 * n); },
+           [](int n) { return bpnn::detail::text("2024-03-1", n); }}) {
+    bpnn::Random random(1);
+    std::string content = "label,level,reading\n";
+    for (int row = 0; row < 18; ++row) {
+      content += bpnn::detail::text(label(row / 3), ',', 20 * (row / 3), ',',
+                                    absorbance(20 * (row / 3), random), '\n');
+    }
+    const bpnn::Dataset data = bpnn::dataset({content, "standards.csv"}, {.targets = {"level"}});
+    CHECK(data.schema.inputs.size() == 1);
+    CHECK(bpnn::fit(data).summary.held_out_rows.size() == 12);
+  }
+}
+
+TEST_CASE("a table to look values up in keeps its names") {
+  for (const double noise : {0.0, 0.5}) {
+    bpnn::Random random(1);
+    std::string content = "pack,grams,price\n";
+    for (int row = 0; row < 24; ++row) {
+      const int pack = row % 6;
+      content += bpnn::detail::text(
+          "pack ", "fadbec"[pack], ',', 150 * (pack + 1), ',',
+          std::array{10, 31, 34, 60, 66, 95}.at(pack) + noise * random.normal(), '\n');
+    }
+    CHECK(bpnn::dataset({content, "packs.csv"}, {.targets = {"price"}}).schema.inputs.size() == 2);
+  }
+}
+
+TEST_CASE("a calibration allows for an input that varies freely") {
+  const auto at = [](double level, Row x, bpnn::Random& random) {  // x[1] is the temperature
+    x[0] = absorbance(level, random) * (1 + 0.02 * x[1]);
+    return level;
+  };
+  bpnn::detail::Moments errors;
+  bpnn::detail::Moments coverage;
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    const auto [model, summary] =
+        bpnn::fit(simulate(24, 2, seed, [&, row = 0](Row x, bpnn::Random& random) mutable {
+          return at(std::array{0.0, 1.0, 2.5, 5.0, 10.0, 25.0, 50.0, 100.0}.at(row++ % 8), x,
+                    random);
+        }));
+    CHECK(summary.held_out_rows.size() == 18);
+    const bpnn::Dataset unknowns = simulate(300, 2, 9, [&](Row x, bpnn::Random& random) {
+      return at(100 * std::pow(random.uniform(), 3), x, random);
+    });
+    const bpnn::TargetErrors found = bpnn::evaluate(model, unknowns).targets.at(0);
+    errors.add(found.rmse);
+    coverage.add(found.coverage.value_or(0));
+  }
+  CHECK(errors.mean() < 1);  // as with no such input
+  CHECK(coverage.mean() > 0.92);
+}
+
+TEST_CASE("noise that grows with the reading, or many blanks, do not hide the standards") {
+  const std::array levels{0.0, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0};
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    for (const std::size_t rows : {24, 44}) {
+      CHECK(
+          has_standards(simulate(rows, 1, seed, [&, row = 0](Row x, bpnn::Random& random) mutable {
+            const double level = levels.at(row < 24 ? row++ % 8 : 0);
+            x[0] = level + (0.01 + 0.05 * level) * random.normal();
+            return level;
+          })));
+    }
+  }
 }
 
 TEST_CASE("an empty reading does not hide the standards") {
@@ -86,16 +155,14 @@ TEST_CASE("tables that only resemble a calibration are none") {
   CHECK(is_one(24, 1, at_levels(8)));
   CHECK_FALSE(is_one(160, 1, at_levels(40)));                   // a rounded column
   CHECK_FALSE(is_one(400, 1, at_levels(8)));                    // ample rows at each setting
-  CHECK_FALSE(is_one(60, 1, [](int row, Row x, double noise) {  // mostly controls
-    const double dose = row < 15 ? 1 + row % 5 : 0;
+  CHECK_FALSE(is_one(60, 1, [](int row, Row x, double noise) {  // mostly the usual dose
+    const double dose = row < 15 ? row % 5 : 2;
     x[0] = dose + noise;
     return dose;
   }));
-  CHECK_FALSE(
-      is_one(60, 2, [](int row, Row x, double noise) {  // the second input explains the scatter
-        x[0] = row % 6 + 0.1 * x[1] + noise;
-        return row % 6;
-      }));
+  CHECK_FALSE(is_one(300, 2, [](int, Row x, double) { return std::floor(8 * x[0]); }));  // grades
+  CHECK_FALSE(is_one(
+      60, 2, [](int row, Row x, double) { return 3 * (x[0] = 1.5 * (row % 6)); }));  // tariffs
   CHECK_FALSE(has_standards(simulate(24, 1, 1, [row = 0](Row x, bpnn::Random& random) mutable {
     x[0] = 1.5 * (row++ % 8) + 0.01 * random.normal();
     return std::sin(x[0]);

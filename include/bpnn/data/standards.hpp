@@ -15,12 +15,23 @@ inline constexpr double most_scatter = 0.1;
 /// And their known values, which a reference instrument may have measured, by less than this.
 inline constexpr double known_scatter = 0.01;
 
-/// Rows that clump along one column.
-struct Standards {
-  std::size_t column;
-  std::vector<Indices> rows{};  ///< Of each clump of several, in the order of that column.
+/// Whether the means only rise or only fall, but for noise.
+inline bool is_monotonic(const std::vector<Moments>& steps) {
+  double path = 0;
+  for (std::size_t s = 1; s < steps.size(); ++s) {
+    path += std::abs(steps[s].mean() - steps[s - 1].mean());
+  }
+  return steps.size() >= least_standards &&
+         path < (1 + most_scatter) * std::abs(steps.back().mean() - steps.front().mean());
+}
 
-  /// Those of one column of a matrix, for each clump that has a value in it.
+/// Sets of rows that repeat one value.
+struct Standards {
+  std::vector<Indices> rows{};   ///< Of each, from the lowest value to the highest.
+  std::size_t column = 0;        ///< An input that tells them apart.
+  bool has_free_inputs = false;  ///< Which vary within a standard, as the room's temperature does.
+
+  /// Those of one column of a matrix, for each standard that has a value in it.
   std::vector<Moments> moments(const double* values, std::size_t stride) const {
     std::vector<Moments> all(rows.size());
     for (std::size_t s = 0; s < rows.size(); ++s) {
@@ -32,7 +43,7 @@ struct Standards {
     return all;
   }
 
-  /// The greatest deviation within the clumps of any of these columns, over its whole deviation.
+  /// The greatest deviation within standards of any of these columns, over its whole deviation.
   double scatter(const double* values, std::size_t stride, std::size_t columns) const {
     double most = 0;
     for (std::size_t c = 0; c < columns && most < most_scatter; ++c) {
@@ -48,35 +59,102 @@ struct Standards {
     return most;
   }
 
-  /// Whether each target only rises or only falls from clump to clump, but for noise.
-  bool are_monotonic(const DatasetView& data) const {
-    return std::ranges::all_of(first_indices(data.targets), [&](std::size_t k) {
-      const std::vector<Moments> targets = moments(data.y + k, data.targets);
-      double path = 0;
-      for (std::size_t s = 1; s < targets.size(); ++s) {
-        path += std::abs(targets[s].mean() - targets[s - 1].mean());
-      }
-      return targets.size() >= least_standards &&
-             path < (1 + most_scatter) * std::abs(targets.back().mean() - targets.front().mean());
-    });
+  /// Whether an input follows the standards, with noise that leaves clear gaps between most of
+  /// them.
+  bool is_reading(const DatasetView& data, const DatasetView::ColumnSpan& input) const {
+    // In deviations. If the target were the input in bands, as a grade is, the steps would be 3.5.
+    constexpr double clear_step = 8;
+    const std::vector<Moments> steps = moments(data.x + input.first, data.inputs);
+    std::size_t clear = 0;
+    for (std::size_t s = 1; s < steps.size(); ++s) {
+      const double noise = std::midpoint(steps[s].deviation(), steps[s - 1].deviation());
+      clear += std::abs(steps[s].mean() - steps[s - 1].mean()) > clear_step * noise ? 1 : 0;
+    }
+    return input.column.is_number() && 2 * clear >= rows.size() && is_monotonic(steps) &&
+           scatter(data.x + input.first, data.inputs, 1) > 0;
   }
 
-  /// Whether the clumps are about equally large, and vary only by noise around known values. Those
-  /// are the targets or the column itself. Many repeats are a calibration only if the targets are
-  /// exact.
-  bool are_a_calibration(const DatasetView& data, std::size_t input) const {
-    constexpr std::size_t few_repeats = 10;
-    constexpr std::size_t most_imbalance = 5;
-    const auto [least, most] = std::ranges::minmax(rows, {}, std::ranges::size);
-    const double of_targets = scatter(data.y, data.targets, data.targets);
-    const bool are_known =
-        of_targets == 0 ||
-        (most.size() <= few_repeats &&
-         std::min(of_targets, scatter(data.x + input, data.inputs, 1)) < known_scatter);
-    return are_known && most.size() <= most_imbalance * least.size() && are_monotonic(data) &&
-           std::max(of_targets, scatter(data.x, data.inputs, data.inputs)) < most_scatter;
+  /// The rows of the least and the most repeated standard. The ends are left aside, since blanks
+  /// are often measured many more times.
+  std::ranges::min_max_result<std::size_t> repeats() const {
+    const auto [least, most] =
+        std::ranges::minmax(std::span(rows).subspan(1, rows.size() - 2), {}, std::ranges::size);
+    return {least.size(), most.size()};
   }
 };
+
+/// The `rows` by one column of a matrix, if nearly all repeat a few values about equally often, and
+/// the targets are monotonic in those. Unless `exactly`, values that clump count as one.
+inline std::optional<Standards> repeats_of(const DatasetView& data, const Indices& rows,
+                                           const double* column, std::size_t stride, bool exactly) {
+  constexpr std::size_t most_imbalance = 5;
+  const auto value = [&](std::size_t row) { return column[row * stride]; };
+  Indices sorted = rows;
+  std::erase_if(sorted, [&](std::size_t row) { return std::isnan(value(row)); });
+  if (sorted.empty()) {
+    return std::nullopt;
+  }
+  std::ranges::sort(sorted, {}, value);
+  std::vector<double> values(sorted.size());
+  std::ranges::transform(sorted, values.begin(), value);
+  const Indices keys = exactly ? Indices{} : Clumps(values).keys();
+  Standards found;
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    const bool is_new = exactly ? i == 0 || values[i] != values[i - 1] : keys[i] == i;
+    (is_new ? found.rows.emplace_back() : found.rows.back()).push_back(sorted[i]);
+  }
+  const std::size_t alone =
+      std::erase_if(found.rows, [](const Indices& own) { return own.size() == 1; });
+  const bool is_design = found.rows.size() >= least_standards &&
+                         found.rows.size() <= most_standards &&
+                         5 * (sorted.size() - alone) > 4 * rows.size() &&
+                         found.repeats().max <= most_imbalance * found.repeats().min &&
+                         std::ranges::all_of(first_indices(data.targets), [&](std::size_t k) {
+                           return is_monotonic(found.moments(data.y + k, data.targets));
+                         });
+  return is_design ? std::optional(std::move(found)) : std::nullopt;
+}
+
+/// Standards whose targets are exact, and which have a reading. Other inputs may vary freely.
+inline std::optional<Standards> standards_by_target(const DatasetView& data, const Indices& rows) {
+  std::optional<Standards> found = repeats_of(data, rows, data.y, data.targets, true);
+  if (found && found->scatter(data.y, data.targets, data.targets) == 0) {
+    for (const auto& span : data.columns()) {
+      if (found->is_reading(data, span)) {
+        found->has_free_inputs = std::ranges::any_of(data.columns(), [&](const auto& other) {
+          return !found->is_reading(data, other) &&
+                 found->scatter(data.x + other.first, data.inputs, other.count()) >= most_scatter;
+        });
+        return found;
+      }
+      ++found->column;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Standards that clump along one input, and in which all columns vary only by noise. The known
+/// values are the targets or that input. Many repeats are a calibration only with exact targets.
+inline std::optional<Standards> standards_by_input(const DatasetView& data, const Indices& rows) {
+  constexpr std::size_t few_repeats = 10;
+  for (std::size_t c = 0; const auto& [first, column] : data.columns()) {
+    if (auto found = column.is_number() ? repeats_of(data, rows, data.x + first, data.inputs, false)
+                                        : std::nullopt) {
+      const double of_targets = found->scatter(data.y, data.targets, data.targets);
+      const bool are_known =
+          of_targets == 0 ||
+          (found->repeats().max <= few_repeats &&
+           std::min(of_targets, found->scatter(data.x + first, data.inputs, 1)) < known_scatter);
+      if (are_known &&
+          std::max(of_targets, found->scatter(data.x, data.inputs, data.inputs)) < most_scatter) {
+        found->column = c;
+        return found;
+      }
+    }
+    ++c;
+  }
+  return std::nullopt;
+}
 
 /// The standards, if nearly all of the `rows` repeat some.
 inline std::optional<Standards> find_standards(const DatasetView& data, const Indices& rows) {
@@ -84,54 +162,30 @@ inline std::optional<Standards> find_standards(const DatasetView& data, const In
   if (data.has_classes() || rows.size() > most_rows) {
     return std::nullopt;
   }
-  for (std::size_t c = 0; const auto& span : data.columns()) {
-    Standards found{c++};
-    const auto value = [&](std::size_t row) { return data.row(row)[span.first]; };
-    Indices sorted = span.column.is_number() ? rows : Indices{};
-    std::erase_if(sorted, [&](std::size_t row) { return std::isnan(value(row)); });
-    if (sorted.empty()) {
-      continue;
-    }
-    std::ranges::sort(sorted, {}, value);
-    std::vector<double> values(sorted.size());
-    std::ranges::transform(sorted, values.begin(), value);
-    const Indices keys = Clumps(values).keys();
-    for (std::size_t i = 0; i < sorted.size(); ++i) {
-      (keys[i] == i ? found.rows.emplace_back() : found.rows.back()).push_back(sorted[i]);
-    }
-    const std::size_t alone =
-        std::erase_if(found.rows, [](const Indices& own) { return own.size() == 1; });
-    if (found.rows.size() >= least_standards && found.rows.size() <= most_standards &&
-        5 * (sorted.size() - alone) > 4 * rows.size() &&
-        found.are_a_calibration(data, span.first)) {
-      return found;
-    }
-  }
-  return std::nullopt;
+  std::optional<Standards> found = standards_by_target(data, rows);
+  return found ? found : standards_by_input(data, rows);
 }
 
-/// The columns that only name or number the standards, beside a reading that tells them apart too.
+/// The columns that name or number the standards, where a reading is meant to tell their known
+/// targets. A table with no reading, or with noisy targets, is one to look its names up in.
 inline Indices names_of_standards(const DatasetView& data) {
   const std::optional<Standards> standards = find_standards(data, first_indices(data.rows));
-  if (!standards) {
+  if (!standards || standards->scatter(data.y, data.targets, data.targets) >= known_scatter ||
+      std::ranges::none_of(data.columns(),
+                           [&](const auto& span) { return standards->is_reading(data, span); })) {
     return {};
   }
   Indices names;
-  bool has_reading = false;
-  for (std::size_t c = 0; const auto& [first, column] : data.columns()) {
-    const std::vector<Moments> values = standards->moments(data.x + first, data.inputs);
-    const bool counts = std::ranges::all_of(first_indices(values.size()), [&](std::size_t s) {
-      return values[s].mean() == static_cast<double>(s + 1) ||
-             values[s].mean() == static_cast<double>(values.size() - s);
-    });
-    if (column.is_number() ? counts : column.categories.size() >= least_standards) {
+  for (std::size_t c = 0; const auto& span : data.columns()) {
+    const std::size_t levels =
+        std::max(span.column.categories.size(), distinct_values(data.values_of(c)).size());
+    if (levels >= least_standards &&
+        standards->scatter(data.x + span.first, data.inputs, span.count()) == 0) {
       names.push_back(c);
-    } else if (column.is_number()) {
-      has_reading = has_reading || values.front().mean() != values.back().mean();
     }
     ++c;
   }
-  return has_reading ? names : Indices{};
+  return names;
 }
 
 }  // namespace bpnn::detail

@@ -13,6 +13,7 @@ struct DataProfile {
   std::size_t rows;
   bool few_rows;
   bool has_standards;
+  bool repeats_are_noise;   // since no input varies freely within a standard
   std::size_t width;        // the features, without those of lookups
   std::size_t numbers = 0;  // numeric columns that vary
   bool long_tails = false;  // in any of those
@@ -26,6 +27,7 @@ struct DataProfile {
       : rows(folds.shuffled_rows().size()),
         few_rows(folds.clusters().has_few_distinct_rows()),
         has_standards(folds.clusters().standards().has_value()),
+        repeats_are_noise(has_standards && !folds.clusters().standards()->has_free_inputs),
         width(plain_width(data)) {
     for (const auto& [first, column] : data.columns()) {
       has_dates_or_positions = has_dates_or_positions || (column.kind != Column::Kind::plain &&

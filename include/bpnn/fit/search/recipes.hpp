@@ -199,7 +199,7 @@ class Recipes {
                         effort_.scaled(deep ? 150 : 100),
                         marquardt,
                         options_.weight_decay};
-    recipe.averages_clusters = profile_.has_standards;
+    recipe.averages_clusters = profile_.repeats_are_noise;
     if (!marquardt) {
       recipe.iterations *= 3;  // each does less
       const double prior_precision = task_.is_classes() ? 0.3 : 0.03;
