@@ -1,6 +1,8 @@
 // `fit_dynamics` with its defaults. Errors are those of a free run on a new log, against its
 // outputs without noise.
 
+#include <bpnn/core/statistics.hpp>
+
 #include "../support/dynamic_models.hpp"
 #include "../support/plants.hpp"
 
@@ -35,6 +37,22 @@ TEST_CASE("saturation, backlash and coupled outputs are modelled far better than
     CHECK(free_run_error(system, plants::run(plant, 1000, 0, 2)) <
           0.4 * summary.error.linear_free_run);
   }
+}
+
+TEST_CASE("a motor's angle is followed beyond the log's range, within the summary's error") {
+  bpnn::detail::Moments ratios;
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    const auto [system, summary] =
+        bpnn::fit_dynamics({plants::run(plants::motor(0.01, seed), 1000, 0.02, seed)});
+    CAPTURE(seed);
+    REQUIRE(summary.horizon == 64);
+    for (std::uint64_t other = 10; other < 30; ++other) {
+      plants::Run test = plants::run(plants::motor(0.01, other), 64, 0, other);
+      test.exact += 30;
+      ratios.add(free_run_error(system, test) / summary.error.free_run);
+    }
+  }
+  CHECK(ratios.root_mean_square() < 2);
 }
 
 TEST_CASE("several records, in any units and with missing outputs, make one model") {

@@ -55,6 +55,32 @@ TEST_CASE("dead times are found for each input, and none where an input does not
   CHECK(found[2] == 0);
 }
 
+TEST_CASE("an output that drifts is not taken for one with a dead time") {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    const auto log = log_of(plants::run(plants::motor(0.01, seed), 1000, 0.02, seed));
+    CHECK(bpnn::detail::find_dead_times(log, {})[0] <= 4);
+  }
+}
+
+TEST_CASE("integrators are found, and so is whether their levels matter") {
+  const plants::Plant both{2, 2,
+                           [mass = plants::linear(), sum = 0.0](const plants::Values& u) mutable {
+                             return plants::Values{mass.step(u)[0], sum += 0.05 * u[1]};
+                           }};
+  const auto log = log_of(plants::run(both, 500, 0.02, 1));
+  const auto values = bpnn::detail::lagged_values(log, {{0, 0}, {0, 0}}, {1, 2, 0});
+  CHECK(bpnn::detail::find_integrators(log, values, {}) == bpnn::detail::Indices{1});
+
+  const auto matter = [](const plants::Plant& plant) {
+    return bpnn::detail::levels_matter(log_of(plants::run(plant, 1000, 0.02, 1)), {0},
+                                       {{0, 0}, {0, 1}, {1, 1}}, 0, {});
+  };
+  CHECK_FALSE(matter(plants::motor()));
+  CHECK(matter({1, 1, [level = 0.0](const plants::Values& u) mutable {  // a tank that widens
+                  return plants::Values{level += 0.05 * u[0] / (0.4 + level * level)};
+                }}));
+}
+
 TEST_CASE("a dead time that was found outlasts the time budget") {
   const bpnn::detail::Log log = log_of(plants::run(plants::linear(12), 400, 0.05, 1));
   const auto expired = bpnn::detail::RunControl(bpnn::FitOptions{.time_budget = 100}).part(1, 0);

@@ -80,6 +80,15 @@ inline Plant backlash() {
           }};
 }
 
+/// The angle of a motor whose drive saturates. Each step adds a disturbance of the size `jitter`.
+inline Plant motor(double jitter = 0, std::uint64_t seed = 0) {
+  return {1, 1,
+          [=, random = bpnn::Random(seed), speed = 0.0, angle = 0.0](const Values& u) mutable {
+            speed += 0.3 * (std::tanh(2 * u[0]) - speed);
+            return Values{std::exchange(angle, angle + 0.05 * speed + jitter * random.normal())};
+          }};
+}
+
 inline Plant coupled() {
   return {2, 2, [y = Values{0, 0}](const Values& u) mutable {
             return std::exchange(

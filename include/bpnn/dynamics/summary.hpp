@@ -24,8 +24,8 @@ struct DynamicsSummary {
 
   Errors error;                 ///< Over all outputs.
   std::vector<Errors> outputs;  ///< For each output.
-  /// With no inputs, the free runs start afresh after this many steps. Otherwise each covers a
-  /// record.
+  /// With no inputs, or with an output that integrates them, the free runs start afresh after this
+  /// many steps. Otherwise each covers a record.
   std::optional<std::size_t> horizon{};
   /// The share of held-out values within 95% intervals that were calibrated on the other blocks.
   double coverage = 0;

@@ -2,6 +2,7 @@
 
 #include <bpnn/data/phrases.hpp>
 #include <bpnn/dynamics/identify/findings.hpp>
+#include <bpnn/dynamics/identify/integrators.hpp>
 #include <bpnn/dynamics/identify/run_errors.hpp>
 #include <bpnn/dynamics/identify/search.hpp>
 #include <bpnn/dynamics/identify/stability.hpp>
@@ -14,8 +15,8 @@ namespace bpnn::detail {
 /// stable networks of the best, and measures the errors and the intervals.
 class Identification {
  public:
-  Identification(const Log& log, const DynamicsOptions& options, RunControl control)
-      : log_(log), options_(options), control_(std::move(control)) {
+  Identification(Log log, const DynamicsOptions& options, RunControl control)
+      : log_(std::move(log)), options_(options), control_(std::move(control)) {
     check_options(log_, options);
   }
 
@@ -33,10 +34,7 @@ class Identification {
     const std::vector<Structure> structures = list_structures(log_, dead_times, options_);
     const Blocks blocks(log_, start_rows(structures), options_.seed);
 
-    if (log_.inputs() == 0) {
-      summary_.horizon =
-          predictable_steps(log_, structures.back().values, options_.seed, control_.part(0, 0.2));
-    }
+    allow_for_drift(structures);
     DynamicSearch search(blocks, structures, summary_.horizon.value_or(whole_record), options_);
     search.run(control_.part(0.9, 0.9));
 
@@ -68,6 +66,22 @@ class Identification {
 
  private:
   using Errors = DynamicsSummary::Errors;
+
+  /// Limits the runs if nothing pulls them back to the measured outputs.
+  void allow_for_drift(const std::vector<Structure>& structures) {
+    if (log_.inputs() == 0) {
+      summary_.horizon =
+          predictable_steps(log_, structures.back().values, options_.seed, control_.part(0, 0.2));
+      return;
+    }
+    const std::vector<LaggedValue>& values = structures.front().values;
+    const Indices found = find_integrators(log_, values, control_.part(0, 0.1));
+    if (!found.empty() &&
+        !levels_matter(log_, found, values, options_.seed, control_.part(0, 0.1))) {
+      log_.pure_integrators = found;
+      summary_.horizon = tuning::integrator_horizon;
+    }
+  }
 
   /// Adds the stable networks of the chosen trials to the `model`, and returns them fold by fold. A
   /// fold that has none is judged by the others, so that no hard block goes uncounted.
@@ -163,7 +177,7 @@ class Identification {
     }
   }
 
-  const Log& log_;
+  Log log_;
   const DynamicsOptions& options_;
   RunControl control_;
   DynamicsSummary summary_;

@@ -66,14 +66,18 @@ inline double error_from_rest(const Log& log, const DynamicNetwork& network) {
   return squares;
 }
 
-/// Whether a network with a `longer` dead time has a squared error that is lower by this `factor`,
-/// on the rows that both can predict. Those may lack all that a step test shows, so unless it wins
-/// by far, it must be better on all rows too.
+/// Whether a network with a `longer` dead time is better in a whole run, and by this `factor` in
+/// short ones, on the rows that both can predict. Those may lack all that a step test shows, so
+/// unless it wins by far, it must be better on all rows too.
 inline bool runs_better(const Log& log, const DynamicNetwork& longer, const DynamicNetwork& shorter,
                         double factor) {
   SimulationError own(log, longer);
   SimulationError other(log, shorter);
   other.start = own.start;
+  if (other.value(shorter.parameters) < own.value(longer.parameters)) {
+    return false;
+  }
+  own.horizon = other.horizon = tuning::dead_time_horizon;
   const double gain = other.value(shorter.parameters) / own.value(longer.parameters);
   const bool wins_by_far = gain > 2 && other.mean_square() > 0.02;
   return gain > factor &&
@@ -93,7 +97,7 @@ inline std::size_t best_dead_time(const Log& log, Indices times, std::size_t inp
   const std::size_t present = times[input];
   const auto train = [&](std::size_t time) {
     times[input] = time;
-    return train_linear(log, lagged_values(log, {times}, {2, 2, 0}), whole_record, 3,
+    return train_linear(log, lagged_values(log, {times}, {2, 2, 0}), tuning::dead_time_horizon, 3,
                         control.part(0));
   };
   const DynamicNetwork prompt = train(0);

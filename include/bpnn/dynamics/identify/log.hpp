@@ -12,6 +12,8 @@ struct Log {
   DynamicParts parts;          // with the sizes and the scaling, and no networks yet
   std::vector<double> values;  // each row has the inputs, and then the outputs or NaN
   Indices starts{0};           // the first row of each record, and then the end
+  /// The outputs that keep their level, and whose level affects nothing.
+  Indices pure_integrators{};
 
   std::size_t inputs() const { return parts.inputs; }
   std::size_t outputs() const { return parts.outputs; }

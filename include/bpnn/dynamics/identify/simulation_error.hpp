@@ -7,6 +7,29 @@
 
 namespace bpnn::detail {
 
+/// Takes out of a `change` of a network's parameters all that would alter its response to the level
+/// of the `log`'s pure integrators. Each sum of the changes on one's lags is then zero.
+inline void ignore_levels(const Log& log, const std::vector<LaggedValue>& values, std::size_t units,
+                          std::span<double> change) {
+  for (const std::size_t k : log.pure_integrators) {
+    const auto lags = std::ranges::equal_range(values, log.inputs() + k, {}, &LaggedValue::signal);
+    const auto centre = [&](double* weights, std::size_t width) {
+      weights += static_cast<std::size_t>(lags.begin() - values.begin()) * width;
+      for (std::size_t j = 0; j < width; ++j) {
+        double sum = 0;
+        for (std::size_t i = 0; i < lags.size(); ++i) {
+          sum += weights[i * width + j];
+        }
+        for (std::size_t i = 0; i < lags.size(); ++i) {
+          weights[i * width + j] -= sum / static_cast<double>(lags.size());
+        }
+      }
+    };
+    centre(change.data(), units);
+    centre(change.last(dynamic_parameters(values.size(), 0, log.outputs())).data(), log.outputs());
+  }
+}
+
 /// Half the mean squared error of a network's own run through a log (the output error), with its
 /// derivatives by the parameters.
 class SimulationError final : public LeastSquares<double> {
@@ -27,6 +50,7 @@ class SimulationError final : public LeastSquares<double> {
         filled_(log.filled(start)),
         run_(filled_),
         pass_(network, log.inputs(), log.outputs()),
+        units_(network.units),
         size_(network.parameters.size()),
         stride_(padded_stride<double>(size_ + max_lanes)),
         sensitivities_(pass_, size_),
@@ -58,6 +82,7 @@ class SimulationError final : public LeastSquares<double> {
       curvature[p * size_ + p] += own_penalty;
       gradient[p] = share * products[size_] + own_penalty * parameters[p];
     }
+    ignore_levels(log_, pass_.values(), units_, gradient);
     return loss;
   }
 
@@ -130,6 +155,7 @@ class SimulationError final : public LeastSquares<double> {
       const double residual = run_.output(r, k) - log_.output(r, k);
       if constexpr (Derivatives) {
         const double* const slopes = pass_.derive(k, sensitivities_.of(r, k).data());
+        ignore_levels(log_, pass_.values(), units_, sensitivities_.of(r, k));
         sensitivities_.feed_back(pass_, slopes, r, k, run_.output(r, k));
       }
       if (std::isnan(residual)) {
@@ -159,6 +185,7 @@ class SimulationError final : public LeastSquares<double> {
   Log filled_;
   Log run_;
   StepPass pass_;
+  std::size_t units_;
   std::size_t size_;
   std::size_t stride_;
   Sensitivities sensitivities_;

@@ -32,6 +32,14 @@ inline DynamicNetwork train_linear(const Log& log, std::vector<LaggedValue> valu
                                    const RunControl& control) {
   DynamicNetwork network{std::move(values)};
   network.parameters.resize(dynamic_parameters(network.values.size(), 0, log.outputs()));
+  for (const std::size_t k : log.pure_integrators) {
+    const auto last = std::ranges::find(network.values, LaggedValue{log.inputs() + k, 1});
+    if (last != network.values.end()) {
+      network
+          .parameters[static_cast<std::size_t>(last - network.values.begin()) * log.outputs() + k] =
+          1;
+    }
+  }
   improve(network, log, {1, 0, 2}, control.part(0.1));
   for (const std::size_t steps : {std::size_t{16}, std::size_t{128}, horizon}) {
     if (horizon > 1 && steps <= horizon && control.proceed()) {
@@ -55,19 +63,24 @@ inline DynamicNetwork with_units(DynamicNetwork network, std::size_t outputs) {
 
 /// Draws new input weights for each unit whose output weights are next to zero. A strong penalty
 /// leaves such a unit with no slope by which a weaker one could revive it.
-inline void draw_idle_units(DynamicNetwork& network, std::size_t outputs, Random& random) {
+inline void draw_idle_units(DynamicNetwork& network, const Log& log, Random& random) {
+  const std::size_t outputs = log.outputs();
   const std::size_t values = network.values.size();
   const double size = std::sqrt(3 / static_cast<double>(values));
+  std::vector<double> drawn(network.parameters.size());
   for (std::size_t j = 0; j < network.units; ++j) {
     const std::span outgoing(&network.parameters[(values + 1) * network.units + j * outputs],
                              outputs);
     if (norm_of<double>(outgoing) < 1e-4) {
       std::ranges::fill(outgoing, 0.0);
       for (std::size_t i = 0; i <= values; ++i) {  // the last is the bias
-        network.parameters[i * network.units + j] = (i < values ? size : 1) * random.uniform(-1, 1);
+        network.parameters[i * network.units + j] = 0;
+        drawn[i * network.units + j] = (i < values ? size : 1) * random.uniform(-1, 1);
       }
     }
   }
+  ignore_levels(log, network.values, network.units, drawn);
+  std::ranges::transform(drawn, network.parameters, network.parameters.begin(), std::plus());
 }
 
 inline std::span<const TrainingStage> stages_for(const Log& log) {
@@ -98,7 +111,7 @@ inline std::vector<DynamicNetwork> train_networks(const Log& log,
       if (error.value(network.parameters) > 4 * error.value(linear.parameters)) {
         network = linear;
       }
-      draw_idle_units(network, log.outputs(), random);
+      draw_idle_units(network, log, random);
       improve(network, log, {error.horizon, stage.penalty, stage.iterations}, own);
     }
     if (stage.horizon == whole_record) {
@@ -118,7 +131,7 @@ inline std::size_t predictable_steps(const Log& log, const std::vector<LaggedVal
   DynamicNetwork network =
       with_units(train_linear(log, values, 1, 0, control.part(0)), log.outputs());
   Random random(seed);
-  draw_idle_units(network, log.outputs(), random);
+  draw_idle_units(network, log, random);
   std::size_t reached = 1;
   for (TrainingStage stage = tuning::stages_without_inputs.front();
        stage.horizon <= std::min(longest, log.affordable_lag(1)) && control.proceed() &&

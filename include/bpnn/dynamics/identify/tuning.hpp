@@ -39,6 +39,8 @@ inline constexpr double unexplained_share = 0.1;
 inline constexpr std::size_t longest_dead_time = 64;
 /// The search for dead times reads so many rows.
 inline constexpr std::size_t dead_time_rows = 2000;
+/// It compares runs of so many steps. In a long one, an output that drifts outweighs the response.
+inline constexpr std::size_t dead_time_horizon = 16;
 
 /// Of tanh, for one output. A second and a third each add half as many. More gained nothing.
 inline constexpr std::size_t dynamic_units = 8;
@@ -61,6 +63,9 @@ inline constexpr auto stages_without_inputs =
                                   {whole_record, 100, 15},
                                   {whole_record, 3, 20},
                                   {whole_record, 0.1, 20}});
+/// An integrator sums its disturbances, so its error grows without end. On the whole record, the
+/// networks would learn the one path that those took, and the held-out blocks lie on it too.
+inline constexpr std::size_t integrator_horizon = 64;
 /// On the linear weights. With more lags than the system has, it keeps the spare poles from
 /// ringing.
 inline constexpr double linear_penalty = 10;
