@@ -1,7 +1,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder "${CMAKE_INSTALL_DATADIR}/cmake/bpnn")
-# So that find_package(bpnn 0.1) accepts 0.2.
+# So that find_package(bpnn 0.1) accepts every later 0.x.
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/bpnnConfigVersion.cmake"
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 configure_file(cmake/bpnnConfig.cmake bpnnConfig.cmake @ONLY)
