@@ -23,20 +23,21 @@ class Text:
     positions: Positions  # of each row's label, or -1 for a gap
 
 
-def typed_columns(frame: Frame, *, fitting: bool) -> _core.Columns:
+def typed_columns(frame: Frame, dates: list[str]) -> _core.Columns:
+    """Times go as seconds in a model's `dates`, which is fast, and elsewhere as text."""
     typed = _core.Columns()
     for name, column in zip(frame.names, frame.columns, strict=True):
         values = column
-        if is_pandas(column) and hasattr(column.dtype, "tz") and not fitting:
+        if is_pandas(column) and hasattr(column.dtype, "tz") and name in dates:
             clock, zones = _clock_and_zones(column.array)
-            _add_numbers(typed, name, clock, fitting)
+            _add_numbers(typed, name, clock, dates)
             typed.add_zones(zones)
             continue
         if is_pandas(column):
             values = _from_pandas(column)
         elif is_polars(column):
             values = _from_polars(column)
-        if isinstance(values, Text) or not _add_numbers(typed, name, values, fitting):
+        if isinstance(values, Text) or not _add_numbers(typed, name, values, dates):
             text = values if isinstance(values, Text) else _text_of(values)
             typed.add_text(name, text.labels, text.positions)
     return typed
@@ -62,12 +63,11 @@ def holds_codes(column: Data) -> bool:
     return bool(pd.to_numeric(column.cat.categories.astype(str), errors="coerce").notna().all())
 
 
-def _add_numbers(typed: _core.Columns, name: str, values: NDArray[Any], fitting: bool) -> bool:
+def _add_numbers(typed: _core.Columns, name: str, values: NDArray[Any], dates: list[str]) -> bool:
     kind = values.dtype.kind
     if kind == "c":
         raise ValueError("Complex data not supported")
-    # Seconds are faster than text, but only text tells a new model the century of its dates.
-    if kind == "M" and not fitting:
+    if kind == "M" and name in dates:
         seconds = (values - np.datetime64(0, "s")) / np.timedelta64(1, "s")
         return typed.add_numbers(name, seconds, holds_times=True)
     if kind == "m":

@@ -40,6 +40,7 @@ class Remark:
 
 class Model:
     columns: list[str]
+    date_columns: list[str]
     classes: list[str]
     inputs: int
     outputs: int

@@ -98,7 +98,7 @@ class Estimator(Parameters):
         roles = self._roles(table, targets, sample_weight, groups)
         roles.classify = classify
         roles.keep = [*roles.keep, *options.increasing, *options.decreasing]
-        columns = self._typed(table, fitting=True)
+        columns = self._typed(table, dates=[])  # only text tells a new model their century
         if classify:  # a label such as "NA" is a class, since y has gaps of its own
             columns.set_format(len(names), [""], _core.DateOrder.unknown)
 
@@ -146,7 +146,8 @@ class Estimator(Parameters):
                 )
             table.names = list(self._names)
         table.add_dated_index(X, self._index_name)
-        return self._model.encode(self._typed(table.only(self._model.columns), fitting=False))
+        table = table.only(self._model.columns)
+        return self._model.encode(self._typed(table, self._model.date_columns))
 
     def _is_encoded_already(self, X: Floats) -> bool:
         """Plain numbers are inputs as they stand, unless the library guesses in an unusual row."""

@@ -140,8 +140,8 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
             roles.group = table.add(name_of(groups, "groups"), one_column(groups, "groups"))
         return roles
 
-    def _typed(self, table: Frame, *, fitting: bool) -> _core.Columns:
-        columns = typed_columns(table, fitting=fitting)
+    def _typed(self, table: Frame, dates: list[str]) -> _core.Columns:
+        columns = typed_columns(table, dates)
         given = [self.missing] if isinstance(self.missing, str | int | float) else self.missing
         missing = [] if given is None else [str(value) for value in given]
         date_order = chosen(_core.DateOrder, "date_order", self.date_order)

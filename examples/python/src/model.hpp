@@ -85,6 +85,16 @@ inline void add_model(nb::module_& module) {
 
   nb::class_<Model>(module, "Model")
       .def_prop_ro("columns", [](const Model& m) { return names_of(m.saved.schema().inputs); })
+      .def_prop_ro("date_columns",
+                   [](const Model& m) {
+                     std::vector<std::string> names;
+                     for (const bpnn::Column& column : m.saved.schema().inputs) {
+                       if (column.kind == bpnn::Column::Kind::date) {
+                         names.push_back(column.name);
+                       }
+                     }
+                     return names;
+                   })
       .def_prop_ro("classes", [](const Model& m) { return m.saved.classes(); })
       .def_prop_ro("inputs", [](const Model& m) { return m.saved.inputs(); })
       .def_prop_ro("outputs", [](const Model& m) { return m.saved.outputs(); })

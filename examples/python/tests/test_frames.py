@@ -169,6 +169,14 @@ def test_model_without_a_zone_reads_the_local_clock():
     np.testing.assert_array_equal(model.encode(X), model.encode(local))
 
 
+@pytest.mark.parametrize("zone", [None, "Europe/Paris"])
+def test_times_that_were_fitted_as_categories_are_predicted(zone):
+    days = pd.date_range("2024-03-01 08:00", periods=3, tz=zone)
+    X = pd.DataFrame({"a": days[np.arange(len(target)) % 3]})
+    model = quick(bpnn.Regressor).set_params(categorical=["a"]).fit(X, target)
+    np.testing.assert_array_equal(model.encode(X[:3]), np.eye(3))
+
+
 def test_polars_gives_the_model_of_pandas():
     kinds = ["Int64", "nullable long codes", "float32", "boolean", "category", "zone", "date"]
     X = pd.DataFrame({f"x{c}": COLUMNS[kind] for c, kind in enumerate(kinds)})
