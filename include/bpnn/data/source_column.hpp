@@ -44,10 +44,13 @@ class LabelCollector {
 /// A row's value as a table would hold it, for messages.
 inline std::string cell_text(const SourceColumn& source, std::size_t row) {
   const double value = source.values[row];
+  std::array<char, 32> digits{};
   return std::isnan(value)        ? ""
          : !source.labels.empty() ? source.labels[static_cast<std::size_t>(value)]
-         : source.holds_times     ? date_text(value)
-                                  : number_label(value);
+         : source.holds_times
+             ? date_text(value)
+             : std::string(digits.data(),
+                           std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
 }
 
 /// Turns numeric codes into labels. A column of labels stays as it is.
