@@ -64,23 +64,23 @@ TEST_CASE("standards are the same as the user's groups, and their names can be k
   const bpnn::Dataset grouped = bpnn::dataset(table, {.targets = {"level"}, .group = "name"});
   CHECK(bpnn::fit(grouped).summary.held_out_rows.size() == 18);
   CHECK(bpnn::dataset(table, {.targets = {"level"}, .keep = {"name"}}).schema.inputs.size() == 2);
+  CHECK(bpnn::dataset(table, {.targets = {"reading"}}).schema.inputs.back().name == "level");
 }
 
-TEST_CASE("a column that is the same throughout each standard is no input") {
-  for (const auto& label : std::vector<std::function<std::string(int)>>{
-           [](int n) { return std::to_string(n); },
-           [](int n) { return std::to_string(110 - 2 * n); },
-           [](int n) { return bpnn::detail::text("2024-03-1", n); }}) {
+TEST_CASE("the standards' numbers are no input wherever they start, but a setting is one") {
+  const auto inputs_with = [](int first, int step) {
     bpnn::Random random(1);
-    std::string content = "label,level,reading\n";
+    std::string content = "setting,level,reading\n";
     for (int row = 0; row < 18; ++row) {
-      content += bpnn::detail::text(label(row / 3), ',', 20 * (row / 3), ',',
-                                    absorbance(20 * (row / 3), random), '\n');
+      const int n = row / 3;
+      content +=
+          bpnn::detail::text(first + step * n, ',', 20 * n, ',', absorbance(20 * n, random), '\n');
     }
-    const bpnn::Dataset data = bpnn::dataset({content, "standards.csv"}, {.targets = {"level"}});
-    CHECK(data.schema.inputs.size() == 1);
-    CHECK(bpnn::fit(data).summary.held_out_rows.size() == 12);
-  }
+    return bpnn::dataset({content, "standards.csv"}, {.targets = {"level"}}).schema.inputs.size();
+  };
+  CHECK(inputs_with(0, 1) == 1);
+  CHECK(inputs_with(106, -1) == 1);
+  CHECK(inputs_with(600, 300) == 2);
 }
 
 TEST_CASE("a table to look values up in keeps its names") {
@@ -163,6 +163,10 @@ TEST_CASE("tables that only resemble a calibration are none") {
   CHECK_FALSE(is_one(300, 2, [](int, Row x, double) { return std::floor(8 * x[0]); }));  // grades
   CHECK_FALSE(is_one(
       60, 2, [](int row, Row x, double) { return 3 * (x[0] = 1.5 * (row % 6)); }));  // tariffs
+  CHECK_FALSE(is_one(300, 2, [](int row, Row x, double noise) {  // sales of six packs, by weight
+    x[0] = row % 6 + noise;
+    return row % 6;
+  }));
   CHECK_FALSE(has_standards(simulate(24, 1, 1, [row = 0](Row x, bpnn::Random& random) mutable {
     x[0] = 1.5 * (row++ % 8) + 0.01 * random.normal();
     return std::sin(x[0]);

@@ -10,6 +10,8 @@ namespace bpnn::detail {
 inline constexpr std::size_t least_standards = 4;
 /// With more, the values of a column are merely rounded.
 inline constexpr std::size_t most_standards = 19;
+/// With more repeats, a table is more likely a record of a few products or states.
+inline constexpr std::size_t few_repeats = 10;
 /// Repeats of one standard scatter by less than this share of a column's standard deviation.
 inline constexpr double most_scatter = 0.1;
 /// And their known values, which a reference instrument may have measured, by less than this.
@@ -68,10 +70,10 @@ struct Standards {
     std::size_t clear = 0;
     for (std::size_t s = 1; s < steps.size(); ++s) {
       const double noise = std::midpoint(steps[s].deviation(), steps[s - 1].deviation());
-      clear += std::abs(steps[s].mean() - steps[s - 1].mean()) > clear_step * noise ? 1 : 0;
+      const double step = std::abs(steps[s].mean() - steps[s - 1].mean());
+      clear += noise > 0 && step > clear_step * noise ? 1 : 0;
     }
-    return input.column.is_number() && 2 * clear >= rows.size() && is_monotonic(steps) &&
-           scatter(data.x + input.first, data.inputs, 1) > 0;
+    return input.column.is_number() && 2 * clear >= rows.size() && is_monotonic(steps);
   }
 
   /// The rows of the least and the most repeated standard. The ends are left aside, since blanks
@@ -115,7 +117,8 @@ inline std::optional<Standards> repeats_of(const DatasetView& data, const Indice
   return is_design ? std::optional(std::move(found)) : std::nullopt;
 }
 
-/// Standards whose targets are exact, and which have a reading. Other inputs may vary freely.
+/// Standards whose targets are exact, and which have a reading. With few repeats, other inputs may
+/// vary freely.
 inline std::optional<Standards> standards_by_target(const DatasetView& data, const Indices& rows) {
   std::optional<Standards> found = repeats_of(data, rows, data.y, data.targets, true);
   if (found && found->scatter(data.y, data.targets, data.targets) == 0) {
@@ -125,7 +128,7 @@ inline std::optional<Standards> standards_by_target(const DatasetView& data, con
           return !found->is_reading(data, other) &&
                  found->scatter(data.x + other.first, data.inputs, other.count()) >= most_scatter;
         });
-        return found;
+        return found->has_free_inputs && found->repeats().max > few_repeats ? std::nullopt : found;
       }
       ++found->column;
     }
@@ -136,7 +139,6 @@ inline std::optional<Standards> standards_by_target(const DatasetView& data, con
 /// Standards that clump along one input, and in which all columns vary only by noise. The known
 /// values are the targets or that input. Many repeats are a calibration only with exact targets.
 inline std::optional<Standards> standards_by_input(const DatasetView& data, const Indices& rows) {
-  constexpr std::size_t few_repeats = 10;
   for (std::size_t c = 0; const auto& [first, column] : data.columns()) {
     if (auto found = column.is_number() ? repeats_of(data, rows, data.x + first, data.inputs, false)
                                         : std::nullopt) {
@@ -166,8 +168,8 @@ inline std::optional<Standards> find_standards(const DatasetView& data, const In
   return found ? found : standards_by_input(data, rows);
 }
 
-/// The columns that name or number the standards, where a reading is meant to tell their known
-/// targets. A table with no reading, or with noisy targets, is one to look its names up in.
+/// The columns that name or number the standards, if a reading is to predict their known targets.
+/// Without both, the user may well want a prediction for each name.
 inline Indices names_of_standards(const DatasetView& data) {
   const std::optional<Standards> standards = find_standards(data, first_indices(data.rows));
   if (!standards || standards->scatter(data.y, data.targets, data.targets) >= known_scatter ||
@@ -177,9 +179,12 @@ inline Indices names_of_standards(const DatasetView& data) {
   }
   Indices names;
   for (std::size_t c = 0; const auto& span : data.columns()) {
-    const std::size_t levels =
-        std::max(span.column.categories.size(), distinct_values(data.values_of(c)).size());
-    if (levels >= least_standards &&
+    const std::vector<Moments> values = standards->moments(data.x + span.first, data.inputs);
+    const bool counts = is_monotonic(values) &&
+                        std::ranges::all_of(first_indices(values.size() - 1), [&](std::size_t s) {
+                          return std::abs(values[s + 1].mean() - values[s].mean()) == 1;
+                        });
+    if ((span.column.is_number() ? counts : span.column.categories.size() >= least_standards) &&
         standards->scatter(data.x + span.first, data.inputs, span.count()) == 0) {
       names.push_back(c);
     }
