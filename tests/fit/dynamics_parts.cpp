@@ -72,13 +72,25 @@ TEST_CASE("integrators are found, and so is whether their levels matter") {
   CHECK(bpnn::detail::find_integrators(log, values, {}) == bpnn::detail::Indices{1});
 
   const auto matter = [](const plants::Plant& plant) {
-    return bpnn::detail::levels_matter(log_of(plants::run(plant, 1000, 0.02, 1)), {0},
-                                       {{0, 0}, {0, 1}, {1, 1}}, 0, {});
+    return bpnn::detail::pure_integrators(log_of(plants::run(plant, 1000, 0.02, 1)), {0},
+                                          {{0, 0}, {0, 1}, {1, 1}}, 0, {})
+        .empty();
   };
   CHECK_FALSE(matter(plants::motor()));
   CHECK(matter({1, 1, [level = 0.0](const plants::Values& u) mutable {  // a tank that widens
                   return plants::Values{level += 0.05 * u[0] / (0.4 + level * level)};
                 }}));
+}
+
+TEST_CASE("a speed's level matters, since the position sums it") {
+  const plants::Plant cart{1, 2, [y = plants::Values{0, 0}](const plants::Values& u) mutable {
+                             return y = {y[0] + 0.05 * y[1], y[1] + 0.05 * u[0]};
+                           }};
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    const auto log = log_of(plants::run(cart, 400, 0.02, seed));
+    const auto values = bpnn::detail::lagged_values(log, {{0}, {0}}, {1, 2, 0});
+    CHECK(bpnn::detail::pure_integrators(log, {1}, values, 0, {}).empty());
+  }
 }
 
 TEST_CASE("a dead time that was found outlasts the time budget") {

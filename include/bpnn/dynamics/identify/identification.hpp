@@ -76,9 +76,9 @@ class Identification {
     }
     const std::vector<LaggedValue>& values = structures.front().values;
     const Indices found = find_integrators(log_, values, control_.part(0, 0.1));
-    if (!found.empty() &&
-        !levels_matter(log_, found, values, options_.seed, control_.part(0, 0.1))) {
-      log_.pure_integrators = found;
+    log_.pure_integrators =
+        pure_integrators(log_, found, values, options_.seed, control_.part(0, 0.1));
+    if (!log_.pure_integrators.empty()) {
       summary_.horizon = tuning::integrator_horizon;
     }
   }

@@ -26,31 +26,44 @@ inline Indices find_integrators(const Log& log, const std::vector<LaggedValue>& 
   return found;
 }
 
-/// Whether a network does clearly better if it may depend on the levels of the `integrators`, as
-/// for a tank that leaks or widens. Otherwise it had better not, since runs reach levels that the
-/// log never showed.
-inline bool levels_matter(const Log& log, const Indices& integrators,
-                          const std::vector<LaggedValue>& values, std::uint64_t seed,
-                          const RunControl& control) {
+/// Those of the `integrators` whose level helps to predict no output, as it would for a tank that
+/// leaks or widens. Networks had better not see it, since runs reach levels that the log never
+/// showed.
+inline Indices pure_integrators(const Log& log, Indices integrators,
+                                const std::vector<LaggedValue>& values, std::uint64_t seed,
+                                const RunControl& control) {
   constexpr TrainingStage stage{tuning::integrator_horizon, 3, 30};
   constexpr double clear_gain = 1.5;
-  // On the rows that it saw, a network can tell the disturbances from the level.
+  // A network can learn the disturbances from the level. It then errs on every third run, which it
+  // does not see.
   Indices unseen = first_indices(log.rows());
   std::erase_if(unseen, [&](std::size_t r) { return r / stage.horizon % 3 != 2; });
   Log seen = log.without(unseen);
-  const auto error_with = [&](const Indices& pure) {
-    seen.pure_integrators = pure;
-    DynamicNetwork network =
-        with_units(train_linear(seen, values, stage.horizon, 10, control.part(0)), log.outputs());
-    Random random(seed);
-    draw_idle_units(network, seen, random);
-    improve(network, seen, stage, control.part(0.5));
+  const auto errors_of = [&](const DynamicNetwork& network) {
     SimulationError error(log, network);
     error.horizon = stage.horizon;
-    return error.value(network.parameters);
+    error.value(network.parameters);
+    return error.squares();
   };
-  const double with_levels = error_with({});
-  return error_with(integrators) > clear_gain * with_levels;
+  const auto errors_with = [&](const Indices& pure) {  // of the better, with units or without
+    seen.pure_integrators = pure;
+    const DynamicNetwork linear = train_linear(seen, values, stage.horizon, 10, control.part(0));
+    DynamicNetwork network = with_units(linear, log.outputs());
+    Random random(seed);
+    draw_idle_units(network, seen, random);
+    improve(network, seen, stage, control.part(0));
+    std::vector<double> errors = errors_of(network);
+    std::ranges::transform(errors, errors_of(linear), errors.begin(), std::ranges::min);
+    return errors;
+  };
+  const std::vector<double> with_levels =
+      integrators.empty() ? std::vector<double>{} : errors_with({});
+  std::erase_if(integrators, [&](std::size_t k) {
+    return !std::ranges::equal(errors_with({k}), with_levels, [&](double without, double with) {
+      return without <= clear_gain * with;
+    });
+  });
+  return integrators;
 }
 
 }  // namespace bpnn::detail

@@ -58,7 +58,12 @@ class SimulationError final : public LeastSquares<double> {
         products_((size_ + 1) * stride_) {}
 
   /// Of the last run, without the penalty.
-  double mean_square() const { return squares_ / static_cast<double>(residuals()); }
+  double mean_square() const {
+    return std::accumulate(squares_.begin(), squares_.end(), 0.0) /
+           static_cast<double>(residuals());
+  }
+  /// Their sum in the last run, for each output.
+  const std::vector<double>& squares() const { return squares_; }
   /// Those of the last run, and at least 1.
   std::size_t residuals() const override { return std::max<std::size_t>(count_, 1); }
 
@@ -90,7 +95,7 @@ class SimulationError final : public LeastSquares<double> {
   template <bool Derivatives>
   double simulate(std::span<const double> parameters) {
     pass_.set_parameters(parameters);
-    squares_ = 0;
+    squares_.assign(log_.outputs(), 0);
     count_ = 0;
     for (std::size_t n = 0; n < log_.records(); ++n) {
       for (std::size_t first = log_.starts[n] + start, end = log_.starts[n + 1]; first < end;) {
@@ -161,7 +166,7 @@ class SimulationError final : public LeastSquares<double> {
       if (std::isnan(residual)) {
         continue;
       }
-      squares_ += residual * residual;
+      squares_[k] += residual * residual;
       ++count_;
       if constexpr (Derivatives) {
         // With the residuals as a last column, one product gives the gradient too.
@@ -192,7 +197,7 @@ class SimulationError final : public LeastSquares<double> {
   Buffer<double> jacobian_;
   std::size_t waiting_ = 0;  // of its rows
   Buffer<double> products_;
-  double squares_ = 0;
+  std::vector<double> squares_;
   std::size_t count_ = 0;
 };
 
