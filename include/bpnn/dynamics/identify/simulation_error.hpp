@@ -12,16 +12,19 @@ namespace bpnn::detail {
 inline void ignore_levels(const Log& log, const std::vector<LaggedValue>& values, std::size_t units,
                           std::span<double> change) {
   for (const std::size_t k : log.pure_integrators) {
-    const auto lags = std::ranges::equal_range(values, log.inputs() + k, {}, &LaggedValue::signal);
+    const std::size_t signal = log.inputs() + k;
+    const auto first = std::ranges::find(values, signal, &LaggedValue::signal) - values.begin();
+    const auto lags =
+        static_cast<std::size_t>(std::ranges::count(values, signal, &LaggedValue::signal));
     const auto centre = [&](double* weights, std::size_t width) {
-      weights += static_cast<std::size_t>(lags.begin() - values.begin()) * width;
+      weights += static_cast<std::size_t>(first) * width;
       for (std::size_t j = 0; j < width; ++j) {
         double sum = 0;
-        for (std::size_t i = 0; i < lags.size(); ++i) {
+        for (std::size_t i = 0; i < lags; ++i) {
           sum += weights[i * width + j];
         }
-        for (std::size_t i = 0; i < lags.size(); ++i) {
-          weights[i * width + j] -= sum / static_cast<double>(lags.size());
+        for (std::size_t i = 0; i < lags; ++i) {
+          weights[i * width + j] -= sum / static_cast<double>(lags);
         }
       }
     };
