@@ -101,7 +101,9 @@ TEST_CASE("times with their zones give the inputs that their text gives") {
   CHECK(data.schema.inputs[0].calendar.zone == 120);
   CHECK(data.inputs == bpnn::dataset({written, y}, {.targets = {"y"}}).inputs);
 
-  const bpnn::Model model = bpnn::fit(data, {.layers = std::vector<std::size_t>{}}).model;
+  const bpnn::Mlp::Layer sum{xt::ones<double>({std::size_t{1}, data.inputs.shape(1)}),
+                             xt::zeros<double>({1}), bpnn::Linear{}};
+  const bpnn::Model model = bpnn::Model(bpnn::Mlp{{sum}}).with_names(data.schema);
   CHECK(bpnn::encode_rows(model, {typed}).inputs == bpnn::encode_rows(model, {written}).inputs);
   typed.zones.pop_back();
   CHECK_REFUSES("or one for each time", bpnn::encode_rows(model, {typed}));
