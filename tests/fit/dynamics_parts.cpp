@@ -93,6 +93,15 @@ TEST_CASE("a speed's level matters, since the position sums it") {
   }
 }
 
+TEST_CASE("of two sensors on a tank that widens, one must show its level") {
+  const plants::Plant tank{1, 2, [level = 0.0](const plants::Values& u) mutable {
+                             return plants::Values(2, level += 0.05 * u[0] / (0.4 + level * level));
+                           }};
+  const auto log = log_of(plants::run(tank, 1000, 0.02, 1));
+  const auto values = bpnn::detail::lagged_values(log, {{0}, {0}}, {1, 2, 0});
+  CHECK(bpnn::detail::pure_integrators(log, {0, 1}, values, 0, {}).size() < 2);
+}
+
 TEST_CASE("a dead time that was found outlasts the time budget") {
   const bpnn::detail::Log log = log_of(plants::run(plants::linear(12), 400, 0.05, 1));
   const auto expired = bpnn::detail::RunControl(bpnn::FitOptions{.time_budget = 100}).part(1, 0);

@@ -29,7 +29,7 @@ inline Indices find_integrators(const Log& log, const std::vector<LaggedValue>& 
 /// Those of the `integrators` whose level helps to predict no output, as it would for a tank that
 /// leaks or widens. Networks had better not see it, since runs reach levels that the log never
 /// showed.
-inline Indices pure_integrators(const Log& log, Indices integrators,
+inline Indices pure_integrators(const Log& log, const Indices& integrators,
                                 const std::vector<LaggedValue>& values, std::uint64_t seed,
                                 const RunControl& control) {
   constexpr TrainingStage stage{tuning::integrator_horizon, 3, 30};
@@ -45,8 +45,8 @@ inline Indices pure_integrators(const Log& log, Indices integrators,
     error.value(network.parameters);
     return error.squares();
   };
-  const auto errors_with = [&](const Indices& pure) {  // of the better, with units or without
-    seen.pure_integrators = pure;
+  const auto errors_with = [&](const Indices& hidden) {  // of the better, with units or without
+    seen.pure_integrators = hidden;
     const DynamicNetwork linear = train_linear(seen, values, stage.horizon, 10, control.part(0));
     DynamicNetwork network = with_units(linear, log.outputs());
     Random random(seed);
@@ -58,12 +58,16 @@ inline Indices pure_integrators(const Log& log, Indices integrators,
   };
   const std::vector<double> with_levels =
       integrators.empty() ? std::vector<double>{} : errors_with({});
-  std::erase_if(integrators, [&](std::size_t k) {
-    return !std::ranges::equal(errors_with({k}), with_levels, [&](double without, double with) {
-      return without <= clear_gain * with;
-    });
-  });
-  return integrators;
+  Indices pure;
+  for (const std::size_t k : integrators) {
+    pure.push_back(k);  // beside those before, since one level may stand in for another
+    if (!std::ranges::equal(errors_with(pure), with_levels, [&](double without, double with) {
+          return without <= clear_gain * with;
+        })) {
+      pure.pop_back();
+    }
+  }
+  return pure;
 }
 
 }  // namespace bpnn::detail
