@@ -168,29 +168,4 @@ inline std::optional<Standards> find_standards(const DatasetView& data, const In
   return found ? found : standards_by_input(data, rows);
 }
 
-/// The columns that name or number the standards, if a reading is to predict their known targets.
-/// Without both, the user may well want a prediction for each name.
-inline Indices names_of_standards(const DatasetView& data) {
-  const std::optional<Standards> standards = find_standards(data, first_indices(data.rows));
-  if (!standards || standards->scatter(data.y, data.targets, data.targets) >= known_scatter ||
-      std::ranges::none_of(data.columns(),
-                           [&](const auto& span) { return standards->is_reading(data, span); })) {
-    return {};
-  }
-  Indices names;
-  for (std::size_t c = 0; const auto& span : data.columns()) {
-    const std::vector<Moments> values = standards->moments(data.x + span.first, data.inputs);
-    const bool counts = is_monotonic(values) &&
-                        std::ranges::all_of(first_indices(values.size() - 1), [&](std::size_t s) {
-                          return std::abs(values[s + 1].mean() - values[s].mean()) == 1;
-                        });
-    if ((span.column.is_number() ? counts : span.column.categories.size() >= least_standards) &&
-        standards->scatter(data.x + span.first, data.inputs, span.count()) == 0) {
-      names.push_back(c);
-    }
-    ++c;
-  }
-  return names;
-}
-
 }  // namespace bpnn::detail

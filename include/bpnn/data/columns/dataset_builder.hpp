@@ -5,7 +5,6 @@
 #include <bpnn/data/columns/rows.hpp>
 #include <bpnn/data/columns/word_test.hpp>
 #include <bpnn/data/conform.hpp>
-#include <bpnn/data/standards.hpp>
 
 namespace bpnn::detail {
 
