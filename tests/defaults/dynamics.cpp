@@ -55,6 +55,30 @@ TEST_CASE("a motor's angle is followed beyond the log's range, within the summar
   CHECK(ratios.root_mean_square() < 2);
 }
 
+TEST_CASE("the error that is claimed for a disturbed tank with a small leak holds on new logs") {
+  bpnn::detail::Moments ratios;
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    const auto [system, summary] =
+        bpnn::fit_dynamics({plants::run(plants::leaking_tank(0.02, seed + 100), 1000, 0.02, seed)});
+    CAPTURE(seed);
+    REQUIRE(summary.horizon == 64);
+    for (std::uint64_t other = 10; other < 30; ++other) {
+      const plants::Run test = plants::run(plants::leaking_tank(0.02, other + 100), 64, 0, other);
+      ratios.add(free_run_error(system, test) / summary.error.free_run);
+    }
+  }
+  CHECK(ratios.root_mean_square() < 2);
+}
+
+TEST_CASE("long gaps do not inflate the error that is claimed for a motor") {
+  plants::Run record = plants::run(plants::motor(0.01, 100), 1000, 0.02, 0);
+  const double whole = bpnn::fit_dynamics({record}).summary.error.free_run;
+  for (std::size_t r = 0; r < 1000; ++r) {
+    record.outputs(r, 0) = r % 200 < 150 ? record.outputs(r, 0) : not_a_number;
+  }
+  CHECK(bpnn::fit_dynamics({record}).summary.error.free_run < 2 * whole);
+}
+
 TEST_CASE("several records, in any units and with missing outputs, make one model") {
   const auto in_units = [](plants::Run record) {
     record.inputs = 1e6 + 1e3 * record.inputs;

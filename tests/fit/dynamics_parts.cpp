@@ -12,6 +12,18 @@ bpnn::detail::Log log_of(const bpnn::Record& record) {
   return bpnn::detail::log_of({bpnn::detail::given_record("", record.inputs, record.outputs)});
 }
 
+std::vector<bpnn::LaggedValue> first_order(const bpnn::detail::Log& log) {
+  const bpnn::detail::DeadTimes none(log.outputs(), bpnn::detail::Indices(log.inputs()));
+  return bpnn::detail::lagged_values(log, none, {1, 2, 0});
+}
+
+using Integrators = std::vector<bpnn::detail::Integrator>;
+
+Integrators integrators_of(const bpnn::Record& record) {
+  const bpnn::detail::Log log = log_of(record);
+  return bpnn::detail::find_integrators(log, first_order(log), 0, {});
+}
+
 }  // namespace
 
 TEST_CASE("the gradient of a run's error is its finite differences, with gaps and restarts") {
@@ -62,24 +74,39 @@ TEST_CASE("an output that drifts is not taken for one with a dead time") {
   }
 }
 
-TEST_CASE("integrators are found, and so is whether their levels matter") {
+TEST_CASE("only the outputs that sum their inputs are integrators") {
   const plants::Plant both{2, 2,
                            [mass = plants::linear(), sum = 0.0](const plants::Values& u) mutable {
                              return plants::Values{mass.step(u)[0], sum += 0.05 * u[1]};
                            }};
-  const auto log = log_of(plants::run(both, 500, 0.02, 1));
-  const auto values = bpnn::detail::lagged_values(log, {{0, 0}, {0, 0}}, {1, 2, 0});
-  CHECK(bpnn::detail::find_integrators(log, values, {}) == bpnn::detail::Indices{1});
+  CHECK(integrators_of(plants::run(both, 500, 0.02, 1)) == Integrators{{1, false}});
+  CHECK(integrators_of(plants::run(plants::linear(), 500, 0.5, 1)).empty());
+}
 
-  const auto matter = [](const plants::Plant& plant) {
-    return bpnn::detail::pure_integrators(log_of(plants::run(plant, 1000, 0.02, 1)), {0},
-                                          {{0, 0}, {0, 1}, {1, 1}}, 0, {})
-        .empty();
-  };
-  CHECK_FALSE(matter(plants::motor()));
-  CHECK(matter({1, 1, [level = 0.0](const plants::Values& u) mutable {  // a tank that widens
-                  return plants::Values{level += 0.05 * u[0] / (0.4 + level * level)};
-                }}));
+TEST_CASE("a disturbed motor's angle is an integrator, also if it is seldom measured") {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    for (const std::size_t spacing : {1, 5}) {
+      plants::Run record = plants::run(plants::motor(0.01, seed + 100), 1000, 0.02, seed);
+      for (std::size_t r = 0; r < 1000; ++r) {
+        record.outputs(r, 0) = r % spacing == 0 ? record.outputs(r, 0) : not_a_number;
+      }
+      CAPTURE(seed);
+      CAPTURE(spacing);
+      CHECK(integrators_of(record).size() == 1);
+    }
+  }
+}
+
+TEST_CASE("an integrator that may leak learns its leak, which is the same at every level") {
+  bpnn::detail::Log log = log_of(plants::run(plants::leaking_tank(0, 0), 1000, 0.02, 1));
+  log.integrators = bpnn::detail::slow_outputs(log, first_order(log), {});
+  REQUIRE(log.integrators == Integrators{{0, true}});
+  const bpnn::DynamicParts parts =
+      log.with({bpnn::detail::train_networks(log, first_order(log), 64, 0, {}).back()});
+  for (const double level : {1.0, 30.0}) {
+    CHECK(bpnn::detail::response_to(parts, {0, level}, 128)[0] / level ==
+          doctest::Approx(std::pow(0.998, 128)).epsilon(0.03));
+  }
 }
 
 TEST_CASE("a speed's level matters, since the position sums it") {
@@ -87,19 +114,22 @@ TEST_CASE("a speed's level matters, since the position sums it") {
                              return y = {y[0] + 0.05 * y[1], y[1] + 0.05 * u[0]};
                            }};
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
-    const auto log = log_of(plants::run(cart, 400, 0.02, seed));
-    const auto values = bpnn::detail::lagged_values(log, {{0}, {0}}, {1, 2, 0});
-    CHECK(bpnn::detail::pure_integrators(log, {1}, values, 0, {}).empty());
+    const Integrators found = integrators_of(plants::run(cart, 400, 0.02, seed));
+    CHECK(std::ranges::count(found, 1, &bpnn::detail::Integrator::output) == 0);
   }
 }
 
-TEST_CASE("of two sensors on a tank that widens, one must show its level") {
-  const plants::Plant tank{1, 2, [level = 0.0](const plants::Values& u) mutable {
-                             return plants::Values(2, level += 0.05 * u[0] / (0.4 + level * level));
-                           }};
-  const auto log = log_of(plants::run(tank, 1000, 0.02, 1));
-  const auto values = bpnn::detail::lagged_values(log, {{0}, {0}}, {1, 2, 0});
-  CHECK(bpnn::detail::pure_integrators(log, {0, 1}, values, 0, {}).size() < 2);
+TEST_CASE("of the sensors on a tank that widens, one must show its level") {
+  for (const std::size_t sensors : {1, 2}) {
+    const plants::Plant tank{1, sensors, [=, level = 0.0](const plants::Values& u) mutable {
+                               return plants::Values(sensors,
+                                                     level += 0.05 * u[0] / (0.4 + level * level));
+                             }};
+    const plants::Run record = plants::run(tank, 1000, 0.02, 1);
+    const bpnn::detail::Log log = log_of(record);
+    REQUIRE(bpnn::detail::slow_outputs(log, first_order(log), {}).size() == sensors);
+    CHECK(integrators_of(record).size() < sensors);
+  }
 }
 
 TEST_CASE("a dead time that was found outlasts the time budget") {

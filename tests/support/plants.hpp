@@ -89,6 +89,14 @@ inline Plant motor(double jitter = 0, std::uint64_t seed = 0) {
           }};
 }
 
+/// It loses 0.2% of its level in each step, and is disturbed as the motor is.
+inline Plant leaking_tank(double jitter, std::uint64_t seed) {
+  return {
+      1, 1, [=, random = bpnn::Random(seed), level = 0.0](const Values& u) mutable {
+        return Values{std::exchange(level, 0.998 * level + 0.05 * u[0] + jitter * random.normal())};
+      }};
+}
+
 inline Plant coupled() {
   return {2, 2, [y = Values{0, 0}](const Values& u) mutable {
             return std::exchange(

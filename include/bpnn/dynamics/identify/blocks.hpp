@@ -64,9 +64,11 @@ class Blocks {
     Trajectories trajectories(log_.with(networks));
     for (std::size_t n = 0; n < log_.records(); ++n) {
       const std::size_t first = log_.starts[n];
-      for (std::size_t r = first + start_; r < log_.starts[n + 1]; ++r) {
-        if ((r - first - start_) % horizon == 0) {
+      for (std::size_t r = first + start_, steps = 0; r < log_.starts[n + 1]; ++r, ++steps) {
+        // In a gap a run goes on, since the last measurement is stale.
+        if (steps == 0 || (steps >= horizon && log_.is_measured(r - 1))) {
           trajectories.start({filled_.row(first), (r - first) * log_.width()});
+          steps = 0;
         }
         const std::span<const double> predictions = trajectories.step(log_.row(r));
         trajectories.correct(log_.row(r) + log_.inputs(), gain);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bpnn/dynamics/identify/log.hpp>
+#include <bpnn/dynamics/identify/stability.hpp>
 #include <bpnn/fit/validation/out_of_fold.hpp>
 
 // What is amiss with the log itself.
@@ -67,20 +67,11 @@ inline std::vector<Spike> glitches_among(std::vector<Spike> spikes, const OutOfF
 /// round. Few plants do, but the inverse of a controller with integral action does.
 inline bool mirrors_a_controller(const DynamicParts& parts, std::size_t input) {
   constexpr double step = 0.1;  // in standard deviations
-  constexpr int settling_rows = 200;
-  std::vector<double> row(parts.inputs + parts.outputs);
-  Trajectories resting(parts);
-  resting.start(row);
-  Trajectories stepped = resting;
-  std::vector<double> raised = row;
-  raised[input] = step;
-  std::vector<double> at_once;
-  std::vector<double> settled(parts.outputs);
-  for (int r = 0; r < settling_rows; ++r) {
-    std::ranges::transform(stepped.step(raised.data()), resting.step(row.data()), settled.begin(),
-                           std::minus());
-    at_once = r == 0 ? settled : at_once;
-  }
+  constexpr std::size_t settling_rows = 200;
+  std::vector<double> change(parts.inputs + parts.outputs);
+  change[input] = step;
+  const std::vector<double> at_once = response_to(parts, change, 1);
+  const std::vector<double> settled = response_to(parts, change, settling_rows);
   for (std::size_t k = 0; k < parts.outputs; ++k) {
     if (std::abs(at_once[k]) > 0.3 * step && settled[k] / at_once[k] < 0.3) {
       return true;

@@ -74,11 +74,9 @@ class Identification {
           predictable_steps(log_, structures.back().values, options_.seed, control_.part(0, 0.2));
       return;
     }
-    const std::vector<LaggedValue>& values = structures.front().values;
-    const Indices found = find_integrators(log_, values, control_.part(0, 0.1));
-    log_.pure_integrators =
-        pure_integrators(log_, found, values, options_.seed, control_.part(0, 0.1));
-    if (!log_.pure_integrators.empty()) {
+    log_.integrators =
+        find_integrators(log_, structures.front().values, options_.seed, control_.part(0, 0.2));
+    if (!log_.integrators.empty()) {
       summary_.horizon = tuning::integrator_horizon;
     }
   }

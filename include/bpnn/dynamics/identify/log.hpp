@@ -7,13 +7,20 @@
 
 namespace bpnn::detail {
 
+/// An output that sums what acts on it, as a motor's angle does. Units see only its changes.
+struct Integrator {
+  std::size_t output;
+  bool may_leak;  // if so, the linear part sees its level
+
+  bool operator==(const Integrator&) const = default;
+};
+
 /// The standardised records of a system, one after another.
 struct Log {
   DynamicParts parts;          // with the sizes and the scaling, and no networks yet
   std::vector<double> values;  // each row has the inputs, and then the outputs or NaN
   Indices starts{0};           // the first row of each record, and then the end
-  /// The outputs that keep their level, and whose level affects nothing.
-  Indices pure_integrators{};
+  std::vector<Integrator> integrators{};
 
   std::size_t inputs() const { return parts.inputs; }
   std::size_t outputs() const { return parts.outputs; }

@@ -8,10 +8,10 @@
 namespace bpnn::detail {
 
 /// Takes out of a `change` of a network's parameters all that would alter its response to the level
-/// of the `log`'s pure integrators. Each sum of the changes on one's lags is then zero.
+/// of the `log`'s integrators. Each sum of the changes on one's lags is then zero.
 inline void ignore_levels(const Log& log, const std::vector<LaggedValue>& values, std::size_t units,
                           std::span<double> change) {
-  for (const std::size_t k : log.pure_integrators) {
+  for (const auto [k, may_leak] : log.integrators) {
     const std::size_t signal = log.inputs() + k;
     const auto first = std::ranges::find(values, signal, &LaggedValue::signal) - values.begin();
     const auto lags =
@@ -29,7 +29,10 @@ inline void ignore_levels(const Log& log, const std::vector<LaggedValue>& values
       }
     };
     centre(change.data(), units);
-    centre(change.last(dynamic_parameters(values.size(), 0, log.outputs())).data(), log.outputs());
+    if (!may_leak) {
+      centre(change.last(dynamic_parameters(values.size(), 0, log.outputs())).data(),
+             log.outputs());
+    }
   }
 }
 

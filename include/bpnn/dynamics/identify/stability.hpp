@@ -5,6 +5,25 @@
 
 namespace bpnn::detail {
 
+/// How far the outputs are from those of a run at rest, so many steps after the inputs and the
+/// outputs were moved by this `change`. The inputs stay there.
+inline std::vector<double> response_to(const DynamicParts& parts, const std::vector<double>& change,
+                                       std::size_t steps) {
+  const std::vector<double> rest(change.size());
+  Trajectories resting(parts);
+  Trajectories moved = resting;
+  resting.start(rest);
+  std::vector<double> start = change;
+  std::fill_n(start.begin(), parts.inputs, 0);
+  moved.start(start);
+  std::vector<double> response(parts.outputs);
+  for (std::size_t step = 0; step < steps; ++step) {
+    std::ranges::transform(moved.step(change.data()), resting.step(rest.data()), response.begin(),
+                           std::minus());
+  }
+  return response;
+}
+
 /// Rows of inputs within the log's range: stretches of its own in a new order, between steps that
 /// are held for short and long times.
 inline std::vector<double> probing_inputs(const Log& log, std::size_t rows, Random& random) {

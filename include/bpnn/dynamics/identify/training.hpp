@@ -32,12 +32,10 @@ inline DynamicNetwork train_linear(const Log& log, std::vector<LaggedValue> valu
                                    const RunControl& control) {
   DynamicNetwork network{std::move(values)};
   network.parameters.resize(dynamic_parameters(network.values.size(), 0, log.outputs()));
-  for (const std::size_t k : log.pure_integrators) {
-    const auto last = std::ranges::find(network.values, LaggedValue{log.inputs() + k, 1});
-    if (last != network.values.end()) {
-      network
-          .parameters[static_cast<std::size_t>(last - network.values.begin()) * log.outputs() + k] =
-          1;
+  for (const auto [k, may_leak] : log.integrators) {  // each begins by keeping its level
+    for (std::size_t v = 0; v < network.values.size(); ++v) {
+      const bool is_last = network.values[v] == LaggedValue{log.inputs() + k, 1};
+      network.parameters[v * log.outputs() + k] = is_last ? 1 : 0;
     }
   }
   improve(network, log, {1, 0, 2}, control.part(0.1));
