@@ -67,20 +67,40 @@ TEST_CASE("standards are the same as the user's groups, and their names can be k
   CHECK(bpnn::dataset(table, {.targets = {"reading"}}).schema.inputs.back().name == "level");
 }
 
-TEST_CASE("the standards' numbers are no input wherever they start, but a setting is one") {
-  const auto inputs_with = [](int first, int step) {
+TEST_CASE("the standards' numbers are no input however they run, but a setting is one") {
+  const auto is_input = [](const std::string& name, const std::array<int, 6>& numbers) {
     bpnn::Random random(1);
-    std::string content = "setting,level,reading\n";
+    std::string content = name + ",level,reading\n";
     for (int row = 0; row < 18; ++row) {
       const int n = row / 3;
       content +=
-          bpnn::detail::text(first + step * n, ',', 20 * n, ',', absorbance(20 * n, random), '\n');
+          bpnn::detail::text(numbers.at(n), ',', 20 * n, ',', absorbance(20 * n, random), '\n');
     }
-    return bpnn::dataset({content, "standards.csv"}, {.targets = {"level"}}).schema.inputs.size();
+    return bpnn::dataset({content, "standards.csv"}, {.targets = {"level"}}).schema.inputs.size() ==
+           2;
   };
-  CHECK(inputs_with(0, 1) == 1);
-  CHECK(inputs_with(106, -1) == 1);
-  CHECK(inputs_with(600, 300) == 2);
+  CHECK_FALSE(is_input("n", {0, 1, 2, 3, 4, 5}));
+  CHECK_FALSE(is_input("n", {106, 105, 104, 103, 102, 101}));
+  CHECK_FALSE(is_input("n", {1, 2, 3, 5, 6, 8}));
+  CHECK_FALSE(is_input("n", {4, 1, 6, 2, 5, 3}));
+  for (const std::string name : {"sample", "Std no.", "vial", "run order"}) {
+    CAPTURE(name);
+    CHECK_FALSE(is_input(name, {10, 20, 30, 40, 50, 60}));
+  }
+  CHECK(is_input("speed", {600, 900, 1200, 1500, 1800, 2100}));
+  CHECK(is_input("gain", {1, 1, 1, 2, 2, 2}));
+}
+
+TEST_CASE("the standards' names are no input where a coarse instrument repeats most readings") {
+  std::string content = "name,level,counts\n";
+  for (int row = 0; row < 24; ++row) {
+    const int n = row / 3;
+    content +=
+        bpnn::detail::text("Std", n, ',', 5 * n, ',', 90 * n - n * n + (row == 10 ? 1 : 0), '\n');
+  }
+  const bpnn::Dataset data = bpnn::dataset({content, "standards.csv"}, {.targets = {"level"}});
+  REQUIRE(data.schema.inputs.size() == 1);
+  CHECK(data.schema.inputs[0].name == "counts");
 }
 
 TEST_CASE("a table to look values up in keeps its names") {

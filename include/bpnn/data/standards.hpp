@@ -67,11 +67,16 @@ struct Standards {
     // In deviations. If the target were the input in bands, as a grade is, the steps would be 3.5.
     constexpr double clear_step = 8;
     const std::vector<Moments> steps = moments(data.x + input.first, data.inputs);
+    // A coarse instrument repeats many readings exactly, but it has no less noise there.
+    double least_noise = std::numeric_limits<double>::infinity();
+    for (const Moments& one : steps) {
+      least_noise = one.deviation() > 0 ? std::min(least_noise, one.deviation()) : least_noise;
+    }
     std::size_t clear = 0;
     for (std::size_t s = 1; s < steps.size(); ++s) {
       const double noise = std::midpoint(steps[s].deviation(), steps[s - 1].deviation());
       const double step = std::abs(steps[s].mean() - steps[s - 1].mean());
-      clear += noise > 0 && step > clear_step * noise ? 1 : 0;
+      clear += step > clear_step * (noise > 0 ? noise : least_noise) ? 1 : 0;
     }
     return input.column.is_number() && 2 * clear >= rows.size() && is_monotonic(steps);
   }

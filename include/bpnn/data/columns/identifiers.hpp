@@ -130,6 +130,22 @@ inline bool fixes_column(const SourceColumn& source, const SourceColumn& other) 
   });
 }
 
+/// Whether a column with these values, one for each standard, numbers them and is no setting. Its
+/// name says so, or its values count in any order, with few of them skipped.
+inline bool numbers_standards(const std::string& name, const std::vector<Moments>& values) {
+  std::vector<double> numbers(values.size());
+  std::ranges::transform(values, numbers.begin(), &Moments::mean);
+  numbers = distinct_values(numbers);
+  if (numbers.size() < std::max(values.size(), least_standards) ||
+      std::ranges::any_of(numbers, [](double number) { return number != std::round(number); })) {
+    return false;
+  }
+  const std::vector<std::string> words = name_words(name);
+  return naming_of(name) != Naming::ordinary ||
+         (!words.empty() && is_among(" standard std vial tube order run ", words.back())) ||
+         numbers.back() - numbers.front() < 1.5 * static_cast<double>(numbers.size());
+}
+
 /// The columns that name or number the standards, if a reading is to predict their known targets.
 /// Without both, the user may well want a prediction for each name.
 inline Indices names_of_standards(const DatasetView& data) {
@@ -141,12 +157,10 @@ inline Indices names_of_standards(const DatasetView& data) {
   }
   Indices names;
   for (std::size_t c = 0; const auto& span : data.columns()) {
-    const std::vector<Moments> values = standards->moments(data.x + span.first, data.inputs);
-    const bool counts = is_monotonic(values) &&
-                        std::ranges::all_of(first_indices(values.size() - 1), [&](std::size_t s) {
-                          return std::abs(values[s + 1].mean() - values[s].mean()) == 1;
-                        });
-    if ((span.column.is_number() ? counts : span.column.categories.size() >= least_standards) &&
+    if ((span.column.is_number()
+             ? numbers_standards(span.column.name,
+                                 standards->moments(data.x + span.first, data.inputs))
+             : span.column.categories.size() >= least_standards) &&
         standards->scatter(data.x + span.first, data.inputs, span.count()) == 0) {
       names.push_back(c);
     }
