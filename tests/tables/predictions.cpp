@@ -88,6 +88,15 @@ TEST_CASE("columns in memory get the inputs and messages of their table") {
   }
 }
 
+TEST_CASE("a remark shows a round number in full, and a huge one with an exponent") {
+  const bpnn::EncodedRows rows = bpnn::encode_rows(
+      bpnn::Model(linear_parts()),
+      {bpnn::text_column("wood", {"oak", "oak"}), {.name = "a", .values = {1e5, 1e200}}});
+  REQUIRE(rows.remarks.size() == 2);
+  CHECK(contains(rows.remarks[0].message, " 100000,"));
+  CHECK(contains(rows.remarks[1].message, " 1e+200,"));
+}
+
 TEST_CASE("times with their zones give the inputs that their text gives") {
   const bpnn::SourceColumn written = bpnn::text_column(
       "at", {"1970-01-01 03:00+05:30", "1970-01-02 00:00+01:00", "1970-01-02 06:00+02:00",

@@ -44,13 +44,12 @@ class LabelCollector {
 /// A row's value as a table would hold it, for messages.
 inline std::string cell_text(const SourceColumn& source, std::size_t row) {
   const double value = source.values[row];
-  std::array<char, 32> digits{};
-  return std::isnan(value)        ? ""
-         : !source.labels.empty() ? source.labels[static_cast<std::size_t>(value)]
-         : source.holds_times
-             ? date_text(value)
-             : std::string(digits.data(),
-                           std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+  constexpr double largest_in_full = 1e20;
+  return std::isnan(value)                   ? ""
+         : !source.labels.empty()            ? source.labels[static_cast<std::size_t>(value)]
+         : source.holds_times                ? date_text(value)
+         : std::abs(value) < largest_in_full ? number_label(value)
+                                             : text(value);
 }
 
 /// Turns numeric codes into labels. A column of labels stays as it is.
@@ -97,7 +96,9 @@ inline void keep_rows(SourceColumn& source, const std::vector<std::size_t>& rows
       source.values[i] = source.values[rows[i]];
     }
     source.values.resize(rows.size());
-    source.zones = source.zones.empty() ? source.zones : gathered(source.zones.data(), 1, rows);
+    if (!source.zones.empty()) {
+      source.zones = gathered(source.zones.data(), 1, rows);
+    }
     relabel(source, [&](std::size_t label) { return source.labels[label]; });
   }
 }
