@@ -29,9 +29,7 @@ def typed_columns(frame: Frame, dates: list[str]) -> _core.Columns:
     for name, column in zip(frame.names, frame.columns, strict=True):
         values = column
         if is_pandas(column) and hasattr(column.dtype, "tz") and name in dates:
-            clock, zones = _clock_and_zones(column.array)
-            _add_numbers(typed, name, clock, dates)
-            typed.add_zones(zones)
+            _add_times(typed, name, *_clock_and_zones(column.array))
             continue
         if is_pandas(column):
             values = _from_pandas(column)
@@ -68,13 +66,19 @@ def _add_numbers(typed: _core.Columns, name: str, values: NDArray[Any], dates: l
     if kind == "c":
         raise ValueError("Complex data not supported")
     if kind == "M" and name in dates:
-        seconds = (values - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-        return typed.add_numbers(name, seconds, holds_times=True)
+        _add_times(typed, name, values, np.empty(0, np.intc))
+        return True
     if kind == "m":
         return typed.add_numbers(name, values / np.timedelta64(1, "s"))
     if kind == "f" or (kind in "iu" and not _has_long_codes(values)):
         return typed.add_numbers(name, np.require(values, np.float64, "A"))
     return False
+
+
+def _add_times(
+    typed: _core.Columns, name: str, clock: NDArray[Any], zones: NDArray[np.intc]
+) -> None:
+    typed.add_times(name, (clock - np.datetime64(0, "s")) / np.timedelta64(1, "s"), zones)
 
 
 def _has_long_codes(integers: NDArray[Any]) -> bool:

@@ -16,7 +16,7 @@ struct Columns {
   std::vector<bpnn::SourceColumn> all;
 
   /// Adds nothing and returns false if one is infinite, which the library takes only as text.
-  bool add_numbers(std::string name, const Vector<double>& numbers, bool holds_times) {
+  bool add_numbers(std::string name, const Vector<double>& numbers) {
     std::vector<double> values(numbers.size());
     const auto view = numbers.view();
     for (std::size_t r = 0; r < values.size(); ++r) {
@@ -25,12 +25,14 @@ struct Columns {
         return false;
       }
     }
-    all.push_back({std::move(name), {}, std::move(values), holds_times});
+    all.push_back({std::move(name), {}, std::move(values)});
     return true;
   }
 
-  /// Gives the times that were added last their zones, in minutes east of UTC.
-  void add_zones(const Vector<int>& zones) {
+  /// Their `zones` are in minutes east of UTC, and may be empty.
+  void add_times(std::string name, const Vector<double>& seconds, const Vector<int>& zones) {
+    add_numbers(std::move(name), seconds);  // no time is infinite
+    all.back().holds_times = true;
     for (std::size_t r = 0; r < zones.size(); ++r) {
       all.back().zones.push_back(zones(r));
     }
@@ -68,8 +70,8 @@ inline void add_columns(nb::module_& module) {
 
   nb::class_<Columns>(module, "Columns")
       .def(nb::init())
-      .def("add_numbers", &Columns::add_numbers, "name"_a, "numbers"_a, "holds_times"_a = false)
-      .def("add_zones", &Columns::add_zones)
+      .def("add_numbers", &Columns::add_numbers)
+      .def("add_times", &Columns::add_times)
       .def("add_text", &Columns::add_text)
       .def("set_format", [](Columns& columns, std::size_t position,
                             std::vector<std::string> missing, bpnn::DateOrder date_order) {
