@@ -70,13 +70,37 @@ TEST_CASE("the error that is claimed for a disturbed tank with a small leak hold
   CHECK(ratios.root_mean_square() < 2);
 }
 
-TEST_CASE("long gaps do not inflate the error that is claimed for a motor") {
-  plants::Run record = plants::run(plants::motor(0.01, 100), 1000, 0.02, 0);
-  const double whole = bpnn::fit_dynamics({record}).summary.error.free_run;
+TEST_CASE("long gaps in a motor's angle alone do not inflate the error that is claimed") {
+  const plants::Plant both{
+      1, 2, [mass = plants::linear(), motor = plants::motor(0.01, 100)](const plants::Values& u) {
+        return plants::Values{mass.step(u)[0], motor.step(u)[0]};
+      }};
+  plants::Run record = plants::run(both, 1000, 0.02, 0);
+  const auto claim = [&] {
+    return bpnn::fit_dynamics({record}, {.output_lags = 2, .input_lags = 2})
+        .summary.outputs[1]
+        .free_run;
+  };
+  const double without_gaps = claim();
   for (std::size_t r = 0; r < 1000; ++r) {
-    record.outputs(r, 0) = r % 200 < 150 ? record.outputs(r, 0) : not_a_number;
+    record.outputs(r, 1) = r % 200 < 150 ? record.outputs(r, 1) : not_a_number;
   }
-  CHECK(bpnn::fit_dynamics({record}).summary.error.free_run < 2 * whole);
+  CHECK(claim() < 2 * without_gaps);
+}
+
+TEST_CASE("an oven that is measured in every 25th row gets no false dead time, and is learned") {
+  const plants::Plant oven{
+      1, 1, [heat = 0.0](const plants::Values& u) mutable {
+        return plants::Values{std::exchange(heat, heat + 0.05 * (u[0] + 0.5 * u[0] * u[0] - heat))};
+      }};
+  const plants::Run test = plants::run(oven, 1000, 0, 9);
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    const auto [system, summary] =
+        bpnn::fit_dynamics({plants::measured_every(25, plants::run(oven, 2000, 0.02, seed))});
+    CAPTURE(seed);
+    CHECK(summary.dead_times[0] <= 3);
+    CHECK(free_run_error(system, test) < 0.2 * xt::stddev(test.exact)());
+  }
 }
 
 TEST_CASE("several records, in any units and with missing outputs, make one model") {

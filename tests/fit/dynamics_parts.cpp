@@ -85,15 +85,21 @@ TEST_CASE("only the outputs that sum their inputs are integrators") {
 
 TEST_CASE("a disturbed motor's angle is an integrator, also if it is seldom measured") {
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
-    for (const std::size_t spacing : {1, 5}) {
-      plants::Run record = plants::run(plants::motor(0.01, seed + 100), 1000, 0.02, seed);
-      for (std::size_t r = 0; r < 1000; ++r) {
-        record.outputs(r, 0) = r % spacing == 0 ? record.outputs(r, 0) : not_a_number;
-      }
+    for (const std::size_t spacing : {1, 5, 20}) {
+      const plants::Run record = plants::run(plants::motor(0.01, seed + 100), 1000, 0.02, seed);
       CAPTURE(seed);
       CAPTURE(spacing);
-      CHECK(integrators_of(record).size() == 1);
+      CHECK(integrators_of(plants::measured_every(spacing, record)).size() == 1);
     }
+  }
+}
+
+TEST_CASE("a quick system that is seldom measured is no integrator") {
+  for (const std::size_t spacing : {5, 20, 50, 80}) {
+    CAPTURE(spacing);
+    CHECK(integrators_of(
+              plants::measured_every(spacing, plants::run(plants::linear(), 3000, 0.02, 1)))
+              .empty());
   }
 }
 

@@ -43,6 +43,16 @@ inline Run run(const Plant& plant, std::size_t rows, double noise, std::uint64_t
   return log;
 }
 
+/// The outputs of all other rows are missing.
+inline Run measured_every(std::size_t spacing, Run log) {
+  for (std::size_t at = 0; at < log.outputs.size(); ++at) {
+    if (at / log.outputs.shape(1) % spacing > 0) {
+      log.outputs.flat(at) = std::numeric_limits<double>::quiet_NaN();
+    }
+  }
+  return log;
+}
+
 /// Of the second order, with a gain of 1 and some overshoot. An input acts from the next row on.
 struct Resonance {
   double position = 0;

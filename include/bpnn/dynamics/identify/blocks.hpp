@@ -62,15 +62,24 @@ class Blocks {
   void run(const std::vector<DynamicNetwork>& networks, std::size_t horizon, double gain,
            Visit visit) const {
     Trajectories trajectories(log_.with(networks));
+    // What runs start from. In a gap, the last measurement moves as the predictions do.
+    Log known = filled_;
+    std::vector<double> offsets(log_.outputs());
     for (std::size_t n = 0; n < log_.records(); ++n) {
       const std::size_t first = log_.starts[n];
-      for (std::size_t r = first + start_, steps = 0; r < log_.starts[n + 1]; ++r, ++steps) {
-        // In a gap a run goes on, since the last measurement is stale.
-        if (steps == 0 || (steps >= horizon && log_.is_measured(r - 1))) {
-          trajectories.start({filled_.row(first), (r - first) * log_.width()});
-          steps = 0;
+      for (std::size_t r = first + start_; r < log_.starts[n + 1]; ++r) {
+        if ((r - first - start_) % horizon == 0) {
+          trajectories.start({known.row(first), (r - first) * log_.width()});
+          std::ranges::fill(offsets, 0.0);
         }
         const std::span<const double> predictions = trajectories.step(log_.row(r));
+        for (std::size_t k = 0; k < log_.outputs(); ++k) {
+          if (std::isnan(log_.output(r, k))) {
+            known.row(r)[log_.inputs() + k] = predictions[k] + offsets[k];
+          } else {
+            offsets[k] = log_.output(r, k) - predictions[k];
+          }
+        }
         trajectories.correct(log_.row(r) + log_.inputs(), gain);
         visit(r, predictions, std::as_const(trajectories));
       }

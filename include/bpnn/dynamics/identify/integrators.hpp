@@ -3,8 +3,8 @@
 #include <bpnn/dynamics/identify/stability.hpp>
 #include <bpnn/dynamics/identify/training.hpp>
 
-// Outputs that sum what acts on them. Their runs reach levels that the log never showed, and units
-// that saw the level would learn from it the path of the disturbances.
+// Outputs that sum what acts on them. Units must not see the level of one: they would learn from it
+// the path that the disturbances took, and new runs reach levels that the log never showed.
 namespace bpnn::detail {
 
 /// The outputs in which a linear model of the log is slow to forget an error. One log seldom tells
@@ -14,14 +14,15 @@ inline std::vector<Integrator> slow_outputs(Log log, const std::vector<LaggedVal
   constexpr std::size_t steps = 128;
   constexpr double least_kept = 0.5;
   constexpr double kept_without_leak = 0.9;
-  std::vector<double> errors(log.inputs());
+  // The training starts from integrators. From weights of zero, it finds no memory in an output
+  // that is seldom measured.
   for (std::size_t k = 0; k < log.outputs(); ++k) {
-    errors.push_back(1);
-    log.integrators.push_back({k, true});  // from zero, sparse measurements show no memory
+    log.integrators.push_back({k, true});
   }
-  const std::vector<double> kept =
-      response_to(log.with({train_linear(log, values, tuning::integrator_horizon, 10, control)}),
-                  errors, steps);
+  const DynamicNetwork linear = train_linear(log, values, tuning::integrator_horizon, 10, control);
+  std::vector<double> wrong_start(log.inputs());
+  wrong_start.resize(log.width(), 1);
+  const std::vector<double> kept = response_to(log.with({linear}), wrong_start, steps);
   std::vector<Integrator> slow;
   for (std::size_t k = 0; k < log.outputs(); ++k) {
     if (kept[k] >= least_kept) {
@@ -31,9 +32,9 @@ inline std::vector<Integrator> slow_outputs(Log log, const std::vector<LaggedVal
   return slow;
 }
 
-/// For each output, the squared errors of the better of a linear model and a network that take
-/// these outputs for `integrators`. Neither sees every third run, where one errs that learned
-/// disturbances.
+/// Trains a linear model and a network with these `integrators`, and gives the lesser of their
+/// squared errors for each output. Every third run is kept from the training, so that a network
+/// gains nothing by learning the disturbances.
 inline std::vector<double> errors_with(const Log& log, std::vector<Integrator> integrators,
                                        const std::vector<LaggedValue>& values, std::uint64_t seed,
                                        const RunControl& control) {
@@ -70,7 +71,8 @@ inline std::vector<Integrator> find_integrators(const Log& log,
   }
   const std::vector<double> with_levels = errors_with(log, {}, values, seed, control);
   std::vector<Integrator> found;
-  std::vector<Integrator> hidden;  // all together, since one level may stand in for another
+  // A leak is a use of the level too. All are hidden together, since one may stand in for another.
+  std::vector<Integrator> hidden;
   for (const Integrator& candidate : slow) {
     hidden.push_back({candidate.output, false});
     if (std::ranges::equal(

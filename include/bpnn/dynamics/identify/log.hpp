@@ -37,6 +37,15 @@ struct Log {
                         [](double y) { return std::isnan(y); });
   }
 
+  /// The rows for each one that is measured.
+  std::size_t spacing() const {
+    std::size_t measured = 0;
+    for (std::size_t r = 0; r < rows(); ++r) {
+      measured += is_measured(r) ? 1 : 0;
+    }
+    return rows() / std::max<std::size_t>(measured, 1);
+  }
+
   /// The most rows at the beginning of every record that together are this `share` of all.
   std::size_t affordable_lag(double share) const {
     return static_cast<std::size_t>(share * static_cast<double>(rows()) /

@@ -42,7 +42,7 @@ class SimulationError final : public LeastSquares<double> {
  public:
   /// The rows at the beginning of each record that only start its run. At least the longest lag.
   std::size_t start;
-  /// After so many steps, the run goes on from the measured outputs.
+  /// After so many steps, the run goes on from the next measurement.
   std::size_t horizon = whole_record;
   /// Times half the sum of the squares of the units' parameters, it is added to the loss.
   double penalty = 0;
@@ -53,6 +53,7 @@ class SimulationError final : public LeastSquares<double> {
   SimulationError(const Log& log, const DynamicNetwork& network)
       : start(network.lags()),
         log_(log),
+        long_gap_(std::max<std::size_t>(16, 2 * log.spacing())),
         filled_(log.filled(start)),
         run_(filled_),
         pass_(network, log.inputs(), log.outputs()),
@@ -104,6 +105,7 @@ class SimulationError final : public LeastSquares<double> {
     squares_.assign(log_.outputs(), 0);
     count_ = 0;
     for (std::size_t n = 0; n < log_.records(); ++n) {
+      is_lost_.assign(log_.outputs(), false);
       for (std::size_t first = log_.starts[n] + start, end = log_.starts[n + 1]; first < end;) {
         first = run_stretch<Derivatives>(first, end);
       }
@@ -119,42 +121,51 @@ class SimulationError final : public LeastSquares<double> {
   /// which they could be anywhere.
   template <bool Derivatives>
   std::size_t run_stretch(std::size_t first, std::size_t end) {
-    constexpr std::size_t long_gap = 16;
     sensitivities_.clear();
-    for (std::size_t r = first, gap = 0, left = 0; r < end; ++r, --left) {
-      if (log_.is_measured(r) && std::exchange(gap, 0) > long_gap && horizon != whole_record) {
+    Indices started(log_.outputs(), first);
+    for (std::size_t r = first, gap = 0; r < end; ++r) {
+      if (log_.is_measured(r) && std::exchange(gap, 0) > long_gap_ && horizon != whole_record) {
+        for (std::size_t k = 0; k < log_.outputs(); ++k) {
+          is_lost_[k] = std::isnan(log_.output(r, k));
+        }
         return r + pass_.depth();
       }
       gap += log_.is_measured(r) ? 0 : 1;
-      if (left == 0) {
-        return_to_measurements<Derivatives>(r, r == first);
-        left = horizon;
+      for (std::size_t k = 0; k < log_.outputs(); ++k) {
+        const bool is_due = is_lost_[k] || r - started[k] >= horizon;
+        const bool is_known = !std::isnan(log_.output(r - 1, k));
+        if (r == first || (is_due && is_known)) {
+          return_to_measurements<Derivatives>(r, k, r == first);
+          started[k] = r;
+          is_lost_[k] = is_lost_[k] && !is_known;
+        }
       }
-      if (gap <= long_gap || horizon == whole_record) {
+      if (gap <= long_gap_ || horizon == whole_record) {
         step<Derivatives>(r);
       }
     }
     return end;
   }
 
-  /// An output with a gap there runs on, unless it has no run yet.
+  /// With gaps among the latest measurements, a run keeps its course and moves to the last one.
   template <bool Derivatives>
-  void return_to_measurements(std::size_t r, bool is_first) {
+  void return_to_measurements(std::size_t r, std::size_t k, bool is_first) {
     const std::size_t first = r - pass_.depth();
-    for (std::size_t k = 0; k < log_.outputs(); ++k) {
-      bool has_gap = false;
-      for (std::size_t row = first; row < r; ++row) {
-        has_gap = has_gap || std::isnan(log_.output(row, k));
+    bool keeps_course = false;
+    for (std::size_t row = first; row < r && !is_first; ++row) {
+      keeps_course = keeps_course || std::isnan(log_.output(row, k));
+    }
+    for (std::size_t row = first; row < r; ++row) {
+      double& output = run_.row(row)[log_.inputs() + k];
+      output = keeps_course ? output - run_.output(r - 1, k) + log_.output(r - 1, k)
+                            : filled_.output(row, k);
+      if constexpr (Derivatives) {
+        const std::span<double> own = sensitivities_.of(row, k);
+        std::ranges::transform(own, sensitivities_.of(keeps_course ? r - 1 : row, k), own.begin(),
+                               std::minus());
       }
-      if (has_gap && !is_first) {
-        continue;
-      }
-      for (std::size_t row = first; row < r; ++row) {
-        run_.row(row)[log_.inputs() + k] = filled_.output(row, k);
-        if constexpr (Derivatives) {
-          std::ranges::fill(sensitivities_.of(row, k), 0.0);
-        }
-      }
+    }
+    if (!keeps_course) {
       pass_.smooth_start(run_.row(r), k, log_.parts.trust[k]);
     }
   }
@@ -169,7 +180,7 @@ class SimulationError final : public LeastSquares<double> {
         ignore_levels(log_, pass_.values(), units_, sensitivities_.of(r, k));
         sensitivities_.feed_back(pass_, slopes, r, k, run_.output(r, k));
       }
-      if (std::isnan(residual)) {
+      if (std::isnan(residual) || is_lost_[k]) {
         continue;
       }
       squares_[k] += residual * residual;
@@ -193,6 +204,7 @@ class SimulationError final : public LeastSquares<double> {
   }
 
   const Log& log_;
+  std::size_t long_gap_;  // in rows. The usual one between sparse measurements is not long
   Log filled_;
   Log run_;
   StepPass pass_;
@@ -203,6 +215,7 @@ class SimulationError final : public LeastSquares<double> {
   Buffer<double> jacobian_;
   std::size_t waiting_ = 0;  // of its rows
   Buffer<double> products_;
+  std::vector<bool> is_lost_;  // for each output, whether its own gap outlasts a long one of all
   std::vector<double> squares_;
   std::size_t count_ = 0;
 };

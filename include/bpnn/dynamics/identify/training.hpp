@@ -38,7 +38,8 @@ inline DynamicNetwork train_linear(const Log& log, std::vector<LaggedValue> valu
       network.parameters[v * log.outputs() + k] = is_last ? 1 : 0;
     }
   }
-  improve(network, log, {1, 0, 2}, control.part(0.1));
+  // One step ahead the error is linear in the weights, but not if most runs cross a gap.
+  improve(network, log, {1, 0, log.spacing() > 1 ? 20U : 2U}, control.part(0.1));
   for (const std::size_t steps : {std::size_t{16}, std::size_t{128}, horizon}) {
     if (horizon > 1 && steps <= horizon && control.proceed()) {
       improve(network, log, {steps, 0, iterations}, control.part(0.3));
