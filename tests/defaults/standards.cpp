@@ -79,8 +79,8 @@ TEST_CASE("the standards' numbers are no input however they run, but a setting i
     return bpnn::dataset({content, "standards.csv"}, {.targets = {"level"}}).schema.inputs.size() ==
            2;
   };
-  CHECK_FALSE(is_input("n", {0, 1, 2, 3, 4, 5}));
-  CHECK_FALSE(is_input("n", {106, 105, 104, 103, 102, 101}));
+  CHECK_FALSE(is_input("k", {0, 1, 2, 3, 4, 5}));
+  CHECK_FALSE(is_input("k", {106, 105, 104, 103, 102, 101}));
   CHECK_FALSE(is_input("n", {1, 2, 3, 5, 6, 8}));
   CHECK_FALSE(is_input("n", {4, 1, 6, 2, 5, 3}));
   for (const std::string name : {"sample", "Std no.", "vial", "run order"}) {
@@ -88,19 +88,24 @@ TEST_CASE("the standards' numbers are no input however they run, but a setting i
     CHECK_FALSE(is_input(name, {10, 20, 30, 40, 50, 60}));
   }
   CHECK(is_input("speed", {600, 900, 1200, 1500, 1800, 2100}));
+  CHECK(is_input("pH", {7, 5, 8, 4, 6, 9}));
+  CHECK(is_input("cylinders", {2, 3, 4, 5, 6, 8}));
+  CHECK(is_input("min order", {5, 10, 25, 50, 100, 250}));
   CHECK(is_input("gain", {1, 1, 1, 2, 2, 2}));
 }
 
-TEST_CASE("the standards' names are no input where a coarse instrument repeats most readings") {
-  std::string content = "name,level,counts\n";
-  for (int row = 0; row < 24; ++row) {
-    const int n = row / 3;
-    content +=
-        bpnn::detail::text("Std", n, ',', 5 * n, ',', 90 * n - n * n + (row == 10 ? 1 : 0), '\n');
-  }
-  const bpnn::Dataset data = bpnn::dataset({content, "standards.csv"}, {.targets = {"level"}});
-  REQUIRE(data.schema.inputs.size() == 1);
-  CHECK(data.schema.inputs[0].name == "counts");
+TEST_CASE("readings that mostly tie are a calibration, but one odd cell makes none") {
+  const auto inputs_with = [](const std::vector<int>& odd_rows) {
+    std::string content = "name,level,counts\n";
+    for (int row = 0; row < 24; ++row) {
+      const int n = row / 3;
+      content += bpnn::detail::text("Std", n, ',', 5 * n, ',',
+                                    90 * n - n * n + std::ranges::count(odd_rows, row), '\n');
+    }
+    return bpnn::dataset({content, "standards.csv"}, {.targets = {"level"}}).schema.inputs.size();
+  };
+  CHECK(inputs_with({10, 22}) == 1);
+  CHECK(inputs_with({10}) == 2);
 }
 
 TEST_CASE("a table to look values up in keeps its names") {

@@ -67,11 +67,15 @@ struct Standards {
     // In deviations. If the target were the input in bands, as a grade is, the steps would be 3.5.
     constexpr double clear_step = 8;
     const std::vector<Moments> steps = moments(data.x + input.first, data.inputs);
-    // A coarse instrument repeats many readings exactly, but it has no less noise there.
-    double least_noise = std::numeric_limits<double>::infinity();
-    for (const Moments& one : steps) {
-      least_noise = one.deviation() > 0 ? std::min(least_noise, one.deviation()) : least_noise;
+    // Where a coarse instrument repeats a reading exactly, the other standards show its noise.
+    // Scatter in only one may be an odd cell in a table of exact values.
+    std::vector<double> noises(steps.size());
+    std::ranges::transform(steps, noises.begin(), &Moments::deviation);
+    std::erase(noises, 0.0);
+    if (noises.size() < 2) {
+      return false;
     }
+    const double least_noise = std::ranges::min(noises);
     std::size_t clear = 0;
     for (std::size_t s = 1; s < steps.size(); ++s) {
       const double noise = std::midpoint(steps[s].deviation(), steps[s - 1].deviation());

@@ -130,8 +130,8 @@ inline bool fixes_column(const SourceColumn& source, const SourceColumn& other) 
   });
 }
 
-/// Whether a column with these values, one for each standard, numbers them and is no setting. Its
-/// name says so, or its values count in any order, with few of them skipped.
+/// Whether a column with these values, one for each standard, numbers them and is no setting. They
+/// count up or down in steps of one, or they are whole numbers and its name says so.
 inline bool numbers_standards(const std::string& name, const std::vector<Moments>& values) {
   std::vector<double> numbers(values.size());
   std::ranges::transform(values, numbers.begin(), &Moments::mean);
@@ -140,10 +140,12 @@ inline bool numbers_standards(const std::string& name, const std::vector<Moments
       std::ranges::any_of(numbers, [](double number) { return number != std::round(number); })) {
     return false;
   }
-  const std::vector<std::string> words = name_words(name);
-  return naming_of(name) != Naming::ordinary ||
-         (!words.empty() && is_among(" standard std vial tube order run ", words.back())) ||
-         numbers.back() - numbers.front() < 1.5 * static_cast<double>(numbers.size());
+  const bool counts = is_monotonic(values) &&
+                      numbers.back() - numbers.front() == static_cast<double>(numbers.size() - 1);
+  return counts || naming_of(name) != Naming::ordinary ||
+         std::ranges::all_of(name_words(name), [](const std::string& word) {
+           return is_among(" n standard std cal calibrator vial tube run order number ", word);
+         });
 }
 
 /// The columns that name or number the standards, if a reading is to predict their known targets.
