@@ -88,13 +88,14 @@ TEST_CASE("columns in memory get the inputs and messages of their table") {
   }
 }
 
-TEST_CASE("a remark shows a round number in full, and a huge one with an exponent") {
+TEST_CASE("a remark shows a round number in full, and a huge or tiny one with an exponent") {
   const bpnn::EncodedRows rows = bpnn::encode_rows(
       bpnn::Model(linear_parts()),
       {bpnn::text_column("wood", {"oak", "oak"}), {.name = "a", .values = {1e5, 1e200}}});
   REQUIRE(rows.remarks.size() == 2);
   CHECK(contains(rows.remarks[0].message, " 100000,"));
   CHECK(contains(rows.remarks[1].message, " 1e+200,"));
+  CHECK(bpnn::detail::cell_text({.name = "a", .values = {1e-30}}, 0) == "1e-30");
 }
 
 TEST_CASE("times with their zones give the inputs that their text gives") {

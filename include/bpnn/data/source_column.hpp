@@ -44,12 +44,16 @@ class LabelCollector {
 /// A row's value as a table would hold it, for messages.
 inline std::string cell_text(const SourceColumn& source, std::size_t row) {
   const double value = source.values[row];
-  constexpr double largest_in_full = 1e20;
-  return std::isnan(value)                   ? ""
-         : !source.labels.empty()            ? source.labels[static_cast<std::size_t>(value)]
-         : source.holds_times                ? date_text(value)
-         : std::abs(value) < largest_in_full ? number_label(value)
-                                             : text(value);
+  // Left to itself, to_chars writes 100000 as 1e+05.
+  const bool is_plain = std::abs(value) >= 1e-5 && std::abs(value) < 1e20;
+  std::array<char, 32> digits{};
+  return std::isnan(value)        ? ""
+         : !source.labels.empty() ? source.labels[static_cast<std::size_t>(value)]
+         : source.holds_times     ? date_text(value)
+         : is_plain
+             ? number_label(value)
+             : std::string(digits.data(),
+                           std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
 }
 
 /// Turns numeric codes into labels. A column of labels stays as it is.
