@@ -8,6 +8,16 @@
 
 namespace binding {
 
+template <class T>
+std::vector<T> copied(const Vector<T>& given) {
+  std::vector<T> values(given.size());
+  const auto view = given.view();
+  for (std::size_t r = 0; r < values.size(); ++r) {
+    values[r] = view(r);
+  }
+  return values;
+}
+
 template <class Value>
 using Vector = nb::ndarray<const Value, nb::ndim<1>, nb::device::cpu>;
 
@@ -17,13 +27,9 @@ struct Columns {
 
   /// Adds nothing and returns false if one is infinite, which the library takes only as text.
   bool add_numbers(std::string name, const Vector<double>& numbers) {
-    std::vector<double> values(numbers.size());
-    const auto view = numbers.view();
-    for (std::size_t r = 0; r < values.size(); ++r) {
-      values[r] = view(r);
-      if (std::isinf(values[r])) {
-        return false;
-      }
+    std::vector<double> values = copied(numbers);
+    if (std::ranges::any_of(values, [](double value) { return std::isinf(value); })) {
+      return false;
     }
     all.push_back({std::move(name), {}, std::move(values)});
     return true;
@@ -31,11 +37,10 @@ struct Columns {
 
   /// Their `zones` are in minutes east of UTC, and may be empty.
   void add_times(std::string name, const Vector<double>& seconds, const Vector<int>& zones) {
-    add_numbers(std::move(name), seconds);  // no time is infinite
-    all.back().holds_times = true;
-    for (std::size_t r = 0; r < zones.size(); ++r) {
-      all.back().zones.push_back(zones(r));
-    }
+    all.push_back({.name = std::move(name),
+                   .values = copied(seconds),
+                   .holds_times = true,
+                   .zones = copied(zones)});
   }
 
   /// Each row has a position in `labels`, or -1 for a gap.
