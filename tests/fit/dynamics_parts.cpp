@@ -103,6 +103,20 @@ TEST_CASE("a quick system that is seldom measured is no integrator") {
   }
 }
 
+TEST_CASE("short runs use an output that is sampled once between the long gaps of another") {
+  plants::Run record = plants::run(plants::coupled(), 600, 0.02, 1);
+  for (std::size_t r = 0; r < 600; ++r) {
+    record.outputs(r, 0) = r % 60 < 30 ? record.outputs(r, 0) : not_a_number;
+    record.outputs(r, 1) = r % 60 == 32 ? record.outputs(r, 1) : not_a_number;
+  }
+  const bpnn::detail::Log log = log_of(record);
+  const bpnn::DynamicNetwork network = bpnn::detail::train_linear(log, first_order(log), 1, 0, {});
+  bpnn::detail::SimulationError error(log, network);
+  error.horizon = 16;
+  error.value(network.parameters);
+  CHECK(error.residuals() == 10 * 29 + 10);  // the first of each 30 rows starts the run
+}
+
 TEST_CASE("an integrator that may leak learns its leak, which is the same at every level") {
   bpnn::detail::Log log = log_of(plants::run(plants::leaking_tank(0, 0), 1000, 0.02, 1));
   log.integrators = bpnn::detail::slow_outputs(log, first_order(log), {});

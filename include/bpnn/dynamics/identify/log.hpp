@@ -37,7 +37,7 @@ struct Log {
                         [](double y) { return std::isnan(y); });
   }
 
-  /// The rows for each one that is measured.
+  /// The mean number of rows from one measured row to the next.
   std::size_t spacing() const {
     std::size_t measured = 0;
     for (std::size_t r = 0; r < rows(); ++r) {

@@ -105,10 +105,7 @@ class SimulationError final : public LeastSquares<double> {
     squares_.assign(log_.outputs(), 0);
     count_ = 0;
     for (std::size_t n = 0; n < log_.records(); ++n) {
-      is_lost_.assign(log_.outputs(), false);
-      for (std::size_t first = log_.starts[n] + start, end = log_.starts[n + 1]; first < end;) {
-        first = run_stretch<Derivatives>(first, end);
-      }
+      run_record<Derivatives>(log_.starts[n] + start, log_.starts[n + 1]);
     }
     const auto units = parameters.first(pass_.unit_parameters());
     const auto linear = parameters.subspan(units.size());
@@ -117,42 +114,35 @@ class SimulationError final : public LeastSquares<double> {
            2;
   }
 
-  /// Returns the row at which the next stretch begins. Short runs do not cross a long gap, after
-  /// which they could be anywhere.
+  /// After a long gap a short run could be anywhere, so the next rows only start it again. An
+  /// output that is still missing there runs on.
   template <bool Derivatives>
-  std::size_t run_stretch(std::size_t first, std::size_t end) {
+  void run_record(std::size_t first, std::size_t end) {
     sensitivities_.clear();
     Indices started(log_.outputs(), first);
-    for (std::size_t r = first, gap = 0; r < end; ++r) {
-      if (log_.is_measured(r) && std::exchange(gap, 0) > long_gap_ && horizon != whole_record) {
-        for (std::size_t k = 0; k < log_.outputs(); ++k) {
-          is_lost_[k] = std::isnan(log_.output(r, k));
-        }
-        return r + pass_.depth();
+    for (std::size_t r = first, gap = 0, resumed = first; r < end; ++r) {
+      if (log_.is_measured(r) && gap > long_gap_ && horizon != whole_record) {
+        resumed = r + pass_.depth();
       }
-      gap += log_.is_measured(r) ? 0 : 1;
+      gap = log_.is_measured(r) || r < resumed ? 0 : gap + 1;
       for (std::size_t k = 0; k < log_.outputs(); ++k) {
-        const bool is_due = is_lost_[k] || r - started[k] >= horizon;
-        const bool is_known = !std::isnan(log_.output(r - 1, k));
-        if (r == first || (is_due && is_known)) {
-          return_to_measurements<Derivatives>(r, k, r == first);
+        const auto is_known = [&](std::size_t lag) { return !std::isnan(log_.output(r - lag, k)); };
+        const bool is_fresh = r == first || (r == resumed && is_known(pass_.depth()));
+        if (is_fresh || (r - started[k] >= horizon && is_known(1))) {
+          return_to_measurements<Derivatives>(r, k, is_fresh);
           started[k] = r;
-          is_lost_[k] = is_lost_[k] && !is_known;
         }
       }
-      if (gap <= long_gap_ || horizon == whole_record) {
-        step<Derivatives>(r);
-      }
+      step<Derivatives>(r, r >= resumed);
     }
-    return end;
   }
 
   /// With gaps among the latest measurements, a run keeps its course and moves to the last one.
   template <bool Derivatives>
-  void return_to_measurements(std::size_t r, std::size_t k, bool is_first) {
+  void return_to_measurements(std::size_t r, std::size_t k, bool is_fresh) {
     const std::size_t first = r - pass_.depth();
     bool keeps_course = false;
-    for (std::size_t row = first; row < r && !is_first; ++row) {
+    for (std::size_t row = first; row < r && !is_fresh; ++row) {
       keeps_course = keeps_course || std::isnan(log_.output(row, k));
     }
     for (std::size_t row = first; row < r; ++row) {
@@ -161,8 +151,9 @@ class SimulationError final : public LeastSquares<double> {
                             : filled_.output(row, k);
       if constexpr (Derivatives) {
         const std::span<double> own = sensitivities_.of(row, k);
-        std::ranges::transform(own, sensitivities_.of(keeps_course ? r - 1 : row, k), own.begin(),
-                               std::minus());
+        std::ranges::transform(
+            own, sensitivities_.of(r - 1, k), own.begin(),
+            [&](double slope, double last) { return keeps_course ? slope - last : 0; });
       }
     }
     if (!keeps_course) {
@@ -171,7 +162,7 @@ class SimulationError final : public LeastSquares<double> {
   }
 
   template <bool Derivatives>
-  void step(std::size_t r) {
+  void step(std::size_t r, bool counts) {
     pass_.forward(run_.row(r));
     for (std::size_t k = 0; k < log_.outputs(); ++k) {
       const double residual = run_.output(r, k) - log_.output(r, k);
@@ -180,7 +171,7 @@ class SimulationError final : public LeastSquares<double> {
         ignore_levels(log_, pass_.values(), units_, sensitivities_.of(r, k));
         sensitivities_.feed_back(pass_, slopes, r, k, run_.output(r, k));
       }
-      if (std::isnan(residual) || is_lost_[k]) {
+      if (std::isnan(residual) || !counts) {
         continue;
       }
       squares_[k] += residual * residual;
@@ -215,7 +206,6 @@ class SimulationError final : public LeastSquares<double> {
   Buffer<double> jacobian_;
   std::size_t waiting_ = 0;  // of its rows
   Buffer<double> products_;
-  std::vector<bool> is_lost_;  // for each output, whether its own gap outlasts a long one of all
   std::vector<double> squares_;
   std::size_t count_ = 0;
 };
