@@ -81,13 +81,16 @@ TEST_CASE("the standards' numbers are no input however they run, but a setting i
   };
   CHECK_FALSE(is_input("k", {0, 1, 2, 3, 4, 5}));
   CHECK_FALSE(is_input("k", {106, 105, 104, 103, 102, 101}));
-  CHECK_FALSE(is_input("n", {1, 2, 3, 5, 6, 8}));
-  CHECK_FALSE(is_input("n", {4, 1, 6, 2, 5, 3}));
+  CHECK_FALSE(is_input("no", {1, 2, 3, 5, 6, 8}));
+  CHECK_FALSE(is_input("run", {4, 1, 6, 2, 5, 3}));
   for (const std::string name : {"sample", "Std no.", "vial", "run order"}) {
     CAPTURE(name);
     CHECK_FALSE(is_input(name, {10, 20, 30, 40, 50, 60}));
   }
-  CHECK(is_input("speed", {600, 900, 1200, 1500, 1800, 2100}));
+  for (const std::string name : {"speed", "n", "%"}) {
+    CAPTURE(name);
+    CHECK(is_input(name, {600, 900, 1200, 1500, 1800, 2100}));
+  }
   CHECK(is_input("pH", {7, 5, 8, 4, 6, 9}));
   CHECK(is_input("cylinders", {2, 3, 4, 5, 6, 8}));
   CHECK(is_input("min order", {5, 10, 25, 50, 100, 250}));

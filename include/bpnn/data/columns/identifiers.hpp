@@ -142,10 +142,11 @@ inline bool numbers_standards(const std::string& name, const std::vector<Moments
   }
   const bool counts = is_monotonic(values) &&
                       numbers.back() - numbers.front() == static_cast<double>(numbers.size() - 1);
+  const std::vector<std::string> words = name_words(name);
   return counts || naming_of(name) != Naming::ordinary ||
-         std::ranges::all_of(name_words(name), [](const std::string& word) {
-           return is_among(" n standard std cal calibrator vial tube run order number ", word);
-         });
+         (!words.empty() && std::ranges::all_of(words, [](const std::string& word) {
+           return is_among(" standard std cal calibrator vial tube run order number ", word);
+         }));
 }
 
 /// The columns that name or number the standards, if a reading is to predict their known targets.
