@@ -8,6 +8,9 @@
 
 namespace binding {
 
+template <class Value>
+using Vector = nb::ndarray<const Value, nb::ndim<1>, nb::device::cpu>;
+
 template <class T>
 std::vector<T> copied(const Vector<T>& given) {
   std::vector<T> values(given.size());
@@ -17,9 +20,6 @@ std::vector<T> copied(const Vector<T>& given) {
   }
   return values;
 }
-
-template <class Value>
-using Vector = nb::ndarray<const Value, nb::ndim<1>, nb::device::cpu>;
 
 /// The columns of one table. Python adds them one by one, and the library then takes them all.
 struct Columns {
