@@ -129,6 +129,18 @@ TEST_CASE("an integrator that may leak learns its leak, which is the same at eve
   }
 }
 
+TEST_CASE("networks that are stable only within the log's range are left out, even if most are") {
+  const bpnn::detail::Log log = log_of(plants::run(plants::linear(), 500, 0.02, 1));
+  // y' = gain * y - pull * tanh(y), which grows from where the first term's excess passes the pull.
+  const auto network = [](double gain, double pull) {
+    return bpnn::DynamicNetwork{{{1, 1}}, 1, {1, 0, -pull, 0, gain, 0}};
+  };
+  const bpnn::DynamicNetwork fragile = network(1.1, 0.25);
+  CHECK(bpnn::detail::find_unstable(log, {fragile, fragile, network(0.9, 0.05)}, 0) ==
+        std::vector{true, true, false});
+  CHECK(bpnn::detail::find_unstable(log, {fragile, fragile}, 0) == std::vector{false, false});
+}
+
 TEST_CASE("a speed's level matters, since the position sums it") {
   const plants::Plant cart{1, 2, [y = plants::Values{0, 0}](const plants::Values& u) mutable {
                              return y = {y[0] + 0.05 * y[1], y[1] + 0.05 * u[0]};

@@ -112,7 +112,7 @@ class Identification {
     if (model.size() < all.size()) {
       summary_.notices.push_back(
           text("Left out ", all.size() - model.size(), " of ", all.size(),
-               " networks for being unstable on other inputs within the same range."));
+               " networks for being unstable on other inputs, or just beyond the log's range."));
     }
     return by_fold;
   }

@@ -47,10 +47,31 @@ inline std::vector<double> probing_inputs(const Log& log, std::size_t rows, Rand
   return inputs;
 }
 
+/// Which networks run away on these `inputs` from a start just beyond the `largest` output. Their
+/// units hold back an unstable linear part, but only until they saturate.
+inline std::vector<bool> find_escaping(const Log& log, const std::vector<DynamicNetwork>& networks,
+                                       const std::vector<double>& inputs, double largest) {
+  std::vector<bool> escapes(networks.size());
+  Trajectories run(log.with(networks));
+  for (const double side : {-1.5, 1.5}) {
+    std::vector<double> start(log.inputs());
+    start.resize(log.width(), side * largest);
+    run.start(start);
+    for (std::size_t first = 0; first < inputs.size(); first += log.inputs()) {
+      run.step(&inputs[first]);
+      for (std::size_t at = 0; at < networks.size() * log.outputs(); ++at) {
+        const std::size_t n = at / log.outputs();
+        escapes[n] = escapes[n] || std::abs(run.output(n, at % log.outputs())) > 10 * largest;
+      }
+    }
+  }
+  return escapes;
+}
+
 /// Which networks are unstable on probing inputs. One is so if it runs far beyond both the log and
-/// the other networks, or if it makes a tiny change of its start grow large. The latter is held
-/// against none if it would leave none, or if most do so with no inputs, where the system itself is
-/// chaotic.
+/// the other networks, if it makes a tiny change of its start grow large, or if it escapes. The
+/// last two are held against none if they would leave none, or if most do so with no inputs, where
+/// the system itself is chaotic.
 inline std::vector<bool> find_unstable(const Log& log, const std::vector<DynamicNetwork>& networks,
                                        std::uint64_t seed) {
   constexpr std::size_t rows = 3000;
@@ -75,16 +96,20 @@ inline std::vector<bool> find_unstable(const Log& log, const std::vector<Dynamic
       sensitive[n] = sensitive[n] || std::abs(y - twin.output(n, at % log.outputs())) > large;
     }
   }
-  double usual_peak = quantile(sorted_values(peaks), 0.5);
+  double largest = 0;
   for (std::size_t at = 0; at < log.rows() * log.outputs(); ++at) {
-    usual_peak =
-        std::fmax(usual_peak, std::abs(log.output(at / log.outputs(), at % log.outputs())));
+    largest = std::fmax(largest, std::abs(log.output(at / log.outputs(), at % log.outputs())));
   }
+  const double usual_peak = std::fmax(largest, quantile(sorted_values(peaks), 0.5));
+  // An integrator is meant to leave the range.
+  const std::vector<bool> escapes = log.integrators.empty()
+                                        ? find_escaping(log, networks, inputs, largest)
+                                        : std::vector<bool>(networks.size());
   std::vector<bool> runs_away;
   std::vector<bool> unstable;
   for (std::size_t n = 0; n < networks.size(); ++n) {
     runs_away.push_back(peaks[n] > 2 * usual_peak);
-    unstable.push_back(runs_away.back() || sensitive[n]);
+    unstable.push_back(runs_away.back() || sensitive[n] || escapes[n]);
   }
   const bool is_chaotic =
       log.inputs() == 0 &&
