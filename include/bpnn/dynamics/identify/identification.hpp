@@ -82,7 +82,7 @@ class Identification {
   }
 
   /// Adds the stable networks of the chosen trials to the `model`, and returns them fold by fold. A
-  /// fold that has none is judged by the others, so that no hard block goes uncounted.
+  /// fold that has none is judged by an unstable one, so that no hard block goes uncounted.
   FoldNetworks choose_networks(const DynamicSearch& search, std::vector<DynamicNetwork>& model) {
     for (const DynamicTrial& trial : search.trials()) {
       if (!trial.networks.empty()) {

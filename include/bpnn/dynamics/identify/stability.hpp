@@ -48,9 +48,12 @@ inline std::vector<double> probing_inputs(const Log& log, std::size_t rows, Rand
 }
 
 /// Which networks run away on these `inputs` from a start just beyond the `largest` output. Their
-/// units hold back an unstable linear part, but only until they saturate.
+/// units hold back an unstable linear part, but only until they saturate. With no inputs, none
+/// does.
 inline std::vector<bool> find_escaping(const Log& log, const std::vector<DynamicNetwork>& networks,
-                                       const std::vector<double>& inputs, double largest) {
+                                       const std::vector<double>& inputs, double largest,
+                                       double usual_peak) {
+  const double limit = std::min(10 * usual_peak, DynamicParts::output_limit);
   std::vector<bool> escapes(networks.size());
   Trajectories run(log.with(networks));
   for (const double side : {-1.5, 1.5}) {
@@ -61,7 +64,7 @@ inline std::vector<bool> find_escaping(const Log& log, const std::vector<Dynamic
       run.step(&inputs[first]);
       for (std::size_t at = 0; at < networks.size() * log.outputs(); ++at) {
         const std::size_t n = at / log.outputs();
-        escapes[n] = escapes[n] || std::abs(run.output(n, at % log.outputs())) > 10 * largest;
+        escapes[n] = escapes[n] || std::abs(run.output(n, at % log.outputs())) >= limit;
       }
     }
   }
@@ -69,9 +72,9 @@ inline std::vector<bool> find_escaping(const Log& log, const std::vector<Dynamic
 }
 
 /// Which networks are unstable on probing inputs. One is so if it runs far beyond both the log and
-/// the other networks, if it makes a tiny change of its start grow large, or if it escapes. The
-/// last two are held against none if they would leave none, or if most do so with no inputs, where
-/// the system itself is chaotic.
+/// the other networks, if it makes a tiny change of its start grow large, or if it escapes. Each of
+/// the last two is held against none if it would leave none. Nor does growth count if most show it
+/// with no inputs, where the system itself is chaotic.
 inline std::vector<bool> find_unstable(const Log& log, const std::vector<DynamicNetwork>& networks,
                                        std::uint64_t seed) {
   constexpr std::size_t rows = 3000;
@@ -101,20 +104,23 @@ inline std::vector<bool> find_unstable(const Log& log, const std::vector<Dynamic
     largest = std::fmax(largest, std::abs(log.output(at / log.outputs(), at % log.outputs())));
   }
   const double usual_peak = std::fmax(largest, quantile(sorted_values(peaks), 0.5));
-  // An integrator is meant to leave the range.
-  const std::vector<bool> escapes = log.integrators.empty()
-                                        ? find_escaping(log, networks, inputs, largest)
-                                        : std::vector<bool>(networks.size());
-  std::vector<bool> runs_away;
-  std::vector<bool> unstable;
-  for (std::size_t n = 0; n < networks.size(); ++n) {
-    runs_away.push_back(peaks[n] > 2 * usual_peak);
-    unstable.push_back(runs_away.back() || sensitive[n] || escapes[n]);
+  std::vector<bool> unstable(networks.size());
+  std::transform(peaks.begin(), peaks.end(), unstable.begin(),
+                 [&](double peak) { return peak > 2 * usual_peak; });
+  const auto add_if_some_remain = [&](std::vector<bool> more) {
+    std::transform(more.begin(), more.end(), unstable.begin(), more.begin(), std::logical_or());
+    if (std::ranges::count(more, false) > 0) {
+      unstable = std::move(more);
+    }
+  };
+  if (log.inputs() > 0 ||
+      std::cmp_less_equal(2 * std::ranges::count(sensitive, true), networks.size())) {
+    add_if_some_remain(sensitive);
   }
-  const bool is_chaotic =
-      log.inputs() == 0 &&
-      std::cmp_greater(2 * std::ranges::count(sensitive, true), networks.size());
-  return is_chaotic || std::ranges::count(unstable, false) == 0 ? runs_away : unstable;
+  if (log.integrators.empty()) {  // which are meant to leave the range
+    add_if_some_remain(find_escaping(log, networks, inputs, largest, usual_peak));
+  }
+  return unstable;
 }
 
 }  // namespace bpnn::detail
