@@ -70,6 +70,43 @@ TEST_CASE("the error that is claimed for a disturbed tank with a small leak hold
   CHECK(ratios.root_mean_square() < 2);
 }
 
+TEST_CASE("the error that is claimed for a drifting sensor holds on new logs, with a note") {
+  const auto log = [](std::uint64_t seed) {
+    return plants::run(plants::with_drift(plants::linear(), 0.02, seed + 100), 1000, 0.02, seed);
+  };
+  bpnn::detail::Moments claims;
+  bpnn::detail::Moments errors;
+  bpnn::detail::Moments covered;
+  std::size_t notes = 0;
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    const auto [system, summary] = bpnn::fit_dynamics({log(seed)});
+    claims.add(summary.error.free_run);
+    notes += contains(summary.text(), "A sensor may drift") ? 1 : 0;
+    for (std::uint64_t other = 10; other < 20; ++other) {
+      const plants::Run test = log(other);
+      errors.add(free_run_error(system, test));
+      const auto [lower, upper] =
+          system.interval(test.inputs, first_rows(test.outputs, system.lags()));
+      covered.add(xt::mean(1.0 * (lower <= test.outputs && test.outputs <= upper))());
+    }
+  }
+  CHECK(errors.root_mean_square() < 2 * claims.root_mean_square());
+  CHECK(covered.mean() > 0.9);
+  CHECK(notes >= 4);
+}
+
+TEST_CASE("an input that rises through the log is not taken for a drift") {
+  plants::Run record = plants::run(plants::linear(), 1000, 0, 1);
+  bpnn::Random random(1);
+  plants::Resonance mass;
+  for (std::size_t r = 0; r < 1000; ++r) {
+    const double u = record.inputs(r, 0) =
+        0.002 * static_cast<double>(r) + 0.2 * record.inputs(r, 0);
+    record.outputs(r, 0) = mass(std::sin(2 * u)) + 0.02 * random.normal();
+  }
+  CHECK(bpnn::fit_dynamics({record}).summary.error.free_run < 0.03);
+}
+
 TEST_CASE("long gaps in a motor's angle alone do not inflate the error that is claimed") {
   const plants::Plant both{
       1, 2, [mass = plants::linear(), motor = plants::motor(0.01, 100)](const plants::Values& u) {

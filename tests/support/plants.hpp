@@ -107,6 +107,17 @@ inline Plant leaking_tank(double jitter, std::uint64_t seed) {
       }};
 }
 
+/// The first output gains a random walk, with steps of the size `jitter`.
+inline Plant with_drift(Plant plant, double jitter, std::uint64_t seed) {
+  plant.step = [=, step = plant.step, random = bpnn::Random(seed),
+                drift = 0.0](const Values& u) mutable {
+    Values y = step(u);
+    y[0] += std::exchange(drift, drift + jitter * random.normal());
+    return y;
+  };
+  return plant;
+}
+
 inline Plant coupled() {
   return {2, 2, [y = Values{0, 0}](const Values& u) mutable {
             return std::exchange(

@@ -5,7 +5,8 @@
 namespace bpnn {
 
 /// What `fit_dynamics` chose, and how well it does. Every error is an RMSE in raw units, on blocks
-/// of the records whose outputs the networks had not seen.
+/// of the records whose outputs the networks had not seen. If an output drifts, its errors in a
+/// free run are raised to allow for that, with a notice.
 struct DynamicsSummary {
   /// The errors of one output, or of all together.
   struct Errors {

@@ -86,15 +86,16 @@ class Blocks {
     }
   }
 
-  /// What one fold's networks predict for its rows.
-  std::vector<double> predict(const std::vector<DynamicNetwork>& networks, std::size_t fold,
-                              std::size_t horizon, double gain = 0) const {
+  /// What the networks predict for these `rows`.
+  std::vector<double> predict(const std::vector<DynamicNetwork>& networks,
+                              std::span<const std::size_t> rows, std::size_t horizon,
+                              double gain = 0) const {
     std::vector<double> all(outputs_.size());
     run(networks, horizon, gain,
         [&](std::size_t r, auto predictions, const auto& /*trajectories*/) {
           std::ranges::copy(predictions, &all[r * log_.outputs()]);
         });
-    return gathered(all.data(), log_.outputs(), rows_of(fold));
+    return gathered(all.data(), log_.outputs(), rows);
   }
 
   OutOfFold no_evidence() const { return {view(), folds()}; }
@@ -102,7 +103,7 @@ class Blocks {
   OutOfFold held_out(const FoldNetworks& networks, std::size_t horizon, double gain = 0) const {
     OutOfFold evidence = no_evidence();
     for (std::size_t fold = 0; fold < networks.size(); ++fold) {
-      evidence.add_fold(predict(networks[fold], fold, horizon, gain));
+      evidence.add_fold(predict(networks[fold], rows_of(fold), horizon, gain));
     }
     return evidence;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bpnn/data/phrases.hpp>
+#include <bpnn/dynamics/identify/drift.hpp>
 #include <bpnn/dynamics/identify/findings.hpp>
 #include <bpnn/dynamics/identify/integrators.hpp>
 #include <bpnn/dynamics/identify/run_errors.hpp>
@@ -34,9 +35,9 @@ class Identification {
     const std::vector<Structure> structures = list_structures(log_, dead_times, options_);
     const Blocks blocks(log_, start_rows(structures), options_.seed);
 
-    allow_for_drift(structures);
+    limit_horizon(structures);
     DynamicSearch search(blocks, structures, summary_.horizon.value_or(whole_record), options_);
-    search.run(control_.part(0.9, 0.9));
+    search.run(control_.part(0.85, 0.9));
 
     DynamicParts parts = log_.parts;
     const FoldNetworks networks = choose_networks(search, parts.networks);
@@ -56,6 +57,12 @@ class Identification {
            blocks.held_out(linear, summary_.horizon.value_or(whole_record)));
     report(&Errors::one_step, observer.one_step);
     report(&Errors::linear_one_step, best_observer(blocks, linear).one_step);
+    if (!summary_.horizon && !control_.was_cut_short()) {
+      allow_for_drift(drift_errors(blocks, free_run, search.best_structure().values, options_,
+                                   control_.part(0.05)),
+                      parts);
+    }
+    summary_.error = overall(summary_.outputs);
     summary_.rows = log_.rows();
     summary_.held_out_rows = free_run.size();
     summary_.cut_short = control_.was_cut_short();
@@ -68,7 +75,7 @@ class Identification {
   using Errors = DynamicsSummary::Errors;
 
   /// Limits the runs if nothing pulls them back to the measured outputs.
-  void allow_for_drift(const std::vector<Structure>& structures) {
+  void limit_horizon(const std::vector<Structure>& structures) {
     if (log_.inputs() == 0) {
       summary_.horizon =
           predictable_steps(log_, structures.back().values, options_.seed, control_.part(0, 0.2));
@@ -133,13 +140,46 @@ class Identification {
     return moments.root_mean_square();
   }
 
+  static Errors overall(const std::vector<Errors>& outputs) {
+    Errors all;
+    for (const auto kind : {&Errors::free_run, &Errors::linear_free_run, &Errors::one_step,
+                            &Errors::linear_one_step}) {
+      std::vector<double> errors(outputs.size());
+      std::ranges::transform(outputs, errors.begin(), kind);
+      all.*kind = overall(errors);
+    }
+    return all;
+  }
+
   void report(double Errors::*kind, const OutOfFold& held_out) {
     const std::vector<double> errors = raw_errors(held_out);
     summary_.outputs.resize(errors.size());
     for (std::size_t k = 0; k < errors.size(); ++k) {
       summary_.outputs[k].*kind = errors[k];
     }
-    summary_.error.*kind = overall(errors);
+  }
+
+  /// Raises the errors of long runs to those that a drift would give.
+  void allow_for_drift(const std::vector<double>& drifts, DynamicParts& parts) {
+    // Half-trained networks would show their own faults as a drift.
+    for (std::size_t k = 0; k < drifts.size() && !control_.was_cut_short(); ++k) {
+      Errors& errors = summary_.outputs[k];
+      if (drifts[k] <= tuning::clear_drift * errors.free_run) {
+        continue;
+      }
+      summary_.notices.push_back(
+          text("The error of output ", k, " in a free run is raised from ",
+               rounded(errors.free_run), " to ", rounded(drifts[k]),
+               ", since its level wanders in a way that the inputs do not surely explain. A sensor "
+               "may drift, a slow input may be lacking, or the log may be too short."));
+      errors.free_run = drifts[k];
+      errors.linear_free_run = std::max(errors.linear_free_run, drifts[k]);
+      std::vector<double>& sizes = parts.errors[k].sizes;
+      for (std::size_t step = 0; step < sizes.size(); ++step) {  // as a random walk grows
+        const double share = static_cast<double>(step) / static_cast<double>(sizes.size() - 1);
+        sizes[step] = std::max(sizes[step], drifts[k] * std::sqrt(share));
+      }
+    }
   }
 
   void add_notices(const DynamicParts& parts, const OutOfFold& free_run, double effective_rows) {

@@ -77,6 +77,8 @@ class DynamicSearch {
 
   const std::vector<DynamicTrial>& trials() const { return trials_; }
 
+  const Structure& best_structure() const { return structures_[chosen().front() / kinds_]; }
+
   /// The trials that ran the most folds, from the least error to the greatest.
   Indices ranked(bool only_linear) const {
     std::size_t folds = 0;
@@ -128,7 +130,8 @@ class DynamicSearch {
           control.part(1 / static_cast<double>(jobs),
                        std::min(1.0, static_cast<double>(threads) / static_cast<double>(job + 1))));
       for (std::size_t kind = 0; kind < kinds_; ++kind) {
-        predictions[job * kinds_ + kind] = blocks_.predict({networks[job][kind]}, fold, horizon_);
+        predictions[job * kinds_ + kind] =
+            blocks_.predict({networks[job][kind]}, blocks_.rows_of(fold), horizon_);
       }
     });
     for (std::size_t at = 0; at < predictions.size(); ++at) {

@@ -85,6 +85,15 @@ inline constexpr double kept_error = 1.25;
 /// Times the least error. Within it, a linear model is safer on larger inputs.
 inline constexpr double linear_error = 1.02;
 
+/// Under a drift, a new run errs by this many times the shift of level between the halves of the
+/// log. A random walk gives 1.6, and a disturbance that returns gives less.
+inline constexpr double drift_over_shift = 1.4;
+/// And by this many times the held-out errors' slow part. More would overstate the error of a slow
+/// system with no drift, where that part is about half of it.
+inline constexpr double drift_over_slow_error = 2;
+/// A drift counts if it gives this many times the held-out error. Short logs give less by chance.
+inline constexpr double clear_drift = 1.3;
+
 /// Errors are measured at each of so many steps after a measurement. Later ones are a free run's.
 inline constexpr std::size_t interval_steps = 128;
 

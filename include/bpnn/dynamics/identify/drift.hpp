@@ -1,0 +1,98 @@
+#pragma once
+
+#include <bpnn/core/threads.hpp>
+#include <bpnn/dynamics/identify/blocks.hpp>
+#include <bpnn/dynamics/identify/training.hpp>
+#include <bpnn/dynamics/options.hpp>
+#include <numbers>
+
+// A slow disturbance, such as a sensor's drift, takes another course in a new run. The held-out
+// blocks hide most of that, since the networks learn its course from the rows on both sides. Half
+// of the log has rows on only one side.
+namespace bpnn::detail {
+
+/// For each row, whether every input is within the range that it has in the `seen` rows.
+inline std::vector<bool> within_range(const Log& log, std::span<const std::size_t> seen) {
+  std::vector<bool> within(log.rows(), true);
+  for (std::size_t i = 0; i < log.inputs(); ++i) {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -low;
+    for (const std::size_t r : seen) {
+      low = std::min(low, log.row(r)[i]);
+      high = std::max(high, log.row(r)[i]);
+    }
+    for (std::size_t r = 0; r < log.rows(); ++r) {
+      within[r] = within[r] && low <= log.row(r)[i] && log.row(r)[i] <= high;
+    }
+  }
+  return within;
+}
+
+/// For each output, the mean error on the `hidden` rows of the network that runs best there. Rows
+/// beyond the range of the `seen` ones count as right, since a network errs there without a drift.
+inline std::vector<double> level_shifts(const Blocks& blocks,
+                                        const std::vector<DynamicNetwork>& networks,
+                                        std::span<const std::size_t> seen,
+                                        std::span<const std::size_t> hidden) {
+  const Log& log = blocks.log();
+  const std::vector<bool> counts = within_range(log, seen);
+  std::vector<Moments> least(log.outputs());
+  for (const DynamicNetwork& network : networks) {
+    const std::vector<double> run = blocks.predict({network}, hidden, whole_record);
+    for (std::size_t k = 0; k < log.outputs(); ++k) {
+      Moments errors;
+      for (std::size_t i = 0; i < hidden.size(); ++i) {
+        errors.add(counts[hidden[i]] * (run[i * log.outputs() + k] - log.output(hidden[i], k)));
+      }
+      if (least[k].total() == 0 || errors.root_mean_square() < least[k].root_mean_square()) {
+        least[k] = errors;
+      }
+    }
+  }
+  std::vector<double> shifts(least.size());
+  std::ranges::transform(least, shifts.begin(), &Moments::mean);
+  return shifts;
+}
+
+/// The root mean square of an output's mean errors in each eighth of the log.
+inline double slow_error(const OutOfFold& free_run, std::size_t output) {
+  std::array<Moments, 8> parts;
+  for (std::size_t i = 0; i < free_run.size(); ++i) {
+    parts.at(free_run.rows()[i] * parts.size() / free_run.data().rows)
+        .add(free_run.predicted(i, output) - free_run.actual(i, output));
+  }
+  Moments means;
+  for (const Moments& part : parts) {
+    means.add(part.mean(), part.total());
+  }
+  return means.root_mean_square();
+}
+
+/// For each output, the RMSE that a drift would give a new run, in raw units. What the networks
+/// did not learn of one is in the `free_run`'s slow error. What they did learn shows in how far the
+/// level of each half of the log is from networks that were trained on the other half.
+inline std::vector<double> drift_errors(const Blocks& blocks, const OutOfFold& free_run,
+                                        const std::vector<LaggedValue>& values,
+                                        const DynamicsOptions& options, const RunControl& control) {
+  const Log& log = blocks.log();
+  Indices rows = blocks.folds().shuffled_rows();
+  std::ranges::sort(rows);
+  const std::array halves{std::span(rows).first(rows.size() / 2),
+                          std::span(rows).subspan(rows.size() / 2)};
+  std::array<std::vector<double>, 2> shifts;
+  run_jobs(2, thread_count(options.threads), [&](std::size_t h) {
+    const std::vector<DynamicNetwork> networks = train_networks(
+        log.without(halves[h]), values, whole_record, options.seed, control.part(0.5));
+    shifts[h] = level_shifts(blocks, networks, halves[1 - h], halves[h]);
+  });
+  std::vector<double> errors;
+  for (std::size_t k = 0; k < log.outputs(); ++k) {
+    const double shift = std::hypot(shifts[0][k], shifts[1][k]) / std::numbers::sqrt2;
+    errors.push_back(std::max(tuning::drift_over_shift * shift,
+                              tuning::drift_over_slow_error * slow_error(free_run, k)) *
+                     log.parts.scaling.scale[log.inputs() + k]);
+  }
+  return errors;
+}
+
+}  // namespace bpnn::detail
