@@ -47,78 +47,99 @@ inline std::vector<double> probing_inputs(const Log& log, std::size_t rows, Rand
   return inputs;
 }
 
-/// Which networks run away on these `inputs` from a start just beyond the `largest` output. Their
-/// units hold back an unstable linear part, but only until they saturate. With no inputs, none
-/// does.
-inline std::vector<bool> find_escaping(const Log& log, const std::vector<DynamicNetwork>& networks,
-                                       const std::vector<double>& inputs, double largest,
-                                       double usual_peak) {
-  const double limit = std::min(10 * usual_peak, DynamicParts::output_limit);
-  std::vector<bool> escapes(networks.size());
-  Trajectories run(log.with(networks));
-  for (const double side : {-1.5, 1.5}) {
-    std::vector<double> start(log.inputs());
-    start.resize(log.width(), side * largest);
+/// Runs each of some networks on the same probing inputs.
+class Probe {
+ public:
+  Probe(const Log& log, const std::vector<DynamicNetwork>& networks, std::uint64_t seed)
+      : parts_(log.with(networks)) {
+    Random random(seed);
+    inputs_ = probing_inputs(log, rows, random);
+  }
+
+  /// Each network's largest output, from rest at this row.
+  std::vector<double> peaks(std::span<const double> start) const {
+    return largest_of(outputs(start, 0));
+  }
+
+  /// The largest change in each network's outputs that a tiny change of its start makes.
+  std::vector<double> growth(std::span<const double> start) const {
+    std::vector<double> changes = outputs(start, 1e-7);
+    std::ranges::transform(changes, outputs(start, 0), changes.begin(), std::minus());
+    return largest_of(changes);
+  }
+
+ private:
+  static constexpr std::size_t rows = 3000;
+
+  /// (rows, outputs, networks)
+  std::vector<double> outputs(std::span<const double> start, double nudge) const {
+    Trajectories run(parts_);
     run.start(start);
-    for (std::size_t first = 0; first < inputs.size(); first += log.inputs()) {
-      run.step(&inputs[first]);
-      for (std::size_t at = 0; at < networks.size() * log.outputs(); ++at) {
-        const std::size_t n = at / log.outputs();
-        escapes[n] = escapes[n] || std::abs(run.output(n, at % log.outputs())) >= limit;
+    run.correct(std::vector(parts_.outputs, 10.0).data(), nudge);
+    const std::size_t networks = parts_.networks.size();
+    std::vector<double> all;
+    for (std::size_t r = 0; r < rows; ++r) {
+      run.step(inputs_.data() + r * parts_.inputs);
+      for (std::size_t at = 0; at < parts_.outputs * networks; ++at) {
+        all.push_back(run.output(at % networks, at / networks));
       }
     }
+    return all;
   }
-  return escapes;
-}
+
+  std::vector<double> largest_of(const std::vector<double>& values) const {
+    std::vector<double> largest(parts_.networks.size());
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      largest[at % largest.size()] = std::max(largest[at % largest.size()], std::abs(values[at]));
+    }
+    return largest;
+  }
+
+  DynamicParts parts_;
+  std::vector<double> inputs_;
+};
 
 /// Which networks are unstable on probing inputs. One is so if it runs far beyond both the log and
-/// the other networks, if it makes a tiny change of its start grow large, or if it escapes. Each of
-/// the last two is held against none if it would leave none. Nor does growth count if most show it
-/// with no inputs, where the system itself is chaotic.
+/// the other networks, if it makes a tiny change of its start grow large, or if it runs away from a
+/// start just beyond the log's range. Each test is held against none if it would leave none.
 inline std::vector<bool> find_unstable(const Log& log, const std::vector<DynamicNetwork>& networks,
                                        std::uint64_t seed) {
-  constexpr std::size_t rows = 3000;
-  constexpr double nudge = 1e-7;
-  constexpr double large = 0.01;
-  Random random(seed);
-  const std::vector<double> inputs = probing_inputs(log, rows, random);
-  const Log filled = log.filled(1);
-  Trajectories run(log.with(networks));
-  run.start({filled.row(0), log.width()});
-  Trajectories twin = run;
-  twin.correct(std::vector(log.outputs(), 10.0).data(), nudge);
-  std::vector<double> peaks(networks.size());
-  std::vector<bool> sensitive(networks.size());
-  for (std::size_t r = 0; r < rows; ++r) {
-    run.step(inputs.data() + r * log.inputs());
-    twin.step(inputs.data() + r * log.inputs());
-    for (std::size_t at = 0; at < networks.size() * log.outputs(); ++at) {
-      const std::size_t n = at / log.outputs();
-      const double y = run.output(n, at % log.outputs());
-      peaks[n] = std::max(peaks[n], std::abs(y));
-      sensitive[n] = sensitive[n] || std::abs(y - twin.output(n, at % log.outputs())) > large;
-    }
-  }
-  double largest = 0;
-  for (std::size_t at = 0; at < log.rows() * log.outputs(); ++at) {
-    largest = std::fmax(largest, std::abs(log.output(at / log.outputs(), at % log.outputs())));
-  }
-  const double usual_peak = std::fmax(largest, quantile(sorted_values(peaks), 0.5));
+  constexpr double large_growth = 0.01;
   std::vector<bool> unstable(networks.size());
-  std::transform(peaks.begin(), peaks.end(), unstable.begin(),
-                 [&](double peak) { return peak > 2 * usual_peak; });
-  const auto add_if_some_remain = [&](std::vector<bool> more) {
-    std::transform(more.begin(), more.end(), unstable.begin(), more.begin(), std::logical_or());
+  const auto reject_above = [&](double limit, const std::vector<double>& sizes) {
+    std::vector<bool> more(sizes.size());
+    std::transform(sizes.begin(), sizes.end(), unstable.begin(), more.begin(),
+                   [&](double size, bool already) { return already || size > limit; });
     if (std::ranges::count(more, false) > 0) {
       unstable = std::move(more);
     }
   };
-  if (log.inputs() > 0 ||
-      std::cmp_less_equal(2 * std::ranges::count(sensitive, true), networks.size())) {
-    add_if_some_remain(sensitive);
+  double largest = 0;
+  for (std::size_t at = 0; at < log.rows() * log.outputs(); ++at) {
+    largest = std::fmax(largest, std::abs(log.output(at / log.outputs(), at % log.outputs())));
   }
-  if (log.integrators.empty()) {  // which are meant to leave the range
-    add_if_some_remain(find_escaping(log, networks, inputs, largest, usual_peak));
+  const Probe probe(log, networks, seed);
+  const Log filled = log.filled(1);
+  const std::span start(filled.row(0), log.width());
+  const std::vector<double> peaks = probe.peaks(start);
+  const double usual_peak = std::fmax(largest, quantile(sorted_values(peaks), 0.5));
+  reject_above(2 * usual_peak, peaks);
+
+  // With no inputs, growth in most networks shows that the system itself is chaotic.
+  const std::vector<double> growth = probe.growth(start);
+  if (log.inputs() > 0 || quantile(sorted_values(growth), 0.5) <= large_growth) {
+    reject_above(large_growth, growth);
+  }
+
+  // Units may hold back an unstable linear part, but only until they saturate. An integrator is
+  // meant to leave the range, and with no inputs nothing drives a run out of it.
+  if (log.inputs() > 0 && log.integrators.empty()) {
+    for (const double side : {-1.5, 1.5}) {
+      std::vector<double> beyond(log.inputs());
+      beyond.resize(log.width(), side * largest);
+      reject_above(std::min(10 * usual_peak, 0.99 * DynamicParts::output_limit),
+                   probe.peaks(beyond));
+    }
   }
   return unstable;
 }

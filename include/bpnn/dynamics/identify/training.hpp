@@ -34,8 +34,9 @@ inline DynamicNetwork train_linear(const Log& log, std::vector<LaggedValue> valu
   network.parameters.resize(dynamic_parameters(network.values.size(), 0, log.outputs()));
   for (const auto [k, may_leak] : log.integrators) {  // each begins by keeping its level
     for (std::size_t v = 0; v < network.values.size(); ++v) {
-      const bool is_last = network.values[v] == LaggedValue{log.inputs() + k, 1};
-      network.parameters[v * log.outputs() + k] = is_last ? 1 : 0;
+      if (network.values[v] == LaggedValue{log.inputs() + k, 1}) {
+        network.parameters[v * log.outputs() + k] = 1;
+      }
     }
   }
   // One step ahead the error is linear in the weights, but not if most runs cross a gap.
