@@ -70,7 +70,7 @@ TEST_CASE("the error that is claimed for a disturbed tank with a small leak hold
   CHECK(ratios.root_mean_square() < 2);
 }
 
-TEST_CASE("the error that is claimed for a drifting sensor holds on new logs, with a note") {
+TEST_CASE("the error and the intervals allow for a drifting sensor, with a note") {
   const auto log = [](std::uint64_t seed) {
     return plants::run(plants::with_drift(plants::linear(), 0.02, seed + 100), 1000, 0.02, seed);
   };

@@ -177,7 +177,7 @@ class Identification {
       std::vector<double>& sizes = parts.errors[k].sizes;
       for (std::size_t step = 0; step < sizes.size(); ++step) {  // as a random walk grows
         const double share = static_cast<double>(step) / static_cast<double>(sizes.size() - 1);
-        sizes[step] = std::max(sizes[step], drifts[k] * std::sqrt(share));
+        sizes[step] = std::max(sizes[step], tuning::drift_doubt * drifts[k] * std::sqrt(share));
       }
     }
   }

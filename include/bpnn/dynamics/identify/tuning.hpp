@@ -93,6 +93,8 @@ inline constexpr double drift_over_shift = 1.4;
 inline constexpr double drift_over_slow_error = 2;
 /// A drift counts if it gives this many times the held-out error. Short logs give less by chance.
 inline constexpr double clear_drift = 1.3;
+/// Its estimate has about two degrees of freedom, where Student's intervals are twice as wide.
+inline constexpr double drift_doubt = 2;
 
 /// Errors are measured at each of so many steps after a measurement. Later ones are a free run's.
 inline constexpr std::size_t interval_steps = 128;
