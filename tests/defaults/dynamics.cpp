@@ -81,7 +81,7 @@ TEST_CASE("the error and the intervals allow for a drifting sensor, with a note"
   for (std::uint64_t seed = 0; seed < 5; ++seed) {
     const auto [system, summary] = bpnn::fit_dynamics({log(seed)});
     claims.add(summary.error.free_run);
-    notes += contains(summary.text(), "A sensor may drift") ? 1 : 0;
+    notes += contains(summary.text(), "a sensor may drift") ? 1 : 0;
     for (std::uint64_t other = 10; other < 20; ++other) {
       const plants::Run test = log(other);
       errors.add(free_run_error(system, test));
@@ -105,6 +105,19 @@ TEST_CASE("an input that rises through the log is not taken for a drift") {
     record.outputs(r, 0) = mass(std::sin(2 * u)) + 0.02 * random.normal();
   }
   CHECK(bpnn::fit_dynamics({record}).summary.error.free_run < 0.03);
+}
+
+TEST_CASE("a log that rests for its first half is not taken for one with a drift") {
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    plants::Run record = plants::run(plants::linear(), 400, 0, seed);
+    bpnn::Random random(seed);
+    plants::Resonance mass;
+    for (std::size_t r = 0; r < 400; ++r) {
+      record.inputs(r, 0) *= r < 200 ? 0 : 1;
+      record.outputs(r, 0) = mass(record.inputs(r, 0)) + 0.02 * random.normal();
+    }
+    CHECK(bpnn::fit_dynamics({record}).summary.error.free_run < 0.03);
+  }
 }
 
 TEST_CASE("long gaps in a motor's angle alone do not inflate the error that is claimed") {

@@ -8,7 +8,7 @@
 
 // A slow disturbance, such as a sensor's drift, takes another course in a new run. The held-out
 // blocks hide most of that, since the networks learn its course from the rows on both sides. Half
-// of the log has rows on only one side.
+// of the log has rows on only one side. A log that is too short for its system hides errors alike.
 namespace bpnn::detail {
 
 /// For each row, whether every input is within the range that it has in the `seen` rows.
@@ -54,27 +54,12 @@ inline std::vector<double> level_shifts(const Blocks& blocks,
   return shifts;
 }
 
-/// The root mean square of an output's mean errors in each eighth of the log.
-inline double slow_error(const OutOfFold& free_run, std::size_t output) {
-  std::array<Moments, 8> parts;
-  for (std::size_t i = 0; i < free_run.size(); ++i) {
-    parts.at(free_run.rows()[i] * parts.size() / free_run.data().rows)
-        .add(free_run.predicted(i, output) - free_run.actual(i, output));
-  }
-  Moments means;
-  for (const Moments& part : parts) {
-    means.add(part.mean(), part.total());
-  }
-  return means.root_mean_square();
-}
-
-/// For each output, the RMSE that a drift would give a new run, in raw units. What the networks
-/// did not learn of one is in the `free_run`'s slow error. What they did learn shows in how far the
-/// level of each half of the log is from networks that were trained on the other half.
-inline std::vector<double> drift_errors(const Blocks& blocks, const OutOfFold& free_run,
-                                        const std::vector<LaggedValue>& values,
-                                        const DynamicsOptions& options, const RunControl& control) {
-  const Log& log = blocks.log();
+/// For each output, the root mean square of the two shifts of level between a half of the log and
+/// networks that were trained on the other half. They are 0 if time runs out.
+inline std::vector<double> shifts_between_halves(const Blocks& blocks,
+                                                 const std::vector<LaggedValue>& values,
+                                                 const DynamicsOptions& options,
+                                                 const RunControl& control) {
   Indices rows = blocks.folds().shuffled_rows();
   std::ranges::sort(rows);
   const std::array halves{std::span(rows).first(rows.size() / 2),
@@ -82,17 +67,56 @@ inline std::vector<double> drift_errors(const Blocks& blocks, const OutOfFold& f
   std::array<std::vector<double>, 2> shifts;
   run_jobs(2, thread_count(options.threads), [&](std::size_t h) {
     const std::vector<DynamicNetwork> networks = train_networks(
-        log.without(halves[h]), values, whole_record, options.seed, control.part(0.5));
+        blocks.log().without(halves[h]), values, whole_record, options.seed, control.part(0.5));
     shifts[h] = level_shifts(blocks, networks, halves[1 - h], halves[h]);
   });
-  std::vector<double> errors;
-  for (std::size_t k = 0; k < log.outputs(); ++k) {
-    const double shift = std::hypot(shifts[0][k], shifts[1][k]) / std::numbers::sqrt2;
-    errors.push_back(std::max(tuning::drift_over_shift * shift,
-                              tuning::drift_over_slow_error * slow_error(free_run, k)) *
-                     log.parts.scaling.scale[log.inputs() + k]);
+  std::vector<double> both(blocks.log().outputs());
+  if (!control.was_cut_short()) {  // or they would show the faults of unfinished networks
+    std::ranges::transform(shifts[0], shifts[1], both.begin(), [](double first, double second) {
+      return std::hypot(first, second) / std::numbers::sqrt2;
+    });
   }
-  return errors;
+  return both;
+}
+
+/// The share of an output's squared error that is in its means over each eighth of the log.
+inline double slow_share(const OutOfFold& free_run, std::size_t output) {
+  Moments errors;
+  std::array<Moments, 8> parts;
+  for (std::size_t i = 0; i < free_run.size(); ++i) {
+    const double error = free_run.predicted(i, output) - free_run.actual(i, output);
+    errors.add(error);
+    parts.at(free_run.rows()[i] * parts.size() / free_run.data().rows).add(error);
+  }
+  Moments means;
+  for (const Moments& part : parts) {
+    means.add(part.mean(), part.total());
+  }
+  return std::pow(means.root_mean_square() / errors.root_mean_square(), 2);
+}
+
+/// For each output, the RMSE that a drift would give a new run, or 0 if that is not clearly above
+/// the `free_run`'s. It follows from the shift between the halves, within bounds that the slow
+/// share sets.
+inline std::vector<double> drift_errors(const Blocks& blocks, const OutOfFold& free_run,
+                                        const std::vector<LaggedValue>& values,
+                                        const DynamicsOptions& options, const RunControl& control) {
+  const std::vector<TargetErrors> held_out = free_run.evaluation().targets;
+  std::vector<double> drifts(held_out.size());
+  std::vector<double> shifts;
+  for (std::size_t k = 0; k < drifts.size(); ++k) {
+    const double slow = slow_share(free_run, k) * held_out[k].rmse;
+    const double clear = tuning::clear_drift * held_out[k].rmse;
+    if (tuning::most_drift * slow > clear) {
+      if (shifts.empty()) {
+        shifts = shifts_between_halves(blocks, values, options, control);
+      }
+      const double drift = std::clamp(tuning::drift_over_shift * shifts[k],
+                                      tuning::least_drift * slow, tuning::most_drift * slow);
+      drifts[k] = drift > clear ? drift : 0;
+    }
+  }
+  return drifts;
 }
 
 }  // namespace bpnn::detail

@@ -57,7 +57,7 @@ class Identification {
            blocks.held_out(linear, summary_.horizon.value_or(whole_record)));
     report(&Errors::one_step, observer.one_step);
     report(&Errors::linear_one_step, best_observer(blocks, linear).one_step);
-    if (!summary_.horizon && !control_.was_cut_short()) {
+    if (!summary_.horizon) {
       allow_for_drift(drift_errors(blocks, free_run, search.best_structure().values, options_,
                                    control_.part(0.05)),
                       parts);
@@ -161,23 +161,24 @@ class Identification {
 
   /// Raises the errors of long runs to those that a drift would give.
   void allow_for_drift(const std::vector<double>& drifts, DynamicParts& parts) {
-    // Half-trained networks would show their own faults as a drift.
-    for (std::size_t k = 0; k < drifts.size() && !control_.was_cut_short(); ++k) {
-      Errors& errors = summary_.outputs[k];
-      if (drifts[k] <= tuning::clear_drift * errors.free_run) {
+    for (std::size_t k = 0; k < drifts.size(); ++k) {
+      const double drift = drifts[k] * log_.parts.scaling.scale[log_.inputs() + k];
+      if (drift == 0) {
         continue;
       }
-      summary_.notices.push_back(
-          text("The error of output ", k, " in a free run is raised from ",
-               rounded(errors.free_run), " to ", rounded(drifts[k]),
-               ", since its level wanders in a way that the inputs do not surely explain. A sensor "
-               "may drift, a slow input may be lacking, or the log may be too short."));
-      errors.free_run = drifts[k];
-      errors.linear_free_run = std::max(errors.linear_free_run, drifts[k]);
+      Errors& errors = summary_.outputs[k];
+      summary_.notices.push_back(text(
+          "The error of output ", k, " in a free run is raised from ", rounded(errors.free_run),
+          " to ", rounded(drift),
+          ". Part of it changes only slowly, and held-out blocks understate such a part. The log "
+          "may be too short for this system, a slow input may be lacking, or a sensor may drift."));
+      errors.linear_free_run = std::hypot(
+          errors.linear_free_run, drift * std::sqrt(1 - std::pow(errors.free_run / drift, 2)));
+      errors.free_run = drift;
       std::vector<double>& sizes = parts.errors[k].sizes;
       for (std::size_t step = 0; step < sizes.size(); ++step) {  // as a random walk grows
         const double share = static_cast<double>(step) / static_cast<double>(sizes.size() - 1);
-        sizes[step] = std::max(sizes[step], tuning::drift_doubt * drifts[k] * std::sqrt(share));
+        sizes[step] = std::max(sizes[step], tuning::drift_doubt * drift * std::sqrt(share));
       }
     }
   }

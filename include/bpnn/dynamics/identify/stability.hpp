@@ -101,7 +101,8 @@ class Probe {
 
 /// Which networks are unstable on probing inputs. One is so if it runs far beyond both the log and
 /// the other networks, if it makes a tiny change of its start grow large, or if it runs away from a
-/// start just beyond the log's range. Each test is held against none if it would leave none.
+/// start just beyond the log's range. A test that would reject all the remaining networks is
+/// skipped.
 inline std::vector<bool> find_unstable(const Log& log, const std::vector<DynamicNetwork>& networks,
                                        std::uint64_t seed) {
   constexpr double large_growth = 0.01;
