@@ -11,23 +11,6 @@
 // of the log has rows on only one side. A log that is too short for its system hides errors alike.
 namespace bpnn::detail {
 
-/// For each row, whether every input is within the range that it has in the `seen` rows.
-inline std::vector<bool> within_range(const Log& log, std::span<const std::size_t> seen) {
-  std::vector<bool> within(log.rows(), true);
-  for (std::size_t i = 0; i < log.inputs(); ++i) {
-    double low = std::numeric_limits<double>::infinity();
-    double high = -low;
-    for (const std::size_t r : seen) {
-      low = std::min(low, log.row(r)[i]);
-      high = std::max(high, log.row(r)[i]);
-    }
-    for (std::size_t r = 0; r < log.rows(); ++r) {
-      within[r] = within[r] && low <= log.row(r)[i] && log.row(r)[i] <= high;
-    }
-  }
-  return within;
-}
-
 /// For each output, the mean error on the `hidden` rows of the network that runs best there. Rows
 /// beyond the range of the `seen` ones count as right, since a network errs there without a drift.
 inline std::vector<double> level_shifts(const Blocks& blocks,
@@ -35,14 +18,18 @@ inline std::vector<double> level_shifts(const Blocks& blocks,
                                         std::span<const std::size_t> seen,
                                         std::span<const std::size_t> hidden) {
   const Log& log = blocks.log();
-  const std::vector<bool> counts = within_range(log, seen);
+  const std::vector<Bounds> ranges = log.input_ranges(seen);
+  const auto is_within = [&](std::size_t r) {
+    return std::equal(ranges.begin(), ranges.end(), log.row(r),
+                      [](const Bounds& range, double input) { return !range.excludes(input); });
+  };
   std::vector<Moments> least(log.outputs());
   for (const DynamicNetwork& network : networks) {
     const std::vector<double> run = blocks.predict({network}, hidden, whole_record);
     for (std::size_t k = 0; k < log.outputs(); ++k) {
       Moments errors;
       for (std::size_t i = 0; i < hidden.size(); ++i) {
-        errors.add(counts[hidden[i]] * (run[i * log.outputs() + k] - log.output(hidden[i], k)));
+        errors.add(is_within(hidden[i]) * (run[i * log.outputs() + k] - log.output(hidden[i], k)));
       }
       if (least[k].total() == 0 || errors.root_mean_square() < least[k].root_mean_square()) {
         least[k] = errors;
@@ -60,6 +47,10 @@ inline std::vector<double> shifts_between_halves(const Blocks& blocks,
                                                  const std::vector<LaggedValue>& values,
                                                  const DynamicsOptions& options,
                                                  const RunControl& control) {
+  std::vector<double> both(blocks.log().outputs());
+  if (control.was_cut_short()) {
+    return both;
+  }
   Indices rows = blocks.folds().shuffled_rows();
   std::ranges::sort(rows);
   const std::array halves{std::span(rows).first(rows.size() / 2),
@@ -70,7 +61,6 @@ inline std::vector<double> shifts_between_halves(const Blocks& blocks,
         blocks.log().without(halves[h]), values, whole_record, options.seed, control.part(0.5));
     shifts[h] = level_shifts(blocks, networks, halves[1 - h], halves[h]);
   });
-  std::vector<double> both(blocks.log().outputs());
   if (!control.was_cut_short()) {  // or they would show the faults of unfinished networks
     std::ranges::transform(shifts[0], shifts[1], both.begin(), [](double first, double second) {
       return std::hypot(first, second) / std::numbers::sqrt2;
@@ -80,19 +70,17 @@ inline std::vector<double> shifts_between_halves(const Blocks& blocks,
 }
 
 /// The share of an output's squared error that is in its means over each eighth of the log.
-inline double slow_share(const OutOfFold& free_run, std::size_t output) {
-  Moments errors;
+inline double slow_share(const OutOfFold& free_run, std::size_t output, double rmse) {
   std::array<Moments, 8> parts;
   for (std::size_t i = 0; i < free_run.size(); ++i) {
     const double error = free_run.predicted(i, output) - free_run.actual(i, output);
-    errors.add(error);
     parts.at(free_run.rows()[i] * parts.size() / free_run.data().rows).add(error);
   }
   Moments means;
   for (const Moments& part : parts) {
     means.add(part.mean(), part.total());
   }
-  return std::pow(means.root_mean_square() / errors.root_mean_square(), 2);
+  return std::pow(means.root_mean_square() / rmse, 2);
 }
 
 /// For each output, the RMSE that a drift would give a new run, or 0 if that is not clearly above
@@ -105,8 +93,9 @@ inline std::vector<double> drift_errors(const Blocks& blocks, const OutOfFold& f
   std::vector<double> drifts(held_out.size());
   std::vector<double> shifts;
   for (std::size_t k = 0; k < drifts.size(); ++k) {
-    const double slow = slow_share(free_run, k) * held_out[k].rmse;
-    const double clear = tuning::clear_drift * held_out[k].rmse;
+    const double rmse = held_out[k].rmse;
+    const double slow = slow_share(free_run, k, rmse) * rmse;
+    const double clear = tuning::clear_drift * rmse;
     if (tuning::most_drift * slow > clear) {
       if (shifts.empty()) {
         shifts = shifts_between_halves(blocks, values, options, control);

@@ -4,6 +4,7 @@
 #include <bpnn/data/view.hpp>
 #include <bpnn/dynamics/standard.hpp>
 #include <bpnn/dynamics/trajectories.hpp>
+#include <bpnn/model/bounds.hpp>
 
 namespace bpnn::detail {
 
@@ -35,6 +36,18 @@ struct Log {
   bool is_measured(std::size_t r) const {
     return !std::all_of(row(r) + inputs(), row(r) + width(),
                         [](double y) { return std::isnan(y); });
+  }
+
+  /// Each input's range over `some` rows.
+  std::vector<Bounds> input_ranges(std::span<const std::size_t> some) const {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    std::vector<Bounds> ranges(inputs(), {infinity, -infinity});
+    for (const std::size_t r : some) {
+      for (std::size_t i = 0; i < inputs(); ++i) {
+        ranges[i] = {std::min(ranges[i].low, row(r)[i]), std::max(ranges[i].high, row(r)[i])};
+      }
+    }
+    return ranges;
   }
 
   /// The mean number of rows from one measured row to the next.

@@ -27,12 +27,7 @@ inline std::vector<double> response_to(const DynamicParts& parts, const std::vec
 /// Rows of inputs within the log's range: stretches of its own in a new order, between steps that
 /// are held for short and long times.
 inline std::vector<double> probing_inputs(const Log& log, std::size_t rows, Random& random) {
-  std::vector<double> lowest(log.row(0), log.row(0) + log.inputs());
-  std::vector<double> highest = lowest;
-  for (std::size_t r = 0; r < log.rows(); ++r) {
-    std::transform(lowest.begin(), lowest.end(), log.row(r), lowest.begin(), std::ranges::min);
-    std::transform(highest.begin(), highest.end(), log.row(r), highest.begin(), std::ranges::max);
-  }
+  const std::vector<Bounds> ranges = log.input_ranges(first_indices(log.rows()));
   std::vector<double> inputs;
   for (bool is_step = false; inputs.size() < rows * log.inputs(); is_step = !is_step) {
     const auto length = static_cast<std::size_t>(std::pow(200, random.uniform(0.3, 1)));
@@ -40,7 +35,7 @@ inline std::vector<double> probing_inputs(const Log& log, std::size_t rows, Rand
     for (std::size_t at = 0; at < length * log.inputs(); ++at) {
       const std::size_t i = at % log.inputs();
       inputs.push_back(!is_step            ? log.row((first + at / log.inputs()) % log.rows())[i]
-                       : at < log.inputs() ? random.uniform(lowest[i], highest[i])
+                       : at < log.inputs() ? random.uniform(ranges[i].low, ranges[i].high)
                                            : inputs[inputs.size() - log.inputs()]);
     }
   }
@@ -56,23 +51,8 @@ class Probe {
     inputs_ = probing_inputs(log, rows, random);
   }
 
-  /// Each network's largest output, from rest at this row.
-  std::vector<double> peaks(std::span<const double> start) const {
-    return largest_of(outputs(start, 0));
-  }
-
-  /// The largest change in each network's outputs that a tiny change of its start makes.
-  std::vector<double> growth(std::span<const double> start) const {
-    std::vector<double> changes = outputs(start, 1e-7);
-    std::ranges::transform(changes, outputs(start, 0), changes.begin(), std::minus());
-    return largest_of(changes);
-  }
-
- private:
-  static constexpr std::size_t rows = 3000;
-
-  /// (rows, outputs, networks)
-  std::vector<double> outputs(std::span<const double> start, double nudge) const {
+  /// The outputs from rest at this row, with the `nudge` added, as (rows, outputs, networks).
+  std::vector<double> outputs(std::span<const double> start, double nudge = 0) const {
     Trajectories run(parts_);
     run.start(start);
     run.correct(std::vector(parts_.outputs, 10.0).data(), nudge);
@@ -87,6 +67,7 @@ class Probe {
     return all;
   }
 
+  /// Each network's largest size among values in that shape.
   std::vector<double> largest_of(const std::vector<double>& values) const {
     std::vector<double> largest(parts_.networks.size());
     for (std::size_t at = 0; at < values.size(); ++at) {
@@ -94,6 +75,9 @@ class Probe {
     }
     return largest;
   }
+
+ private:
+  static constexpr std::size_t rows = 3000;
 
   DynamicParts parts_;
   std::vector<double> inputs_;
@@ -122,12 +106,15 @@ inline std::vector<bool> find_unstable(const Log& log, const std::vector<Dynamic
   const Probe probe(log, networks, seed);
   const Log filled = log.filled(1);
   const std::span start(filled.row(0), log.width());
-  const std::vector<double> peaks = probe.peaks(start);
+  const std::vector<double> outputs = probe.outputs(start);
+  const std::vector<double> peaks = probe.largest_of(outputs);
   const double usual_peak = std::fmax(largest, quantile(sorted_values(peaks), 0.5));
   reject_above(2 * usual_peak, peaks);
 
+  std::vector<double> changes = probe.outputs(start, 1e-7);
+  std::ranges::transform(changes, outputs, changes.begin(), std::minus());
+  const std::vector<double> growth = probe.largest_of(changes);
   // With no inputs, growth in most networks shows that the system itself is chaotic.
-  const std::vector<double> growth = probe.growth(start);
   if (log.inputs() > 0 || quantile(sorted_values(growth), 0.5) <= large_growth) {
     reject_above(large_growth, growth);
   }
@@ -139,7 +126,7 @@ inline std::vector<bool> find_unstable(const Log& log, const std::vector<Dynamic
       std::vector<double> beyond(log.inputs());
       beyond.resize(log.width(), side * largest);
       reject_above(std::min(10 * usual_peak, 0.99 * DynamicParts::output_limit),
-                   probe.peaks(beyond));
+                   probe.largest_of(probe.outputs(beyond)));
     }
   }
   return unstable;
