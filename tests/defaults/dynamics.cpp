@@ -120,6 +120,20 @@ TEST_CASE("a log that rests for its first half is not taken for one with a drift
   }
 }
 
+TEST_CASE("an output with few measurements is not taken for one with a drift") {
+  const plants::Plant both{1, 2, [mass = plants::linear()](const plants::Values& u) {
+                             return plants::Values{mass.step(u)[0], u[0]};
+                           }};
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    plants::Run record = plants::run(both, 1000, 0.02, seed);
+    for (std::size_t r = 0; r < 1000; ++r) {
+      record.outputs(r, 1) = r % 100 == 0 ? record.outputs(r, 1) : not_a_number;
+    }
+    CAPTURE(seed);
+    CHECK(!contains(bpnn::fit_dynamics({record}).summary.text(), "a sensor may drift"));
+  }
+}
+
 TEST_CASE("long gaps in a motor's angle alone do not inflate the error that is claimed") {
   const plants::Plant both{
       1, 2, [mass = plants::linear(), motor = plants::motor(0.01, 100)](const plants::Values& u) {

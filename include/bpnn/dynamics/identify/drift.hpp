@@ -69,7 +69,8 @@ inline std::vector<double> shifts_between_halves(const Blocks& blocks,
   return both;
 }
 
-/// The share of an output's squared error that is in its means over each eighth of the log.
+/// The share of an output's squared error that is in its means over each eighth of the log, beyond
+/// what chance may put there.
 inline double slow_share(const OutOfFold& free_run, std::size_t output, double rmse) {
   std::array<Moments, 8> parts;
   for (std::size_t i = 0; i < free_run.size(); ++i) {
@@ -80,7 +81,9 @@ inline double slow_share(const OutOfFold& free_run, std::size_t output, double r
   for (const Moments& part : parts) {
     means.add(part.mean(), part.total());
   }
-  return std::pow(means.root_mean_square() / rmse, 2);
+  // Independent errors put 8 / rows there on average, and seldom twice that.
+  const double chance = 2.0 * parts.size() / means.total();
+  return rmse > 0 ? std::max(0.0, std::pow(means.root_mean_square() / rmse, 2) - chance) : 0;
 }
 
 /// For each output, the RMSE that a drift would give a new run, or 0 if that is not clearly above

@@ -170,8 +170,10 @@ class Identification {
       summary_.notices.push_back(text(
           "The error of output ", k, " in a free run is raised from ", rounded(errors.free_run),
           " to ", rounded(drift),
-          ". Part of it changes only slowly, and held-out blocks understate such a part. The log "
+          ". Part of it changes only slowly, and held-out blocks understate such a part. The log ",
+          control_.was_cut_short() ? "or the time budget " : "",
           "may be too short for this system, a slow input may be lacking, or a sensor may drift."));
+      // A linear model would miss the drift too, so its squared error grows by as much.
       errors.linear_free_run = std::hypot(
           errors.linear_free_run, drift * std::sqrt(1 - std::pow(errors.free_run / drift, 2)));
       errors.free_run = drift;

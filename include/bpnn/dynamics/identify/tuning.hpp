@@ -88,14 +88,15 @@ inline constexpr double linear_error = 1.02;
 /// Under a drift, a new run errs by this many times the shift of level between the halves of the
 /// log. A random walk gives 1.6, and a disturbance that returns gives less.
 inline constexpr double drift_over_shift = 1.4;
-/// Its error over the held-out one is at least this many times the slow share. More would overstate
-/// the error of a slow system with no drift, where that share is about a third.
+/// A drift's error over the held-out one is at least this many times the slow share. More would
+/// overstate the error of a slow system with no drift, where that share is about a third.
 inline constexpr double least_drift = 3.5;
 /// And at most this many. Half of a log can be too little to learn from, with no drift at all.
 inline constexpr double most_drift = 10;
 /// Times the held-out error. A smaller drift is within that error's own uncertainty.
 inline constexpr double clear_drift = 1.3;
-/// Its estimate has about two degrees of freedom, where Student's intervals are twice as wide.
+/// A drift's estimate has about two degrees of freedom, where Student's intervals are twice as
+/// wide.
 inline constexpr double drift_doubt = 2;
 
 /// Errors are measured at each of so many steps after a measurement. Later ones are a free run's.
