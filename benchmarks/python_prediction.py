@@ -1,6 +1,7 @@
 """Times predicting 100,000 rows from Python, as a ratio to the same from C++."""
 
 import argparse
+import os
 import subprocess
 import tempfile
 import time
@@ -12,6 +13,8 @@ import pandas as pd
 import bpnn
 
 ROWS = 100_000
+# OpenBLAS's threads spin for a while after a program starts, which would count against C++.
+ENV = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
 
 
 def simulated(rows: int, numbers: int, extra: str) -> tuple[pd.DataFrame, "pd.Series[float]"]:
@@ -37,7 +40,7 @@ def report(program: Path, folder: Path, name: str, model: bpnn.Regressor, X: pd.
     given = np.ascontiguousarray(X) if name.startswith("array") else X
     runs = []
     for _ in range(9):
-        printed = subprocess.check_output([program, "model.json", "table.csv"], cwd=folder)
+        printed = subprocess.check_output([program, "model.json", "table.csv"], cwd=folder, env=ENV)
         start = time.process_time()
         model.predict(given)
         runs.append([time.process_time() - start, *map(float, printed.split())])
